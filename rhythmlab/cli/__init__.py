@@ -1,0 +1,37 @@
+"""The `rhythmlab` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from rhythmlab.errors import RhythmLabError
+
+COMMANDS = {
+    "lab": "copy the notebooks to a folder of yours and start JupyterLab (the default)",
+    "check": "list the faults of chart files, with their lines",
+    "convert": "write a chart as our CSV or as .osu",
+    "analyse": "write an HTML, CSV or JSON report on replays",
+    "grade": "rerun the exercise checks on a folder of hand-ins",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line, and give its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or words[0] not in (*COMMANDS, "-h", "--help"):
+        words.insert(0, "lab")
+    parser = argparse.ArgumentParser(prog="rhythmlab", description="A rhythm-game laboratory.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name == words[0]:  # Importing only the chosen command keeps start-up quick.
+            command = import_module(f"{__name__}.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    arguments = parser.parse_args(words)
+    try:
+        return int(arguments.run(arguments))
+    except RhythmLabError as error:
+        print(f"rhythmlab: {error}", file=sys.stderr)
+        return 1
