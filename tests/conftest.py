@@ -1,0 +1,27 @@
+"""What every test shares: a scratch home folder, seeded property tests, the outside corpus."""
+
+from pathlib import Path
+
+import matplotlib
+import pytest
+from hypothesis import settings
+
+matplotlib.use("Agg")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keep each test's plays and settings to itself."""
+    monkeypatch.setenv("RHYTHMLAB_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Real charts, replays and taps. They belong to their authors, and lie beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared" / "corpus"
+    if not folder.is_dir():
+        pytest.skip("the outside corpus is not beside this checkout")
+    return folder
