@@ -1,0 +1,143 @@
+"""Simulated players, whose faults are known, to test the judge and the statistics against."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging.replay import Replay, check_timing
+from rhythmlab.judging.rule_sets import resolve
+from rhythmlab.judging.rules import Rules
+
+Floats = NDArray[np.float64]
+
+TAP_S = 0.04
+"""How long a key stays down for a tap."""
+LIFT_S = 0.001
+"""A key comes up at least this long before it goes down again."""
+ROLL_S = 0.1
+"""The time between the taps that keep a roll alive."""
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A simulated player. `Bot(sd_ms=0)` is autoplay. All milliseconds are real ones."""
+
+    bias_ms: float = 0.0
+    """The mean error. Negative is early."""
+    sd_ms: float = 20.0
+    lag1: float = 0.0
+    """The correlation of each error with the one before, above -1 and below 1."""
+    drift_ms_per_min: float = 0.0
+    """How fast the bias grows, from the first note on."""
+    miss_rate: float = 0.0
+    """The share of notes that it does not press at all."""
+    lane_bias_ms: Sequence[float] | Mapping[int, float] = ()
+    """Extra bias for each lane."""
+    frame_rate: float | None = None
+    """If given, each stamp waits for the next frame, as in a game that polls its keys."""
+    stray_rate: float = 0.0
+    """Extra presses at random times, per note of the chart."""
+
+    def __post_init__(self) -> None:
+        needs = {
+            "bias_ms": (math.isfinite(self.bias_ms), "a number"),
+            "sd_ms": (0 <= self.sd_ms < math.inf, "0 or more"),
+            "lag1": (-1 < self.lag1 < 1, "above -1 and below 1"),
+            "drift_ms_per_min": (math.isfinite(self.drift_ms_per_min), "a number"),
+            "miss_rate": (0 <= self.miss_rate <= 1, "a share from 0 to 1"),
+            "frame_rate": (self.frame_rate is None or 0 < self.frame_rate < math.inf, "above 0"),
+            "stray_rate": (0 <= self.stray_rate <= 100, "from 0 to 100"),
+        }
+        for name, (met, need) in needs.items():
+            if not met:
+                raise RhythmLabError(f"A bot's {name} must be {need}, not {getattr(self, name)}.")
+
+
+def simulate(
+    chart: Chart,
+    bot: Bot = Bot(),
+    seed: int | None = 0,
+    rules: Rules | str | None = None,
+    **details: Any,
+) -> Replay:
+    """A bot's play of a chart. The same seed gives the same play. `details` go to the Replay.
+
+    >>> simulate(Chart.from_notes([1.0, 2.0]), Bot(bias_ms=-20, sd_ms=0)).time.tolist()
+    [0.98, 1.98]
+    """
+    if not isinstance(chart, Chart):
+        raise RhythmLabError(f"{chart!r} is not a Chart. Open it with load_chart first.")
+    random, rules, rate = np.random.default_rng(seed), resolve(rules, chart), details.get("rate", 1)
+    check_timing(0, rate)
+    bias_ms = _bias_ms(chart, bot, rate)
+    time = chart.time + (bias_ms + _noise_ms(bot, len(chart), random)) * rate / 1000
+    let_go = chart.end + (bias_ms + random.normal(0, bot.sd_ms, len(chart))) * rate / 1000
+    release = np.where(np.isnan(chart.end), time + TAP_S * rate, np.fmax(let_go, time + LIFT_S))
+    pressed = random.random(len(chart)) >= bot.miss_rate
+    presses = np.column_stack([time, chart.lane, release])
+    extra = [_strays(chart, bot, presses[pressed], random)]
+    if rules.holds == "life":
+        extra += [_roll(*presses[n]) for n in np.flatnonzero(pressed) if chart.kind[n] == "roll"]
+    presses = np.concatenate([presses[pressed], *extra])
+    _lift_in_time(presses, chart.mines if rules.mine_ms else ())
+    if bot.frame_rate:
+        frame = rate / bot.frame_rate
+        presses[:, ::2] = np.ceil(presses[:, ::2] / frame - 1e-9) * frame
+    return Replay.from_presses(chart, presses, rules=rules, simulated=True, **details)
+
+
+def _bias_ms(chart: Chart, bot: Bot, rate: float) -> Floats:
+    """The error that the bot makes on average, at each note."""
+    extra = bot.lane_bias_ms
+    by_lane = extra if isinstance(extra, Mapping) else dict(enumerate(extra))
+    lanes = np.array([by_lane.get(lane, 0.0) for lane in range(chart.lanes)], dtype=float)
+    minutes = (chart.time - chart.time[:1]) / rate / 60
+    return bot.bias_ms + lanes[chart.lane] + bot.drift_ms_per_min * minutes
+
+
+def _noise_ms(bot: Bot, count: int, random: np.random.Generator) -> Floats:
+    """Errors with the bot's spread, each keeping `lag1` of the one before."""
+    noise = random.normal(0, bot.sd_ms, count)
+    if not bot.lag1:
+        return noise
+    fresh = math.sqrt(1 - bot.lag1**2)
+    return np.array(list(accumulate(noise.tolist(), lambda old, new: bot.lag1 * old + fresh * new)))
+
+
+def _strays(chart: Chart, bot: Bot, meant: Floats, random: np.random.Generator) -> Floats:
+    """Presses that aim at nothing. A key that is already down cannot make one."""
+    count = random.poisson(bot.stray_rate * len(chart))
+    if not count:
+        return np.empty((0, 3))
+    time = random.uniform(chart.time[0], chart.duration, count)
+    lane = random.integers(chart.lanes, size=count)
+    free = np.ones(count, dtype=bool)
+    for key in range(chart.lanes):
+        downs, ups = np.sort(meant[meant[:, 1] == key][:, ::2], axis=0).T
+        at = time[lane == key]
+        free[lane == key] = np.searchsorted(downs, at, "right") == np.searchsorted(ups, at)
+    return np.column_stack([time, lane, time + TAP_S])[free]
+
+
+def _roll(start: float, lane: float, end: float) -> Floats:
+    """The taps that follow a roll's head. They stop short of its end, to spare the next note."""
+    time = np.arange(start + ROLL_S, end - ROLL_S, ROLL_S)
+    return np.column_stack([time, np.full(len(time), lane), time + TAP_S])
+
+
+def _lift_in_time(presses: Floats, mines: Sequence[tuple[float, int]]) -> None:
+    """Bring each release forward, so that a key is up before its next press and the next mine."""
+    stops = np.concatenate([presses[:, :2], np.reshape(mines, (-1, 2))])
+    order = np.lexsort((stops[:, 0], stops[:, 1]))
+    this, following = order[:-1], order[1:]
+    same_key = (this < len(presses)) & (stops[this, 1] == stops[following, 1])
+    this, following = this[same_key], following[same_key]
+    lifted = np.minimum(presses[this, 2], stops[following, 0] - LIFT_S)
+    presses[this, 2] = np.maximum(lifted, presses[this, 0])

@@ -1,0 +1,152 @@
+"""A play as data: a chart, and the raw stamps of every press and release."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging.rule_sets import resolve
+from rhythmlab.judging.rules import Rules
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LONGEST_S = 1e7
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Replay:
+    """Presses by time, as read-only columns. Stamps are raw song seconds: no offset is off them."""
+
+    chart: Chart
+    time: NDArray[np.float64]
+    lane: NDArray[np.int64]
+    release: NDArray[np.float64]
+    """When each key came up. NaN if it never did, or if that was not recorded."""
+    rules: Rules
+    """The rules that it was played under."""
+    player: str | None = None
+    offset_ms: float = 0.0
+    rate: float = 1.0
+    link: Mapping[str, float] = field(default_factory=dict)
+    """Figures on the quality of the link between the browser and the kernel."""
+    played_at: str | None = None
+    """ISO 8601 text."""
+    simulated: bool = False
+    recorded_counts: Mapping[str, int] | None = None
+    """The counts that another game wrote in its replay file. They never enter our verdicts."""
+    section: tuple[float, float] | None = None
+    """In practice, only notes with `start <= time < end` are judged."""
+
+    def __post_init__(self) -> None:
+        check_timing(self.offset_ms, self.rate)
+        section = None if self.section is None else tuple(map(float, self.section))
+        if section is not None and not (len(section) == 2 and section[0] <= section[1]):
+            raise RhythmLabError(f"A section is (start, end) in seconds, not {self.section}.")
+        vars(self).update(
+            rules=resolve(self.rules, self.chart),
+            offset_ms=float(self.offset_ms),
+            rate=float(self.rate),
+            section=section,
+        )
+
+    @classmethod
+    def from_presses(
+        cls, chart: Chart, presses: "Iterable[Sequence[Any]] | pd.DataFrame", **details: Any
+    ) -> Self:
+        """A replay from rows of (time, lane) or (time, lane, release), in any order.
+
+        >>> Replay.from_presses(Chart.from_notes([2.0]), [(3.25, 1, 3.75), (2.0, 0)]).inputs()
+        [(2.0, 0, True), (3.25, 1, True), (3.75, 1, False)]
+        """
+        if not isinstance(chart, Chart):
+            raise RhythmLabError(f"{chart!r} is not a Chart. Open it with load_chart first.")
+        time, lane, release = _columns(presses)
+        faults = {
+            "its time is not a number of seconds": ~(np.abs(time) <= LONGEST_S),
+            f"the chart's lanes are 0 to {chart.lanes - 1}": ~(
+                (lane >= 0) & (lane < chart.lanes) & (lane == np.floor(lane))
+            ),
+            "its release must be a time in the song, at or after the press": (release < time)
+            | (release > LONGEST_S),
+        }
+        for cause, wrong in faults.items():
+            if wrong.any():
+                row = int(wrong.argmax())
+                raise RhythmLabError(
+                    f"Press {row + 1} (time {time[row]:g}, lane {lane[row]:g}) is wrong: {cause}."
+                )
+        order = np.argsort(time, kind="stable")
+        columns = time[order], lane[order].astype(np.int64), release[order]
+        for column in columns:
+            column.flags.writeable = False
+        return cls(chart, *columns, **{"rules": None, **details})
+
+    @classmethod
+    def from_inputs(
+        cls, chart: Chart, inputs: Iterable[tuple[float, int, bool]], **details: Any
+    ) -> Self:
+        """A replay from (time, lane, down) as a judge was given them."""
+        presses: list[list[float]] = []
+        down_in: dict[int, list[list[float]]] = {}
+        for time, lane, down in sorted(inputs, key=lambda event: event[0]):
+            if down:
+                presses.append([time, lane, math.nan])
+                down_in.setdefault(lane, []).append(presses[-1])
+            elif down_in.get(lane):
+                down_in[lane].pop()[2] = time
+        return cls.from_presses(chart, presses, **details)
+
+    @property
+    def presses(self) -> "pd.DataFrame":
+        """A row per press, by time: time, release, lane."""
+        import pandas as pd
+
+        return pd.DataFrame({"time": self.time, "release": self.release, "lane": self.lane})
+
+    def inputs(self) -> list[tuple[float, int, bool]]:
+        """Every press and release as (time, lane, down), in the order in which they happened."""
+        stamps = np.column_stack([self.time, self.release]).ravel()
+        order = np.argsort(stamps, kind="stable")[: np.count_nonzero(~np.isnan(stamps))]
+        lanes, down = self.lane[order // 2], order % 2 == 0
+        return list(zip(stamps[order].tolist(), lanes.tolist(), down.tolist(), strict=True))
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Write versioned JSON with the chart inside, but not its audio. Returns the path."""
+        from rhythmlab.judging.replay_file import save_replay
+
+        return save_replay(self, Path(path).expanduser())
+
+    def __repr__(self) -> str:
+        who = "" if self.player is None else f" by {self.player!r}"
+        kind = "Simulated replay" if self.simulated else "Replay"
+        return f"<{kind} of {self.chart.title!r}{who}: {len(self.time)} presses>"
+
+
+def check_timing(offset_ms: float, rate: float) -> None:
+    """Refuse an offset or a rate that no play can have."""
+    if not abs(offset_ms) <= LONGEST_S:
+        raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms}.")
+    if not 0.01 <= rate <= 100:
+        raise RhythmLabError(f"A rate is from 0.01 to 100, where 1 is as written, not {rate}.")
+
+
+def _columns(presses: Any) -> NDArray[np.float64]:
+    """Times, lanes and releases, from rows, an array or a table such as `replay.presses`."""
+    try:
+        if hasattr(presses, "columns"):
+            presses = presses.reindex(columns=["time", "lane", "release"]).to_numpy(dtype=float)
+        if not (isinstance(presses, np.ndarray) and presses.shape[1:] == (3,)):
+            presses = [(*row, math.nan) if len(row) == 2 else row for row in presses]
+        return np.array(presses, dtype=float).reshape(len(presses), 3).T
+    except (TypeError, ValueError, OverflowError) as error:
+        raise RhythmLabError(
+            "Write each press as numbers: (time, lane) or (time, lane, release)."
+        ) from error
