@@ -1,0 +1,1 @@
+"""From a play to an answer."""

@@ -1,0 +1,103 @@
+"""How much of each error a player takes back on the next tap (Vorberg and Wing's model).
+
+    error[k+1] = (1 - α) error[k] + clock[k] + motor[k+1] - motor[k]
+
+Motor noise is in both the error and its correction, so the plain estimate, 1 - lag-1 correlation,
+is too high. And unlike sets of parameters give almost the same taps, so every better estimate
+needs a bound: like Jacoby and others, we take the motor noise to be no larger than the clock's.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rhythmlab.judging.uncertainty import Estimate, Floats
+
+FEWEST = 50
+SHORTEST_RUN = 12
+
+_ALPHAS = np.linspace(0.0, 2.0, 401)[1:-1]
+_RATIOS = (np.arange(20) + 0.5) / 20  # Motor SD over clock SD.
+
+
+@dataclass(frozen=True)
+class PhaseCorrection:
+    """The fitted model. An `alpha` of 0 corrects nothing, and 1 corrects each error in full."""
+
+    n: int
+    alpha: Estimate
+    clock_sd_ms: float
+    motor_sd_ms: float
+    naive_alpha: float
+    """1 - lag-1 correlation, to compare."""
+
+    @property
+    def weakly_determined(self) -> bool:
+        """Whether the errors are so nearly independent that `alpha` rests mostly on the bound."""
+        return abs(1 - self.naive_alpha) < 0.15
+
+
+def phase_correction(asynchronies_ms: ArrayLike) -> PhaseCorrection | None:
+    """Fit the model to taps along a steady beat, with NaN at each gap. None if there are too few.
+
+    Each α and ratio of noises predicts a spectrum. We weigh every pair on a grid by how likely
+    it makes the spectrum seen (Whittle's likelihood), and read α's mean and interval off that.
+    """
+    from scipy.fft import dct
+
+    series = np.asarray(asynchronies_ms, dtype=float)
+    edges = np.flatnonzero(np.diff(np.isfinite(series), prepend=False, append=False))
+    runs = [series[a:b] for a, b in edges.reshape(-1, 2).tolist() if b - a >= SHORTEST_RUN]
+    if sum(map(len, runs)) < FEWEST:
+        return None
+    power = np.concatenate([dct(run, norm="ortho")[1:] ** 2 for run in runs])
+    cosine = np.concatenate([np.cos(np.pi * np.arange(1, len(run)) / len(run)) for run in runs])
+    if power.sum() < 1e-9:
+        return None
+    kept = 1 - _ALPHAS[:, None]
+    noise = 1 + 2 * np.outer(1 - cosine, _RATIOS**2)
+    clock = (1 + kept**2) * (power @ (1 / noise)) - 2 * kept * ((power * cosine) @ (1 / noise))
+    clock /= len(power)
+    # The sum over frequencies of log(1 + kept² - 2 kept cos), in closed form for each run.
+    lengths, repeats = np.unique([len(run) for run in runs], return_counts=True)
+    memory = np.log((1 - kept ** (2 * lengths)) / (1 - kept**2)) @ repeats
+    log_likelihood = (memory[:, None] - len(power) * np.log(clock) - np.log(noise).sum(axis=0)) / 2
+    weight = np.exp(log_likelihood - log_likelihood.max())
+    weight /= weight.sum()
+    by_alpha = weight.sum(axis=1)
+    alpha = float(by_alpha @ _ALPHAS)
+    low, high = np.interp([0.025, 0.975], np.cumsum(by_alpha) - by_alpha / 2, _ALPHAS).tolist()
+    se = math.sqrt(by_alpha @ (_ALPHAS - alpha) ** 2)
+    return PhaseCorrection(
+        n=sum(map(len, runs)),
+        alpha=Estimate(alpha, low, high, se, len(power)),
+        clock_sd_ms=float((weight * np.sqrt(clock)).sum()),
+        motor_sd_ms=float((weight * np.sqrt(clock) * _RATIOS).sum()),
+        naive_alpha=1 - float(power @ cosine / power.sum()),
+    )
+
+
+def bgls(asynchronies_ms: ArrayLike) -> tuple[float, float, float] | None:
+    """α, clock SD and motor SD by bounded generalised least squares, the field's usual method.
+
+    It takes one unbroken run of taps to a steady beat, and gives None for anything else.
+    """
+    from scipy.linalg import solveh_banded
+
+    series = np.asarray(asynchronies_ms, dtype=float)
+    if len(series) < SHORTEST_RUN or not np.isfinite(series).all() or np.ptp(series[:-1]) < 1e-6:
+        return None
+    error: Floats = series[:-1] - series[:-1].mean()
+    change = np.diff(series) - np.diff(series).mean()
+    alpha, variance, covariance = math.inf, 1.0, 0.0
+    for _ in range(20):
+        weighed = solveh_banded(np.outer([covariance, variance], np.ones(len(error))), error)
+        previous, alpha = alpha, float(-(weighed @ change) / (weighed @ error))
+        left = change + alpha * error
+        covariance = min(float(left[1:] @ left[:-1]) / len(left), 0.0)
+        variance = max(float(left @ left) / len(left), -3 * covariance, 1e-12)
+        if abs(alpha - previous) < 0.001:
+            break
+    return alpha, math.sqrt(variance + 2 * covariance), math.sqrt(-covariance)

@@ -1,0 +1,66 @@
+"""Change along a song: in the errors (rushing, dragging) and in their spread (tiring)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rhythmlab.judging.uncertainty import Estimate, Floats, slow_waves, wave_count
+
+FEWEST = 20
+
+
+@dataclass(frozen=True)
+class Drift:
+    """Straight-line change from the first hit to the last."""
+
+    change_ms: Estimate
+    """How much later the errors end than they start. Negative is rushing."""
+    spread_change_ms: Estimate
+    """How much wider their SD ends than it starts. Positive is tiring."""
+    seconds: float
+    """From the first hit to the last."""
+
+    @property
+    def ms_per_minute(self) -> Estimate:
+        """`change_ms` as a rate."""
+        return self.change_ms.scaled(60 / self.seconds)
+
+
+def fit_drift(time: ArrayLike, errors_ms: ArrayLike) -> Drift | None:
+    """Fit lines to the errors and to their size, over `time` in seconds. None if too few."""
+    times, errors = np.asarray(time, dtype=float), np.asarray(errors_ms, dtype=float)
+    if len(errors) < FEWEST or np.ptp(times) == 0:
+        return None
+    seconds = float(np.ptp(times))
+    along = (times - times.mean()) / seconds
+    n, count = len(errors), wave_count(len(errors))
+    # The line has taken up part of each slow wave, so the wandering is measured on what is left.
+    waves = slow_waves((np.arange(n) + 0.5) / n, count + 1)[:, 1:]
+    waves -= np.outer(along, along @ waves / (along @ along))
+    inverse = np.linalg.pinv(waves.T @ waves, hermitian=True)
+
+    def slope(values: Floats) -> Estimate:
+        swings = values @ waves
+        variance = abs(float(swings @ inverse @ swings)) / count / (along @ along)
+        return Estimate.around(along @ values / (along @ along), math.sqrt(variance), count)
+
+    change = slope(errors - errors.mean())
+    size = np.abs(errors - errors.mean() - change.value * along)
+    return Drift(change, slope(size).scaled(math.sqrt(math.pi / 2)), seconds)  # |error| to SD
+
+
+def running(time: ArrayLike, errors_ms: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """Time, mean and SD over a sliding tenth of the hits (ten at least), at up to 200 places."""
+    times, errors = np.asarray(time, dtype=float), np.asarray(errors_ms, dtype=float)
+    width = max(10, len(errors) // 10)
+    starts = np.arange(0, len(errors) - width + 1, len(errors) // 200 + 1)
+
+    def sliding_mean(values: Floats) -> Floats:
+        sums = np.concatenate([[0.0], np.cumsum(values)])
+        return np.asarray((sums[starts + width] - sums[starts]) / width)
+
+    mean = sliding_mean(errors)
+    variance = np.maximum(sliding_mean(errors**2) - mean**2, 0) * width / (width - 1)
+    return sliding_mean(times), mean, np.sqrt(variance)

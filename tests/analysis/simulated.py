@@ -1,0 +1,95 @@
+"""Simulated players with known parameters, and how often each interval holds the truth."""
+
+import numpy as np
+from scipy.signal import lfilter
+
+from rhythmlab.analysis.stats.circular import circular_statistics
+from rhythmlab.analysis.stats.contrast import against_the_rest
+from rhythmlab.analysis.stats.level import bias_and_spread, median_interval
+from rhythmlab.analysis.stats.offset import estimate_offset
+from rhythmlab.analysis.stats.serial import autocorrelation
+from rhythmlab.analysis.stats.trend import fit_drift
+from rhythmlab.judging.uncertainty import mean_interval
+
+
+def errors(rng, n=200, rho=0.0, bias=-20.0, sd=25.0):
+    """Normal errors in ms, each correlated `rho` with the one before."""
+    shocks = rng.normal(0, sd * np.sqrt(1 - rho**2), n + 100)
+    return bias + lfilter([1], [1, -rho], shocks)[100:]
+
+
+def corrected_taps(rng, n, alpha, clock=20.0, motor=10.0):
+    """Asynchronies of a tapper who takes back `alpha` of each one."""
+    shocks = rng.normal(0, clock, n + 100) + np.diff(rng.normal(0, motor, n + 101))
+    return lfilter([1], [1, alpha - 1], shocks)[100:]
+
+
+def unpaced_intervals(rng, n, clock=20.0, motor=10.0):
+    return 500 + rng.normal(0, clock, n) + np.diff(rng.normal(0, motor, n + 1))
+
+
+def _cut(rng, n, rho):
+    wide = errors(rng, n, rho, bias=30, sd=50)
+    return bias_and_spread(wide[np.abs(wide) < 100], (-100, 100))
+
+
+def _uneven_onsets(rng, n):
+    return np.cumsum(rng.choice([0.25, 0.5, 0.75], n))
+
+
+def _drift(rng, n, rho):
+    time = _uneven_onsets(rng, n)
+    along = (time - time[0]) / np.ptp(time)
+    return fit_drift(time, errors(rng, n, rho) + 15 * along).change_ms
+
+
+def _tiring(rng, n, rho):
+    growing = errors(rng, n, rho, bias=0, sd=1) * np.linspace(20, 30, n)
+    return fit_drift(np.arange(n), growing).spread_change_ms
+
+
+def _lane(rng, n, rho):
+    inside = rng.random(n) < 0.25
+    return against_the_rest(errors(rng, n, rho) + 10 * inside, inside)
+
+
+def _passage(rng, n, rho):
+    inside = np.abs(np.arange(n) / n - 0.4) < 0.125
+    return against_the_rest(errors(rng, n, rho) + 10 * inside, inside)
+
+
+def _offset(rng, n, rho):
+    onsets = _uneven_onsets(rng, n)
+    taps = (onsets + errors(rng, n, rho, bias=70) / 1000)[rng.random(n) > 0.05]
+    return estimate_offset(onsets, [*taps, *rng.uniform(0, onsets[-1], n // 20)]).offset_ms
+
+
+def _direction(rng, n, rho):
+    return circular_statistics(errors(rng, n, rho) * 2 * np.pi / 500, 500).direction_ms
+
+
+# Each gives one play's estimate. A truth of None is `rho` itself.
+CASES = {
+    "mean": (lambda *play: mean_interval(errors(*play)), -20),
+    "median": (lambda *play: median_interval(errors(*play)), -20),
+    "SD": (lambda *play: bias_and_spread(errors(*play)).spread_ms, 25),
+    "bias, tails cut": (lambda *play: (fit := _cut(*play)) and fit.bias_ms, 30),
+    "SD, tails cut": (lambda *play: (fit := _cut(*play)) and fit.spread_ms, 50),
+    "offset, with strays": (_offset, 70),
+    "drift": (_drift, 15),
+    "change of spread": (_tiring, 10),
+    "a lane against the rest": (_lane, 10),
+    "a passage against the rest": (_passage, 10),
+    "two plays' means": (lambda *p: mean_interval(errors(*p)) - mean_interval(errors(*p)), 0),
+    "circular mean": (_direction, -20),
+    "lag-1 correlation": (lambda *play: autocorrelation(errors(*play), 1)[0], None),
+}
+
+
+def coverage(case, runs, n=200, rho=0.0, seed=0):
+    """The share of intervals that hold the truth, the mean estimate, and the truth."""
+    estimate, truth = CASES[case]
+    truth = rho if truth is None else truth
+    rng = np.random.default_rng(seed)
+    found = [e for _ in range(runs) if (e := estimate(rng, n, rho))]
+    return np.mean([truth in e for e in found]), np.mean([e.value for e in found]), truth
