@@ -1,0 +1,1 @@
+"""Draws every sprite sheet in assets/. Run `python -m tools.art`."""

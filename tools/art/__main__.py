@@ -1,0 +1,44 @@
+"""Draw the sheets that are named on the command line, or all of them, into assets/."""
+
+import argparse
+from collections.abc import Callable
+
+from PIL.Image import Image
+
+from rhythmlab.folders import bundled
+from tools.art import city, logo, notes, player, sparks
+from tools.art.sheets import save_sheet
+
+SHEETS: dict[str, Callable[[], list[Image]]] = {
+    "playerRun": player.run,
+    "playerJump": player.jump,
+    "playerSlide": player.slide,
+    "playerStrike": player.strike,
+    "playerStumble": player.stumble,
+    "playerIdle": player.idle,
+    "noteJump": lambda: notes.animate(notes.loudspeaker, 48, 48),
+    "noteSlide": lambda: notes.animate(notes.drone, 64, 64),
+    "noteStrike": lambda: notes.animate(notes.glitch, 56, 56),
+    "noteBall": lambda: notes.animate(notes.disco_ball, 44, 44),
+    "noteDart": lambda: notes.animate(notes.rocket, 72, 36),
+    "noteBadge": lambda: notes.animate(notes.badge, 32, 32, n=3),
+    "spark": sparks.spark,
+    "dust": sparks.dust,
+    "sky": city.sky,
+    "cityFar": city.city_far,
+    "cityNear": city.city_near,
+    "cityLights": city.city_lights,
+    "ground": city.ground,
+    "logo": logo.logo,
+}
+WITH_CSV = {"playerSlide", "dust"}  # So that assets/ has examples of both kinds of size file.
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m tools.art", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(SHEETS))
+    for name in parser.parse_args().names or SHEETS:
+        if name not in SHEETS:
+            parser.error(f"{name} is not a sheet. Choose from {', '.join(SHEETS)}.")
+        path = bundled("assets") / f"{name}.png"
+        save_sheet(SHEETS[name](), path, ".csv" if name in WITH_CSV else ".json")
+        print(f"{path.name:20}{path.stat().st_size / 1000:6.1f} kB")
