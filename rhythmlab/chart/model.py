@@ -1,18 +1,26 @@
 """A chart: which note falls when, in which lane. It never changes once made."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Self
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rhythmlab.chart import columns
+from rhythmlab.chart.folding import fold
 from rhythmlab.chart.music_data import MusicData
+from rhythmlab.chart.text import read_bytes
+from rhythmlab.errors import RhythmLabError
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Stage = Literal["runner", "lanes", "drum"]
+MAX_AUDIO_BYTES = 512 * 2**20
 
 
 @dataclass(frozen=True)
@@ -22,8 +30,25 @@ class AudioFile:
     name: str
     read: Callable[[], bytes] = field(compare=False, repr=False)
 
+    @classmethod
+    def from_path(cls, path: str | PathLike[str]) -> Self:
+        """The sound file at `path`."""
+        return cls(Path(path).name, partial(read_bytes, Path(path).absolute(), MAX_AUDIO_BYTES))
 
-@dataclass(frozen=True, eq=False)
+
+class Tone(NamedTuple):
+    """One note of a MIDI piece, for a synthesiser to play."""
+
+    time: float
+    end: float
+    pitch: int
+    """A MIDI note number: 60 is middle C. For a drum, the General MIDI instrument."""
+    velocity: int
+    """How loud, from 1 to 127."""
+    is_drum: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Chart:
     """The hittable notes of a song, by time and then lane, as read-only columns."""
 
@@ -52,44 +77,80 @@ class Chart:
     """Each change of scroll speed as (seconds, multiple of the usual speed), by time."""
     meta: Mapping[str, str | float] = field(default_factory=dict)
     """What rule sets need from the file: "format", "mode", "od", "rank", "level"."""
+    tones: tuple[Tone, ...] = ()
+    """The whole piece of a MIDI file, by time. It stays whole when notes are folded away."""
 
     @classmethod
     def from_notes(
         cls,
         time: ArrayLike,
-        lane: ArrayLike = 0,
+        lane: columns.Lanes = 0,
         end: ArrayLike = np.nan,
         interval: ArrayLike = np.nan,
         kind: str | Sequence[str] = "",
         **details: Any,
     ) -> Self:
-        """A chart from columns in any order. One value stands for a whole column.
+        """A chart from columns in any order, in seconds. One value stands for a whole column.
 
-        >>> Chart.from_notes([2.0, 1.0], lane=[0, 1], title="Two").lane.tolist()
+        >>> Chart.from_notes([2.0, 1.0], lane=["jump", "slide"], title="Two").lane.tolist()
         [1, 0]
         """
-        times = np.asarray(time, dtype=float)
-        lanes = np.broadcast_to(np.asarray(lane, dtype=np.int64), times.shape)
-        order = np.lexsort((lanes, times))
-
-        def column(values: ArrayLike, dtype: type) -> NDArray[Any]:
-            ordered = np.broadcast_to(np.asarray(values, dtype=dtype), times.shape)[order]
-            ordered.flags.writeable = False
-            return ordered
-
+        times = columns.numbers(time, "time")
+        lanes = columns.lane_numbers(lane, len(times))
+        ends = columns.numbers(end, "end", len(times))
+        intervals = columns.numbers(interval, "interval", len(times))
         details.setdefault("lanes", max(3, int(lanes.max(initial=0)) + 1))
+        _check_details(details)
         details.setdefault("stage", "runner" if details["lanes"] <= 3 else "lanes")
-        return cls(
-            column(times, float),
-            column(lanes, np.int64),
-            column(end, float),
-            column(interval, float),
-            tuple(column(kind, object)),
-            **details,
-        )
+        for valid, values, problem in (
+            (np.abs(times) < 1e9, times, "the time {:g} is impossible. Write seconds."),
+            (~((ends < times) | (ends >= 1e9)), ends, "a hold cannot end at {:g} s. " + _HOLD_CURE),
+            (~((intervals <= 0) | np.isinf(intervals)), intervals, _BAD_INTERVAL),
+            (lanes < details["lanes"], lanes, _BAD_LANE % (details["lanes"] - 1)),
+        ):
+            columns.require(valid, values, problem)
+        order = np.lexsort((lanes, times))
+        ordered: list[Any] = [column[order] for column in (times, lanes, ends, intervals)]
+        for column in ordered:
+            column.flags.writeable = False
+        ordered.append(columns.kind_names(kind, order))
+        return cls(*ordered, **details)
+
+    @classmethod
+    def from_beats(
+        cls,
+        beats: ArrayLike,
+        lane: columns.Lanes = 0,
+        length: ArrayLike = 0,
+        music_data: MusicData | None = None,
+        bpm: float | None = None,
+        **details: Any,
+    ) -> Self:
+        """A chart from beats, at `bpm` or by `music_data`. A `length` in beats makes a hold.
+
+        >>> Chart.from_beats([4, 6], ["jump", "slide"], length=[0, 1], bpm=120).end.tolist()
+        [nan, 3.5]
+        """
+        if bpm is not None and music_data is not None:
+            raise RhythmLabError("give either bpm or music_data, which holds a bpm of its own.")
+        music = music_data or (MusicData() if bpm is None else MusicData(bpm))
+        _check_details({"music_data": music})
+        starts = columns.numbers(beats, "beats")
+        lengths = columns.numbers(length, "length", len(starts))
+        ends = music.times_at(np.where(lengths == 0, np.nan, starts + lengths))
+        return cls.from_notes(music.times_at(starts), lane, ends, music_data=music, **details)
 
     def __len__(self) -> int:
         return len(self.time)
+
+    def __repr__(self) -> str:
+        name = f" [{self.name}]" if self.name else ""
+        holds = np.isfinite(self.end).sum()
+        return (
+            f"<Chart {self.title!r}{name}: {len(self)} notes ({holds} holds), "
+            f"{self.lanes} lanes, {self.duration:.1f} s, "
+            f"{self.music_data.main_bpm(self.duration):.5g} BPM, stage {self.stage!r}>"
+        )
 
     @property
     def duration(self) -> float:
@@ -97,9 +158,72 @@ class Chart:
         return float(np.fmax(self.time, self.end).max(initial=0.0))
 
     @property
+    def scratch(self) -> tuple[int, ...]:
+        """The lanes that are a turntable. `meta["scratch"]` lists them as text, such as "0,15"."""
+        words = str(self.meta.get("scratch", "")).split(",")
+        return tuple(lane for lane in range(self.lanes) if str(lane) in words)
+
+    @property
     def table(self) -> "pd.DataFrame":
         """A row per hittable note, by time: time, end (NaN unless a hold), lane, kind."""
         import pandas as pd
 
-        columns = {"time": self.time, "end": self.end, "lane": self.lane, "kind": list(self.kind)}
-        return pd.DataFrame(columns)
+        table = {"time": self.time, "end": self.end, "lane": self.lane, "kind": list(self.kind)}
+        return pd.DataFrame(table)
+
+    def section(self, start: float, end: float) -> Self:
+        """Only the notes that begin from `start` until before `end` seconds, times unchanged."""
+        if not start < end:
+            raise RhythmLabError(f"a section must end after it starts, not {start} to {end} s.")
+        rows = np.flatnonzero((self.time >= start) & (self.time < end))
+        mines = tuple(mine for mine in self.mines if start <= mine[0] < end)
+        return replace(self._with_notes(rows, self.lane[rows], self.end[rows]), mines=mines)
+
+    def folded(self, lanes: int = 3) -> Self:
+        """This chart made playable on `lanes` lanes: on the runner if there are three or fewer.
+
+        No two notes of a lane fall together, and none starts inside a hold of its lane.
+
+        >>> Chart.from_notes([1, 1, 2], lane=[0, 1, 6]).folded().lane.tolist()
+        [0, 2]
+        """
+        _check_details({"lanes": lanes})
+        stage: Stage = "runner" if lanes <= 3 else "lanes"
+        meta = {key: value for key, value in self.meta.items() if key != "scratch"}
+        chart = self._with_notes(*fold(self.time, self.lane, self.end, self.lanes, lanes))
+        kind = chart.kind if stage == self.stage else ("",) * len(chart)
+        return replace(chart, lanes=lanes, stage=stage, kind=kind, mines=(), meta=meta)
+
+    def save(self, path: str | PathLike[str]) -> list[str]:
+        """Write a .csv (with its .toml) or an .osu, and the music. Gives what was dropped."""
+        from rhythmlab.chart.exporting import save_chart
+
+        return save_chart(self, path)
+
+    def _with_notes(self, rows: NDArray[np.intp], lane: ArrayLike, end: ArrayLike) -> Self:
+        details = {name: getattr(self, name) for name in _DETAILS}
+        details["lanes"] = max(self.lanes, int(np.max(lane, initial=0)) + 1)
+        kinds = [self.kind[row] for row in rows]
+        return self.from_notes(self.time[rows], lane, end, self.interval[rows], kinds, **details)
+
+
+_DETAILS = tuple(detail.name for detail in fields(Chart))[5:]
+_HOLD_CURE = "Make it end after it starts."
+_BAD_INTERVAL = "the interval {:g} is impossible. Write beats above 0, such as 4."
+_BAD_LANE = "there is no lane {}. Write 0 to %d, or give the chart more lanes."
+_TYPES = {"title": str, "artist": str, "name": str, "music_data": MusicData}
+
+
+def _check_details(details: Mapping[str, Any]) -> None:
+    for name, value in details.items():
+        if name not in _DETAILS:
+            raise RhythmLabError(f"a chart has no {name!r}. It takes {', '.join(_DETAILS)}.")
+        if not isinstance(value, _TYPES.get(name, object)):
+            raise RhythmLabError(f"{name} must be a {_TYPES[name].__name__}, not {value!r:.40}.")
+    lanes = details.get("lanes", 3)
+    if not (isinstance(lanes, int | np.integer) and 1 <= lanes <= columns.MAX_LANES):
+        raise RhythmLabError(f"lanes must be from 1 to {columns.MAX_LANES}, not {lanes!r:.40}.")
+    if details.get("stage", "runner") not in get_args(Stage):
+        raise RhythmLabError(f"{details['stage']!r:.40} is no stage. Write runner, lanes or drum.")
+    if not isinstance(details.get("music"), AudioFile | None):
+        raise RhythmLabError('music must be an AudioFile. Write AudioFile.from_path("song.ogg").')

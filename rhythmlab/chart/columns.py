@@ -1,0 +1,88 @@
+"""Checking a chart's columns, so that a mistake is told where it is made."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rhythmlab.errors import RhythmLabError
+
+AVOID_TYPES = ("jump", "slide", "strike")
+"""The runner's lanes, by name."""
+MAX_LANES = 128
+
+Numbers = NDArray[np.float64]
+Lanes = ArrayLike | Sequence[int | str]
+
+
+class NoteError(RhythmLabError):
+    """A mistake in one note. A reader turns its `index` into a line of the file."""
+
+    index = 0
+
+
+def numbers(values: ArrayLike, name: str, count: int | None = None) -> Numbers:
+    """A column of floats. Given a `count`, one value stands for that many."""
+    try:
+        column = np.asarray(values, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise RhythmLabError(f"{name} must be numbers, such as [1.0, 2.5] ({error}).") from None
+    if column.ndim == 0:
+        return np.full(1 if count is None else count, column)
+    if column.ndim > 1:
+        raise RhythmLabError(f"{name} must be a flat list, with one number for each note.")
+    if count is not None and len(column) != count:
+        if len(column) == 1:
+            return np.full(count, column[0])
+        raise RhythmLabError(
+            f"{name} has {len(column)} values for {count} notes. Give one each, or one for all."
+        )
+    return column
+
+
+def lane_of(word: str) -> int:
+    """The lane of a runner's type.
+
+    >>> lane_of("Slide")
+    1
+    """
+    if word.strip().lower() not in AVOID_TYPES:
+        raise RhythmLabError(f"{word[:40]!r} is not a type. Write jump, slide or strike.")
+    return AVOID_TYPES.index(word.strip().lower())
+
+
+def lane_numbers(lanes: Lanes, count: int) -> NDArray[np.int64]:
+    """A column of lanes, from numbers or the runner's type names."""
+    given: Any = [lanes] if isinstance(lanes, str) else lanes
+    if np.iterable(given) and not (isinstance(given, np.ndarray) and given.dtype.kind in "iuf"):
+        given = [lane_of(lane) if isinstance(lane, str) else lane for lane in given]
+    column = numbers(given, "lane", count)
+    valid = (column >= 0) & (column < MAX_LANES) & (column == np.floor(column))
+    require(valid, column, f"lane {{:g}} is not a whole number from 0 to {MAX_LANES - 1}.")
+    return column.astype(np.int64)
+
+
+def kind_names(kinds: str | Sequence[str], order: NDArray[np.intp]) -> tuple[str, ...]:
+    """A column of kinds, put in `order`."""
+    if isinstance(kinds, str):
+        return (kinds,) * len(order)
+    names = list(kinds) if np.iterable(kinds) else [kinds]
+    if not all(issubclass(kind, str) for kind in set(map(type, names))):
+        raise RhythmLabError('a kind is the name of a Note class. Put it in quotes: kind="Bat".')
+    if len(names) == 1:
+        return (names[0],) * len(order)
+    if len(names) != len(order):
+        raise RhythmLabError(
+            f"kind has {len(names)} values for {len(order)} notes. Give one each, or one for all."
+        )
+    return tuple([names[i] for i in order.tolist()])
+
+
+def require(valid: NDArray[np.bool_], values: NDArray[Any], problem: str) -> None:
+    """Raise `problem`, filled in with the first value that is not valid."""
+    if not valid.all():
+        index = int(valid.argmin())
+        error = NoteError(f"note {index + 1}: {problem.format(values[index])}")
+        error.index = index
+        raise error

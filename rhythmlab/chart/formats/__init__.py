@@ -1,0 +1,19 @@
+"""One reader for each file format. A new format is a new file here, and a row in `READERS`."""
+
+from collections.abc import Callable, Sequence
+
+from rhythmlab.chart.formats import own
+from rhythmlab.chart.model import Chart
+from rhythmlab.chart.source import ChartFile
+
+Reader = Callable[[ChartFile], Sequence[Chart]]
+
+READERS: dict[str, Reader] = {
+    ".csv": own.read,
+    ".tsv": own.read,
+}
+
+
+def register_reader(suffix: str, reader: Reader) -> None:
+    """Have `reader` read every chart file whose name ends in `suffix`, such as ".beats"."""
+    READERS["." + suffix.lower().removeprefix(".")] = reader

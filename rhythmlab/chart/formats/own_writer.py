@@ -1,0 +1,57 @@
+"""Writing our own format: in beats where the notes sit on them, and otherwise in seconds."""
+
+from typing import Any
+
+import numpy as np
+import tomli_w
+
+from rhythmlab.chart.columns import AVOID_TYPES, Numbers
+from rhythmlab.chart.formats.own_settings import TABLES, VERSION
+from rhythmlab.chart.model import Chart
+from rhythmlab.chart.spreadsheet import write_table
+from rhythmlab.chart.storing import chart_to_dict
+
+
+def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
+    """The .toml and the .csv, and what they cannot hold."""
+    instant = int((chart.end == chart.time).sum())
+    dropped = [f"{instant} holds of no length (they become taps)"] if instant else []
+    return {".toml": _settings(chart, music), ".csv": _notes(chart)}, dropped
+
+
+def _settings(chart: Chart, music: str) -> bytes:
+    data = chart_to_dict(chart)
+    meta = {key: value for key, value in data["meta"].items() if value != "rhythmlab"}
+    settings: dict[str, Any] = {"version": VERSION}
+    settings |= {key: data[key] for key in ("title", "artist", "name")}
+    if isinstance(meta.get("level"), int | float):
+        settings["level"] = meta.pop("level")
+    settings |= {key: data[key] for key in ("stage", "lanes", "bpm", "beats_per_measure")}
+    settings |= {"first_beat": data["first_beat"], "music": music, "tones": data["tones"]}
+    for key, names in TABLES.items():
+        settings[key] = [dict(zip(names, row, strict=True)) for row in data[key]]
+    settings["meta"] = meta
+    kept = {key: value for key, value in settings.items() if value not in ("", [], {})}
+    return tomli_w.dumps(kept).encode(errors="replace")
+
+
+def _notes(chart: Chart) -> bytes:
+    seconds = np.array([chart.time, chart.end])
+    beats = chart.music_data.beats_at(seconds).round(4)
+    on_beats = np.allclose(chart.music_data.times_at(beats), seconds, 0, 1e-9, equal_nan=True)
+    start, end = beats if on_beats else seconds
+    columns: dict[str, Any] = {"beat" if on_beats else "time": _plain(start)}
+    if chart.stage == "runner" and chart.lanes <= len(AVOID_TYPES):
+        columns["type"] = [AVOID_TYPES[lane] for lane in chart.lane]
+    else:
+        columns["lane"] = chart.lane.tolist()
+    for name, values in (("interval", chart.interval), ("length", (end - start).round(12))):
+        if np.isfinite(values).any():
+            columns[name] = _plain(values)
+    if any(chart.kind):
+        columns["kind"] = chart.kind
+    return write_table(list(columns), zip(*columns.values(), strict=True))
+
+
+def _plain(values: Numbers) -> list[float]:
+    return [int(value) if value.is_integer() else value for value in values.tolist()]

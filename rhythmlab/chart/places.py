@@ -1,0 +1,133 @@
+"""The two places where a song's files lie: on disk, and in a zip archive."""
+
+import os
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from pathlib import Path, PureWindowsPath
+from unicodedata import normalize
+
+from rhythmlab.chart.model import MAX_AUDIO_BYTES, AudioFile
+from rhythmlab.chart.text import MAX_BYTES, check_size, read_bytes
+from rhythmlab.errors import RhythmLabError
+
+MAX_ARCHIVE_BYTES = 2 * 2**30
+MAX_ARCHIVE_FILES = 50_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
+
+
+class Disk:
+    """Files on disk, found as Windows finds them: in any letter case."""
+
+    def __init__(self) -> None:
+        self._listings: dict[Path, dict[str, str]] = {}
+
+    def names(self, folder: Path) -> Sequence[str]:
+        """The names of what is in `folder`."""
+        try:
+            return os.listdir(folder)  # noqa: PTH208 (a Path for each of a thousand sounds is slow)
+        except (OSError, ValueError):
+            return []
+
+    def read(self, path: Path) -> bytes:
+        """The bytes of a chart file."""
+        return read_bytes(path)
+
+    def audio(self, path: Path) -> AudioFile:
+        """A sound, to be read when it is needed."""
+        return AudioFile.from_path(path)
+
+    def find(self, start: Path, folders: Sequence[str], names: Sequence[str]) -> Path | None:
+        """The first of `names` that exists, down the way of `folders` from `start`."""
+        for depth, folder in enumerate(folders):
+            if depth == 0 and (not folder or folder.endswith(":")):
+                start = Path(f"{folder}/")  # The path is absolute.
+            elif depth < 100:
+                start = self.find(start, [], [folder]) or Path(os.path.normpath(start / folder))
+        if start not in self._listings:
+            present = self.names(start)
+            self._listings[start] = {_fold(n): n for n in present} | {n: n for n in present}
+        listing = self._listings[start]
+        for name in names:
+            if found := listing.get(name) or listing.get(_fold(name)):
+                return start / found
+        return None
+
+
+class Archive(Disk):
+    """The files in a zip, named as if it were a folder. Nothing is ever unpacked to disk."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path = path
+        self.members: dict[Path, zipfile.ZipInfo] = {}
+        self._folders: dict[Path, list[str]] = defaultdict(list)
+        members = _open(path).infolist()
+        if len(members) > MAX_ARCHIVE_FILES:
+            raise RhythmLabError(f"holds over {MAX_ARCHIVE_FILES:,} files. Zip fewer songs.", path)
+        check_size(sum(member.file_size for member in members), MAX_ARCHIVE_BYTES, path)
+        for member in members:
+            name = PureWindowsPath(member.filename)
+            if name.anchor or ".." in name.parts or len(name.parts) > 50:
+                raise RhythmLabError(
+                    f"names {member.filename[:80]!r}, a path outside itself. Zip the song again.",
+                    path,
+                )
+            if name.parts and not member.is_dir():
+                inside = path.joinpath(*name.parts)
+                self.members[inside] = member
+                self._folders[inside.parent].append(inside.name)
+        for folder in {f for inner in self._folders for f in (inner, *inner.parents)}:
+            if path in folder.parents:
+                self._folders[folder.parent].append(folder.name)
+
+    def names(self, folder: Path) -> Sequence[str]:
+        return self._folders.get(folder, [])
+
+    def read(self, path: Path) -> bytes:
+        return _unpack(self.path, self.members.get(path), MAX_BYTES, path)
+
+    def audio(self, path: Path) -> AudioFile:
+        member = self.members.get(path)
+        return AudioFile(
+            path.name, partial(_unpack, self.path.absolute(), member, MAX_AUDIO_BYTES, path)
+        )
+
+
+Place = Disk | Archive
+
+
+def _fold(name: str) -> str:
+    return normalize("NFC", name).lower()
+
+
+def _unpack(archive: Path, member: zipfile.ZipInfo | None, limit: int, shown: Path) -> bytes:
+    if member is None:
+        raise RhythmLabError("is a folder, where a file is needed. Rename it.", shown)
+    check_size(member.file_size, limit, shown)
+    # zipfile bounds what it inflates in one step for these two methods only.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise RhythmLabError("is packed in an unusual way. Unzip it, and load the folder.", shown)
+    try:
+        with _open(archive).open(member) as file:
+            return file.read(member.file_size + 1)
+    except _DAMAGE as error:
+        raise RhythmLabError(f"cannot be unpacked ({error}). Get a new copy.", shown) from None
+
+
+def _open(path: Path) -> zipfile.ZipFile:
+    try:
+        status = path.stat()
+        return _open_version(path.absolute(), status.st_mtime_ns, status.st_size)
+    except _DAMAGE as error:
+        raise RhythmLabError(f"is not a whole zip ({error}). Get a new copy.", path) from None
+
+
+@lru_cache(maxsize=1)  # A song's thousand key sounds share one reading of the zip's index.
+def _open_version(path: Path, *_version: int) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path, metadata_encoding="cp932")  # As BMS packs name their files.
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(path)

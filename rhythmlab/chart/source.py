@@ -1,0 +1,126 @@
+"""What a reader is handed: one chart file, with a way to the sounds beside it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rhythmlab.chart.columns import Lanes, NoteError
+from rhythmlab.chart.model import AudioFile, Chart
+from rhythmlab.chart.music_data import checked_tempo
+from rhythmlab.chart.places import Disk, Place
+from rhythmlab.chart.text import decode
+from rhythmlab.errors import RhythmLabError
+
+MAX_NOTES = 2_000_000
+MAX_CHARTS = 1000
+MAX_HOURS = 48
+MAIN_BPM = (0.99, 10_001)
+"""The tempo that a song spends most of its time in lies between these."""
+AUDIO_SUFFIXES = (".ogg", ".wav", ".mp3", ".flac", ".oga", ".opus", ".m4a", ".aiff", ".aif")
+
+
+@dataclass
+class ChartFile:
+    """A chart file on disk or in an archive. A reader takes one and gives a list of charts."""
+
+    path: Path
+    data: bytes = field(repr=False)
+    place: Place = field(default_factory=Disk)
+    faults: list[RhythmLabError] = field(default_factory=list)
+    """What is wrong with the file, for `rhythmlab check`."""
+    made: list[tuple[Chart, NDArray[np.int64] | None]] = field(default_factory=list)
+    """Each chart made so far, with the line of each of its notes."""
+
+    @cached_property
+    def text(self) -> str:
+        r"""The file's text, with every line ending in \n."""
+        return decode(self.data, self.path)
+
+    def error(self, message: str, line: int | None = None) -> RhythmLabError:
+        """An error to raise, which names this file."""
+        return RhythmLabError(message, self.path, None if line is None else int(line))
+
+    def fault(self, message: str, line: int | None = None) -> None:
+        """Record a mistake that the chart's own game passes over, as we do."""
+        if len(self.faults) < 1000:
+            self.faults.append(self.error(message, line))
+
+    def number(self, value: Any, what: str, line: int | None = None) -> float:
+        """`value` as a finite number. `what` names it in the error."""
+        try:
+            number = float(value)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if not math.isfinite(number):
+            raise self.error(f"{what} is {value!r:.40}. Write a number there.", line)
+        return number
+
+    def tempo(self, value: Any, line: int | None = None) -> float:
+        """`value` as a possible tempo, in BPM."""
+        bpm = self.number(value, "the tempo", line)
+        try:
+            return checked_tempo(bpm)
+        except RhythmLabError as error:
+            raise self.error(error.message, line) from None
+
+    def audio(self, name: str) -> AudioFile | None:
+        """The sound `name` beside this file, in any letter case and any audio format."""
+        *folders, leaf = name.strip().replace("\\", "/").split("/")
+        stem = leaf.rpartition(".")[0] or leaf
+        names = [leaf] if leaf.lower().endswith(AUDIO_SUFFIXES) else []
+        names += [stem + suffix for suffix in AUDIO_SUFFIXES]
+        found = self.place.find(self.path.parent, folders, names) if leaf else None
+        return None if found is None else self.place.audio(found)
+
+    def music(self, name: str, line: int | None = None) -> AudioFile | None:
+        """As `audio`, but its absence is recorded as a fault."""
+        music = self.audio(name)
+        if music is None and name.strip():
+            self.fault(f"the music {name[:80]!r} is missing. Put it beside the chart.", line)
+        return music
+
+    def limit(self, notes: int) -> None:
+        """Refuse a chart of too many notes, before the memory for them is spent."""
+        if notes + sum(len(chart) for chart, _ in self.made) > MAX_NOTES:
+            raise self.error(f"has more than {MAX_NOTES:,} notes, which is the limit. Split it.")
+        if len(self.made) >= MAX_CHARTS:
+            raise self.error(f"has more than {MAX_CHARTS:,} charts, which is the limit. Split it.")
+
+    def chart(
+        self,
+        time: Sequence[float] | NDArray[Any],
+        lane: Lanes = 0,
+        end: ArrayLike = np.nan,
+        line: ArrayLike | None = None,
+        **details: Any,
+    ) -> Chart:
+        """As `Chart.from_notes`, within our limits. With each note's `line`, errors name it."""
+        self.limit(len(time))
+        lines = None if line is None else np.asarray(line, dtype=np.int64)
+        details["title"] = details.get("title") or self.path.stem
+        try:
+            chart = Chart.from_notes(time, lane, end, **details)
+        except NoteError as error:
+            if lines is None:
+                raise self.error(error.message) from None
+            raise self.error(error.message.partition(": ")[2], lines[error.index]) from None
+        if lines is not None:
+            lines = lines[np.lexsort((np.broadcast_to(lane, len(time)), np.asarray(time)))]
+        duration = chart.duration
+        bpm = chart.music_data.main_bpm(duration)
+        if not MAIN_BPM[0] <= bpm <= MAIN_BPM[1]:
+            raise self.error(f"the song's tempo is {bpm:g} BPM. Write one from 1 to 10,000.")
+        if max(duration, -chart.time[0] if len(chart) else 0) > MAX_HOURS * 3600:
+            row = np.fmax(np.abs(chart.time), chart.end).argmax()
+            raise self.error(
+                f"a note is over {MAX_HOURS} hours from the start. Check its time and the tempo.",
+                None if lines is None else lines[row],
+            )
+        self.made.append((chart, lines))
+        return chart
