@@ -1,11 +1,11 @@
 """Rule sets, the one judge, replays and their files, results, and bots."""
 
 from rhythmlab.judging.bots import Bot, simulate
+from rhythmlab.judging.files import load_replay
 from rhythmlab.judging.forecast import Candidate, Span, forecast
 from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.replay import Replay
-from rhythmlab.judging.replay_file import load_replay
 from rhythmlab.judging.result import Result, judge
 from rhythmlab.judging.rule_sets import RULE_NAMES, rules_for, rules_named
 from rhythmlab.judging.rules import Grade, Rules

@@ -99,7 +99,7 @@ def _bias_ms(chart: Chart, bot: Bot, rate: float) -> Floats:
     by_lane = extra if isinstance(extra, Mapping) else dict(enumerate(extra))
     lanes = np.array([by_lane.get(lane, 0.0) for lane in range(chart.lanes)], dtype=float)
     minutes = (chart.time - chart.time[:1]) / rate / 60
-    return bot.bias_ms + lanes[chart.lane] + bot.drift_ms_per_min * minutes
+    return np.asarray(bot.bias_ms + lanes[chart.lane] + bot.drift_ms_per_min * minutes)
 
 
 def _noise_ms(bot: Bot, count: int, random: np.random.Generator) -> Floats:

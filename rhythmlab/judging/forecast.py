@@ -10,8 +10,9 @@ from bisect import bisect_left, bisect_right
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from rhythmlab.judging.holds import Hold
 from rhythmlab.judging.judge import Judge
-from rhythmlab.judging.targets import NO_NOTES, Targets
+from rhythmlab.judging.targets import Lane
 
 
 class Candidate(NamedTuple):
@@ -32,6 +33,10 @@ class Span(NamedTuple):
     candidates: tuple[Candidate, ...]
 
 
+UNSURE = Candidate(-1, None, (), False)
+EMPTY = Candidate(-1, "empty", (), False)
+
+
 def forecast(judge: Judge, lane: int, start: float, end: float) -> list[Span]:
     """The table for presses in one lane, from `start` up to `end` in raw song seconds.
 
@@ -42,14 +47,14 @@ def forecast(judge: Judge, lane: int, start: float, end: float) -> list[Span]:
     >>> [(span.start_us, span.end_us, span.candidates[0].verdict) for span in spans]
     [(800001, 900001, 'failure'), (900001, 1000000, 'success')]
     """
-    targets, offset = judge.targets, judge.offset_us
+    key, offset = judge.targets.lanes.get(lane), judge.offset_us
     first, stop = round(start * 1e6) - offset, round(end * 1e6) - offset
-    if first >= stop:
+    if key is None or first >= stop:
         return []
-    changes = sorted(t for t in _changes(targets, lane, first, stop) if first < t < stop)
+    changes = sorted(t for t in _changes(key, first, stop) if first < t < stop)
     spans: list[Span] = []
     for begins, ends in pairwise([first, *changes, stop]):
-        candidates = _candidates(targets, begins, lane)
+        candidates = _candidates(key, judge.targets.hold, begins)
         if spans and spans[-1][1:] == (begins + offset, candidates):
             spans[-1] = Span(spans[-1].start_us, ends + offset, candidates)
         elif candidates:
@@ -57,25 +62,54 @@ def forecast(judge: Judge, lane: int, start: float, end: float) -> list[Span]:
     return spans
 
 
-def _candidates(targets: Targets, now: int, lane: int) -> tuple[Candidate, ...]:
+def _candidates(lane: Lane, hold: type[Hold], now: int) -> tuple[Candidate, ...]:
     """Ask what the judge asks on a press at this moment, of every note instead of the first."""
     candidates = []
-    for note in targets.within_reach(now, lane):
-        verdict = targets.verdict(note, now, lane)
-        candidates.append(Candidate(note, verdict, (note,), targets.blocks(note, now)))
-    if targets.is_empty(now, lane):
-        candidates.append(Candidate(-1, "empty", (), False))
+    for note in lane.within_reach(now):
+        if note >= lane.count:  # A mine, which a key held down may have set off already.
+            candidates.append(UNSURE)
+            break
+        verdict = lane.verdict(note, now)
+        if hold.once and lane.end[note] > lane.time[note]:
+            at_once = hold(lane, note, verdict, now - lane.time[note]).begin()
+            verdict = at_once.verdict if at_once else "held"
+        candidates.append(Candidate(note, verdict, (note,), lane.blocks(note, now)))
+    else:
+        if lane.is_empty(now):
+            candidates.append(EMPTY)
+    if big := _big_notes(lane, now, now):
+        # Once a big note is used, only the judge knows whether this press is its second key.
+        for place, candidate in enumerate(candidates):
+            if not 0 <= candidate.note <= big[0]:
+                return (*candidates[:place], UNSURE)
     return tuple(candidates)
 
 
-def _changes(targets: Targets, lane: int, first: int, stop: int) -> set[int]:
+def _big_notes(lane: Lane, first: int, last: int) -> list[int]:
+    """The big notes whose second key could come from `first` to `last`."""
+    if not lane.second_key:
+        return []
+    near = lane.between(first - max(lane.windows.late) - lane.second_key, last + lane.early)
+    return [note for note in near if lane.is_big(note)]
+
+
+def _changes(lane: Lane, first: int, stop: int) -> set[int]:
     """Every moment at which the candidates may differ from a microsecond before."""
-    notes, opens, closes = targets.queues.get(lane, NO_NOTES)
-    near = slice(bisect_left(closes, first), bisect_right(opens, stop))
-    times = [targets.time[note] for note in notes[near]]
-    changes = {*opens[near], *(last + 1 for last in closes[near]), *times}
-    changes.update(time + step for time in times for step in targets.windows.steps)
-    for earlier, later in combinations(times, 2):
-        halfway = (earlier + later) // 2
-        changes.update((halfway, halfway + 1))
+    near = slice(bisect_left(lane.closes, first), bisect_right(lane.opens, stop))
+    times = [lane.time[note] for note in lane.notes[near]]
+    steps = [*lane.windows.steps, -lane.early, 0]
+    if lane.has_mines:
+        steps += [-lane.mine, lane.mine + 1]
+    changes = {time + step for time in times for step in steps}
+    changes.update(last + 1 for last in lane.closes[near])
+    if lane.matching.by_distance:
+        for earlier, later in combinations(times, 2):
+            halfway = (earlier + later) // 2
+            changes.update((halfway, halfway + 1))
+    if lane.empty:
+        early, late = lane.empty
+        for note in lane.between(first - late, stop + early):
+            changes.update((lane.time[note] - early, lane.time[note] + late + 1))
+    for note in _big_notes(lane, first, stop):
+        changes.add(lane.time[note] + max(lane.windows.late) + lane.second_key + 1)
     return changes

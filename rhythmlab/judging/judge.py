@@ -2,6 +2,7 @@
 
 import math
 from bisect import insort
+from collections import defaultdict
 
 from rhythmlab.chart import Chart
 from rhythmlab.judging.holds import Ending, Hold
@@ -9,7 +10,7 @@ from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.rule_sets import resolve
 from rhythmlab.judging.rules import Rules
 from rhythmlab.judging.score import Score
-from rhythmlab.judging.targets import Section, targets_for
+from rhythmlab.judging.targets import Lane, Section, targets_for
 
 
 class Judge:
@@ -44,32 +45,36 @@ class Judge:
         """The notes that presses have used up, in order."""
         self.taken: int | None = None
         """The note that the latest press took."""
-        self._open: list[bool] = self.targets.played.tolist()
-        self._holds: dict[int, Hold] = {}
+        self._open = self.targets.played.copy()
         self._deadlines = self.targets.deadlines.copy()
+        self._holds: defaultdict[int, dict[int, Hold]] = defaultdict(dict)
+        self._keys_down: set[int] = set()
+        self._second_key_until: dict[int, int] = {}
         self._score = Score(self.targets)
 
     def press(self, time: float, lane: int) -> list[Judgment]:
         """A key went down. It takes the first open note within its reach, and only that one."""
         already = len(self.judgments)
         now = self._catch_up(time)
-        note = self.taken = self._pick(now, lane)
-        if note is not None:
-            self.used.append(note)
-            verdict = self.targets.verdict(note, now, lane)
-            self._close(note, now, verdict, now - self.targets.time[note])
-        else:
-            self._press_nothing(now, lane)
+        self._keys_down.add(lane)
+        self.taken = None
+        if lane in self.targets.lanes and not self._is_second_key(now, lane):
+            self._take(self.targets.lanes[lane], now)
+        if self._holds[lane]:
+            for hold in list(self._holds[lane].values()):
+                if hold.note != self.taken:
+                    hold.press(now, took_a_note=self.taken is not None)
+                    self._follow(hold, None)
         return self.judgments[already:]
 
     def release(self, time: float, lane: int) -> list[Judgment]:
-        """A key came up. Only a hold cares."""
+        """A key came up. Only holds and mines care."""
         already = len(self.judgments)
         now = self._catch_up(time)
-        if self._holds:
-            for hold in self._holds_in(lane):
+        self._keys_down.discard(lane)
+        if self._holds[lane]:
+            for hold in list(self._holds[lane].values()):
                 if hold.down:
-                    hold.down = False
                     self._follow(hold, hold.release(now))
         return self.judgments[already:]
 
@@ -89,7 +94,8 @@ class Judge:
 
     def is_held(self, note: int) -> bool:
         """Whether this hold is under way with its key down."""
-        return note in self._holds and self._holds[note].down
+        hold = self._holds[self.targets.lane[note]].get(note)
+        return hold is not None and hold.down
 
     @property
     def score(self) -> Score:
@@ -119,49 +125,67 @@ class Judge:
         deadlines = self._deadlines
         while deadlines and -deadlines[-1][0] < now:
             due, note = deadlines.pop()
-            due, note = -due, -note
-            if self._open[note]:
-                self._close(note, due, "miss", None)
-            elif note in self._holds and self._holds[note].deadline == due:
-                self._follow(self._holds[note], self._holds[note].expire())
+            if self._open[-note] or self._holds[self.targets.lane[-note]]:
+                self._fall_due(-note, -due)
         return now
 
-    def _pick(self, now: int, lane: int) -> int | None:
-        for note in self.targets.within_reach(now, lane):
-            if self._open[note]:
-                return note
-            if self.targets.blocks(note, now):
-                break
-        return None
+    def _fall_due(self, note: int, due: int) -> None:
+        lane = self.targets.lane[note]
+        if note >= self.targets.count:
+            if self._open[note] and lane in self._keys_down:
+                self._set_off(note)
+        elif self._open[note]:
+            self._close(note, "miss", None)
+        elif (hold := self._holds[lane].get(note)) and hold.deadline == due:
+            self._follow(hold, hold.expire())
 
-    def _close(self, note: int, now: int, verdict: str, error: int | None) -> None:
+    def _take(self, lane: Lane, now: int) -> None:
+        for note in lane.within_reach(now):
+            if not self._open[note]:
+                if lane.blocks(note, now):
+                    return
+                continue
+            if note >= lane.count:
+                self._set_off(note)
+                return
+            self.taken = note
+            self.used.append(note)
+            verdict = lane.verdict(note, now)
+            self._close(note, verdict, now - lane.time[note])
+            if lane.second_key and verdict != "miss" and lane.is_big(note):
+                self._second_key_until[lane.key] = now + lane.second_key
+            return
+        if lane.is_empty(now):
+            self.judgments.append(Judgment(-1, "empty", now / 1e6, lane.key, "empty", math.nan))
+
+    def _is_second_key(self, now: int, lane: int) -> bool:
+        return lane in self._second_key_until and now <= self._second_key_until.pop(lane)
+
+    def _close(self, note: int, verdict: str, error: int | None) -> None:
         """A note was pressed or missed. A tap is done; a hold has only begun."""
+        targets = self.targets
         self._open[note] = False
-        if not self.targets.is_hold[note]:
+        if targets.end[note] == targets.time[note]:
             self._give(note, "tap", verdict, error)
             return
-        hold = self._holds[note] = self.targets.hold(self.targets, note, verdict, error)
+        lane = targets.lanes[targets.lane[note]]
+        hold = self._holds[lane.key][note] = targets.hold(lane, note, verdict, error)
         if not hold.once:
             self._give(note, "head", verdict, error)
-        self._follow(hold, hold.begin(now))
-
-    def _press_nothing(self, now: int, lane: int) -> None:
-        for hold in self._holds_in(lane):
-            hold.press(now)
-            self._follow(hold, None)
-        if self.targets.is_empty(now, lane):
-            self.judgments.append(Judgment(-1, "empty", now / 1e6, lane, "empty", math.nan))
-
-    def _holds_in(self, lane: int) -> list[Hold]:
-        return [hold for note, hold in self._holds.items() if self.targets.lane[note] == lane]
+        self._follow(hold, hold.begin())
 
     def _follow(self, hold: Hold, ending: Ending | None) -> None:
         """Give a hold its last judgment, or come back to it at its deadline."""
         if ending is None:
             insort(self._deadlines, (-hold.deadline, -hold.note))
         else:
-            del self._holds[hold.note]
+            del self._holds[hold.lane.key][hold.note]
             self._give(hold.note, "hold" if hold.once else "release", *ending)
+
+    def _set_off(self, mine: int) -> None:
+        self._open[mine] = False
+        time, lane = self.targets.seconds[mine], self.targets.lane[mine]
+        self.judgments.append(Judgment(-1, "mine", time, lane, "mine", math.nan))
 
     def _give(self, note: int, part: str, verdict: str, error: int | None) -> None:
         targets = self.targets

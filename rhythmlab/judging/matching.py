@@ -19,6 +19,8 @@ class Oldest:
     """All lanes form one queue, and the wrong key misses the note."""
     locks = False
     """A note that was hit early swallows further presses until its own time."""
+    by_distance = False
+    """The order can change halfway between two notes."""
 
     def __init__(self, time: list[int], windows: Windows) -> None:
         self.time, self.windows = time, windows
@@ -34,6 +36,8 @@ class Oldest:
 
 class Nearest(Oldest):
     """The nearest open note, and the earlier one on a tie."""
+
+    by_distance = True
 
     def order(self, notes: list[int], now: int) -> list[int]:
         return sorted(notes, key=lambda note: abs(now - self.time[note]))
@@ -85,6 +89,8 @@ class OldestGood(Oldest):
 
 class OldestUnlessWorst(Oldest):
     """Bemuse: the oldest open note, but only the nearest note can get the worst grade."""
+
+    by_distance = True
 
     def order(self, notes: list[int], now: int) -> list[int]:
         nearest = min(notes, key=lambda note: abs(now - self.time[note]))

@@ -1,7 +1,8 @@
 """A play as data: a chart, and the raw stamps of every press and release."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rhythmlab.chart import Chart
+from rhythmlab.chart.formats import READERS
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.rule_sets import resolve
 from rhythmlab.judging.rules import Rules
@@ -46,16 +48,14 @@ class Replay:
     """In practice, only notes with `start <= time < end` are judged."""
 
     def __post_init__(self) -> None:
+        for name, (convert, what) in _DETAILS.items():
+            value = getattr(self, name)
+            try:
+                vars(self)[name] = convert(value)
+            except (TypeError, ValueError, AttributeError, OverflowError) as error:
+                raise RhythmLabError(f"A replay's {name} is {what}, not {value!r:.60}.") from error
         check_timing(self.offset_ms, self.rate)
-        section = None if self.section is None else tuple(map(float, self.section))
-        if section is not None and not (len(section) == 2 and section[0] <= section[1]):
-            raise RhythmLabError(f"A section is (start, end) in seconds, not {self.section}.")
-        vars(self).update(
-            rules=resolve(self.rules, self.chart),
-            offset_ms=float(self.offset_ms),
-            rate=float(self.rate),
-            section=section,
-        )
+        vars(self)["rules"] = resolve(self.rules, self.chart)
 
     @classmethod
     def from_presses(
@@ -87,7 +87,8 @@ class Replay:
         columns = time[order], lane[order].astype(np.int64), release[order]
         for column in columns:
             column.flags.writeable = False
-        return cls(chart, *columns, **{"rules": None, **details})
+        details.setdefault("rules", None)
+        return cls(chart, *columns, **details)
 
     @classmethod
     def from_inputs(
@@ -120,9 +121,13 @@ class Replay:
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write versioned JSON with the chart inside, but not its audio. Returns the path."""
-        from rhythmlab.judging.replay_file import save_replay
+        from rhythmlab.judging.files import own
 
-        return save_replay(self, Path(path).expanduser())
+        file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for "~play.json")
+        if file.suffix.lower() in (".osr", *READERS):
+            raise RhythmLabError("is not a name for our replays. End it in .json.", path)
+        own.write(self, file)
+        return file
 
     def __repr__(self) -> str:
         who = "" if self.player is None else f" by {self.player!r}"
@@ -136,6 +141,34 @@ def check_timing(offset_ms: float, rate: float) -> None:
         raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms}.")
     if not 0.01 <= rate <= 100:
         raise RhythmLabError(f"A rate is from 0.01 to 100, where 1 is as written, not {rate}.")
+
+
+def _section(section: Any) -> tuple[float, float]:
+    start, end = (min(max(float(time), -LONGEST_S), LONGEST_S) for time in section)
+    if not start <= end:
+        raise ValueError("it ends before it starts")
+    return start, end
+
+
+def _figures(link: Any) -> dict[str, float]:
+    return {str(name): math.nan if x is None else float(x) for name, x in (link or {}).items()}
+
+
+def _or_none(convert: Callable[[Any], object]) -> Callable[[Any], object]:
+    return lambda value: None if value is None else convert(value)
+
+
+_DETAILS: dict[str, tuple[Callable[[Any], object], str]] = {
+    "player": (_or_none(str), "text"),
+    "offset_ms": (float, "a number"),
+    "rate": (float, "a number"),
+    "link": (_figures, "a mapping of numbers"),
+    "played_at": (_or_none(str), "text"),
+    "simulated": (bool, "True or False"),
+    "recorded_counts": (_or_none(lambda c: {str(k): int(n) for k, n in c.items()}), "a mapping"),
+    "section": (_or_none(_section), "(start, end) in seconds"),
+}
+"""How each detail is made plain, so that whatever a replay holds can be saved."""
 
 
 def _columns(presses: Any) -> NDArray[np.float64]:

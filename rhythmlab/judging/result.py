@@ -101,7 +101,7 @@ class Result:
         return timed & np.not_equal(self._columns["part"], "release") & (self._columns["note"] >= 0)
 
     def _of_presses(self, column: str) -> NDArray[Any]:
-        return self._columns[column][self._pressed]
+        return np.asarray(self._columns[column][self._pressed])
 
 
 def judge(
@@ -130,12 +130,31 @@ def judge(
         rate=replay.rate,
         section=replay.section,
     )
-    press, release = referee.press, referee.release
-    for time, lane, down in replay.inputs():
-        (press if down else release)(time, lane)
-    referee.finish()
+    _feed(referee, replay)
     score = referee.score
     judgments = tuple(referee.judgments)
     return Result(
         replay, referee.rules, offset_ms, judgments, score.counts, score.accuracy, score.max_combo
     )
+
+
+def _feed(referee: Judge, replay: Replay) -> None:
+    """Give a judge all of a replay's inputs that can matter."""
+    targets, press, release = referee.targets, referee.press, referee.release
+    if targets.has_mines:
+        # A tap with no recorded release must not stay down and set off every later mine.
+        unknown = np.isnan(replay.release)
+        taps = set(zip(replay.time[unknown].tolist(), replay.lane[unknown].tolist(), strict=True))
+        for time, lane, down in replay.inputs():
+            (press if down else release)(time, lane)
+            if (time, lane) in taps and (
+                referee.taken is None or not referee.is_held(referee.taken)
+            ):
+                release(time, lane)
+    elif targets.has_holds:
+        for time, lane, down in replay.inputs():
+            (press if down else release)(time, lane)
+    else:
+        for time, lane in zip(replay.time.tolist(), replay.lane.tolist(), strict=True):
+            press(time, lane)
+    referee.finish()

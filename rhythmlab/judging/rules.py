@@ -50,6 +50,8 @@ class Rules:
     empty_keeps_combo: bool = True
     release_ms: tuple[tuple[float, float], ...] = ()
     """Each grade's (early, late) window for a timed release, if it differs from a press's."""
+    lane_extra_ms: tuple[tuple[int, float], ...] = ()
+    """(lane, milliseconds) for each lane whose windows are that much wider, such as a turntable."""
     let_go_ms: tuple[float, float] = (250.0, 500.0)
     """With holds="life": how long a hold, and a roll, survives without the key."""
     mine_ms: float = 0.0
@@ -67,7 +69,7 @@ class Rules:
     def __post_init__(self) -> None:
         try:
             self._freeze()
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, OverflowError) as error:
             raise RhythmLabError(
                 f"The rules {self.name!r} cannot be read ({error}). "
                 'Write them as Rules("mine", [Grade("great", 30, 30), Grade("okay", 80, 80)]).'
@@ -89,7 +91,8 @@ class Rules:
     def reach_ms(self) -> float:
         """The farthest from a note at which a press can do anything."""
         windows = [ms for grade in self.grades for ms in (grade.early_ms, grade.late_ms)]
-        return max(*windows, self.early_miss_ms, self.late_miss_ms, *self.empty_ms or ())
+        windows += [self.early_miss_ms, self.late_miss_ms, *(self.empty_ms or ())]
+        return max(windows) + max((ms for _, ms in self.lane_extra_ms), default=0.0)
 
     def weight(self, verdict: str) -> float:
         """What a verdict adds to the points, of which accuracy is the share."""
@@ -116,6 +119,7 @@ class Rules:
             late_miss_ms=self.late_miss_ms * factor,
             empty_ms=self.empty_ms and pair(self.empty_ms),
             release_ms=tuple(map(pair, self.release_ms)),
+            lane_extra_ms=tuple((lane, ms * factor) for lane, ms in self.lane_extra_ms),
             let_go_ms=pair(self.let_go_ms),
             mine_ms=self.mine_ms * factor,
             wife_scale=self.wife_scale * factor,
@@ -148,6 +152,7 @@ class Rules:
             grades=tuple(map(grade, self.grades)),
             empty_ms=pair(self.empty_ms) if self.empty_ms else None,
             release_ms=tuple(map(pair, self.release_ms)),
+            lane_extra_ms=tuple((int(n), float(ms)) for n, ms in dict(self.lane_extra_ms).items()),
             let_go_ms=pair(self.let_go_ms),
             weights=tuple((str(name), float(value)) for name, value in dict(self.weights).items()),
             lowest_accuracy=None if self.lowest_accuracy is None else float(self.lowest_accuracy),
@@ -169,8 +174,9 @@ class Rules:
         pairs = [grade[1:3] for grade in self.grades] + [*self.release_ms, self.let_go_ms]
         widths = [ms for window in pairs for ms in window] + [*(self.empty_ms or ())]
         widths += [self.early_miss_ms, self.late_miss_ms, self.mine_ms, self.second_key_ms]
+        widths += [self.wife_scale, *dict(self.lane_extra_ms).values()]
         require(
-            all(0 <= ms <= WIDEST_MS for ms in [*widths, self.wife_scale]),
+            all(0 <= ms <= WIDEST_MS for ms in widths),
             f"windows from 0 to {WIDEST_MS} ms: early_ms is a distance, so it has no minus sign",
         )
         for better, worse in zip(self.grades, self.grades[1:], strict=False):
@@ -178,6 +184,10 @@ class Rules:
                 worse.early_ms >= better.early_ms or worse.late_ms >= better.late_ms,
                 f"the narrowest grade first: {worse.name!r} lies inside {better.name!r}",
             )
+        require(
+            not self.second_key_ms or MATCHING[self.matching].across_lanes,
+            'matching="oldest, any lane" to have a second key',
+        )
         require(len(self.release_ms) <= len(self.grades), "at most one release window per grade")
         require(all(map(math.isfinite, self._weights.values())), "weights that are finite numbers")
         require(self.grades[0].weight > 0, "a weight above 0 for the best grade")

@@ -17,7 +17,7 @@ def wife3(error_ms: float, scale: float = 1.0) -> float:
     >>> round(wife3(45), 4), round(wife3(90), 4)
     (1.5745, -1.1957)
     """
-    distance, zero, spread = abs(error_ms), 65 * scale**0.75, 22.7 * scale**0.75
+    distance, zero, spread = abs(error_ms), 65 * math.pow(scale, 0.75), 22.7 * math.pow(scale, 0.75)
     if distance <= 5 * scale:
         return 2.0
     if distance <= zero:
@@ -37,7 +37,7 @@ class Score:
         self._curve_points = 0.0
         self._chords: dict[int, list[Judgment]] = {}
         together = self._rules.chords_count_once
-        self._chord_size = Counter(targets.time if together else ())
+        self._chord_size = Counter(targets.time[: targets.count] if together else ())
 
     def add(self, judgments: Iterable[Judgment]) -> None:
         """Count further judgments."""

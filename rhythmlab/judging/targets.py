@@ -5,7 +5,6 @@ Times are whole microseconds of song time.
 """
 
 from bisect import bisect_left, bisect_right
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -22,86 +21,120 @@ Section = tuple[float, float] | None
 
 def microseconds(seconds: ArrayLike) -> Times:
     """Seconds as whole microseconds."""
-    return np.rint(np.asarray(seconds, dtype=float) * 1e6).astype(np.int64)
-
-
-class Queue(NamedTuple):
-    """The notes that one key can take, oldest first, with the first and last moment for each."""
-
-    notes: list[int]
-    opens: list[int]
-    closes: list[int]
-
-
-NO_NOTES = Queue([], [], [])
+    return np.asarray(np.rint(np.multiply(seconds, 1e6)), dtype=np.int64)
 
 
 class Targets:
-    """The notes of a chart, or of a section of it, laid out for one rule set at one rate."""
+    """The notes of a chart, or of a section of it, laid out for one rule set at one rate.
+
+    Where the rules have mines, they are numbered on from the last note.
+    """
 
     def __init__(self, chart: Chart, rules: Rules, rate: float, section: Section) -> None:
         self.rules, self.rate, self.section = rules, rate, section
-        self.windows = Windows([grade[:3] for grade in rules.grades], rules.edges, rate)
-        tails = zip(self.windows.names, rules.release_ms, strict=False)
-        release = [(name, early, late) for name, (early, late) in tails]
-        self.release_windows = Windows(release, rules.edges, rate) if release else self.windows
-        keeping = [rank for rank, grade in enumerate(rules.grades) if grade.keeps_combo]
-        self.last_combo_grade = max(keeping, default=0)
-        self.early = max(*self.windows.early, self.windows.limit(rules.early_miss_ms))
-        self.late = max(*self.windows.late, self.windows.limit(rules.late_miss_ms))
+        self.count, self.kind, self.hold = len(chart), chart.kind, HOLDS[rules.holds]
+        mines = np.reshape(chart.mines if rules.mine_ms else (), (-1, 2))
+        seconds = np.concatenate([chart.time, mines[:, 0]])
+        lane = np.concatenate([chart.lane, mines[:, 1].astype(np.int64)])
+        time = microseconds(seconds)
+        end = time.copy()
+        if rules.holds != "as taps":
+            end[: self.count] = microseconds(np.fmax(chart.time, chart.end))
+        start, stop = section or (-np.inf, np.inf)
+        played = (start <= seconds) & (seconds < stop)
 
-        time = microseconds(chart.time)
-        end = time if rules.holds == "as taps" else microseconds(np.fmax(chart.time, chart.end))
+        # Plain lists, since Python reads one item of a list much faster than one of an array.
         self.time: list[int] = time.tolist()
         self.end: list[int] = end.tolist()
-        self.seconds: list[float] = chart.time.tolist()
-        self.lane: list[int] = chart.lane.tolist()
-        self.is_hold: list[bool] = (end > time).tolist()
-        self.kind = chart.kind
-        self.hold = HOLDS[rules.holds]
-        self.matching = MATCHING[rules.matching](self.time, self.windows)
+        self.seconds: list[float] = seconds.tolist()
+        self.lane: list[int] = lane.tolist()
+        self.played: list[bool] = played.tolist()
+        self.has_holds, self.has_mines = bool((end > time).any()), len(mines) > 0
 
-        start, stop = section or (-np.inf, np.inf)
-        self.played = (start <= chart.time) & (chart.time < stop)
-        self.queues: dict[int, Queue] = {}
-        for lane in range(chart.lanes):
-            mine = self.played if self.matching.across_lanes else self.played & (chart.lane == lane)
-            self.queues[lane] = self._queue(np.flatnonzero(mine), time[mine], end[mine])
-        distinct = list(self.queues.values())[: 1 if self.matching.across_lanes else None]
-        self.deadlines = sorted(
-            (-closes, -note)
-            for queue in distinct
-            for note, closes in zip(queue.notes, queue.closes, strict=True)
+        self.lanes: dict[int, Lane] = {}
+        last = time.copy()
+        for key in range(chart.lanes):
+            shared = MATCHING[rules.matching].across_lanes
+            notes = np.flatnonzero(played & ((lane == key) | shared))
+            notes = notes[np.argsort(time[notes], kind="stable")]
+            self.lanes[key] = Lane(self, key, notes, time[notes], end[notes])
+            last[notes] = np.maximum(last[notes], self.lanes[key].closes)
+        last[self.count :] = time[self.count :]
+        soonest_last = np.argsort(last, kind="stable")[::-1]
+        self.deadlines: list[tuple[int, int]] = list(
+            zip((-last[soonest_last]).tolist(), (-soonest_last).tolist(), strict=True)
         )
-        """Each note's last moment. Negated, so that the soonest is at the end, ready to pop."""
+        """(When, which) for each note. Negated, so that the soonest is at the end, ready to pop."""
 
-    def _queue(self, notes: Times, time: Times, end: Times) -> Queue:
+
+class Lane:
+    """The notes that one key can take, oldest first, with the first and last moment for each."""
+
+    def __init__(self, targets: Targets, key: int, notes: Times, time: Times, end: Times) -> None:
+        rules = self.rules = targets.rules
+        self.key, self.count, self.has_mines = key, targets.count, targets.has_mines
+        self.time, self.end, self.kind, self.lane = (
+            targets.time,
+            targets.end,
+            targets.kind,
+            targets.lane,
+        )
+        extra = dict(rules.lane_extra_ms).get(key, 0.0)
+
+        def windows(widths: list[tuple[float, float]]) -> Windows:
+            named = zip(rules.verdicts, widths, strict=False)
+            grades = [(name, early + extra, late + extra) for name, (early, late) in named]
+            return Windows(grades, rules.edges, targets.rate)
+
+        self.windows = windows([(grade.early_ms, grade.late_ms) for grade in rules.grades])
+        self.release_windows = windows([*rules.release_ms]) if rules.release_ms else self.windows
+        keeping = [rank for rank, grade in enumerate(rules.grades) if grade.keeps_combo]
+        self.last_combo_grade = max(keeping, default=0)
+        limit = self.windows.limit
+        self.early = max(*self.windows.early, limit(rules.early_miss_ms))
+        self.late = max(*self.windows.late, limit(rules.late_miss_ms))
+        self.mine, self.second_key = limit(rules.mine_ms), limit(rules.second_key_ms)
+        self.empty = rules.empty_ms and (limit(rules.empty_ms[0]), limit(rules.empty_ms[1] + extra))
+
+        self.matching = MATCHING[rules.matching](self.time, self.windows)
         closes = self.matching.closes(time, end, self.late)
-        in_order = np.minimum.accumulate(closes[::-1])[::-1]
-        return Queue(notes.tolist(), (time - self.early).tolist(), in_order.tolist())
+        self.notes: list[int] = notes.tolist()
+        self.opens: list[int] = (time - self.early).tolist()
+        self.closes: list[int] = np.minimum.accumulate(closes[::-1])[::-1].tolist()
 
-    def within_reach(self, now: int, lane: int) -> list[int]:
-        """The notes that a press could take, in the order in which it tries them."""
-        notes, opens, closes = self.queues.get(lane, NO_NOTES)
-        near = notes[bisect_left(closes, now) : bisect_right(opens, now)]
+    def within_reach(self, now: int) -> list[int]:
+        """The notes and mines that a press could take, in the order in which it tries them."""
+        near = self.notes[bisect_left(self.closes, now) : bisect_right(self.opens, now)]
+        if self.has_mines:
+            near = [n for n in near if n < self.count or abs(now - self.time[n]) <= self.mine]
         return self.matching.order(near, now) if len(near) > 1 else near
 
-    def verdict(self, note: int, now: int, lane: int) -> str:
+    def verdict(self, note: int, now: int) -> str:
         """What a press earns if it takes this note."""
-        return self.windows.verdict(now - self.time[note]) if lane == self.lane[note] else "miss"
+        return (
+            self.windows.verdict(now - self.time[note]) if self.lane[note] == self.key else "miss"
+        )
 
     def blocks(self, note: int, now: int) -> bool:
         """Whether this note, once hit, swallows a press instead of passing it on."""
-        return self.matching.locks and now < self.time[note]
+        return self.matching.locks and now < self.time[note] and note < self.count
 
-    def is_empty(self, now: int, lane: int) -> bool:
+    def is_empty(self, now: int) -> bool:
         """Whether a press that takes no note is near enough to one to be punished."""
-        if not self.rules.empty_ms:
+        return self.empty is not None and bool(
+            self.between(now - self.empty[1], now + self.empty[0])
+        )
+
+    def is_big(self, note: int) -> bool:
+        """Whether a second press of this key can be part of hitting this note."""
+        if not self.rules.second_key_ms or note >= self.count:
             return False
-        early, late = map(self.windows.limit, self.rules.empty_ms)
-        notes = self.queues.get(lane, NO_NOTES).notes
-        first = bisect_left(notes, now - late, key=self.time.__getitem__)
-        return first < len(notes) and self.time[notes[first]] <= now + early
+        return self.kind[note] == "big" and self.lane[note] == self.key
+
+    def between(self, first: int, last: int) -> list[int]:
+        """The notes whose own time is from `first` to `last`."""
+        start = bisect_left(self.opens, first - self.early)
+        return self.notes[start : bisect_right(self.opens, last - self.early)]
 
 
 _latest: WeakKeyDictionary[Chart, Targets] = WeakKeyDictionary()

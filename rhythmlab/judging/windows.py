@@ -12,9 +12,9 @@ def _whole_ms(us: int) -> int:
 EDGES: dict[str, Callable[[int], int]] = {
     "exclusive": lambda us: us - 1,
     "inclusive": lambda us: us,
-    # These games cut a window down to whole milliseconds, and round the error to compare.
-    "inclusive, whole ms": lambda us: _whole_ms(us) + 499,
-    "exclusive, whole ms": lambda us: _whole_ms(us) - 501,
+    # Cutting a window down to whole milliseconds and rounding the error comes to the same as this.
+    "inclusive, whole ms": lambda us: _whole_ms(us) + 500,
+    "exclusive, whole ms": lambda us: _whole_ms(us) - 500,
 }
 """Given a window's width, the largest error that is still inside it."""
 

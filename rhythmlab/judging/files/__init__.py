@@ -1,0 +1,39 @@
+"""Replay files: our own, and osu!'s."""
+
+import os
+from os import PathLike
+from pathlib import Path
+
+from rhythmlab.chart import Chart
+from rhythmlab.chart.loading import locate
+from rhythmlab.chart.text import read_bytes
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging.files import osr, own
+from rhythmlab.judging.replay import Replay
+
+MAX_BYTES = 256 * 2**20
+
+
+def load_replay(
+    path: str | PathLike[str], chart: Chart | str | PathLike[str] | None = None
+) -> Replay:
+    """Open a replay that rhythmlab saved, or an osu!mania or osu!taiko .osr.
+
+    `chart` is a Chart, a file, or a folder to search. An .osr names its chart by hash, and looks
+    beside itself by default. Our own files hold their chart, and `chart` only brings its music.
+    """
+    if not isinstance(path, str | PathLike):
+        raise RhythmLabError(f"{path!r:.60} is not a path. Give the name of a replay file.")
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for "~play.json")
+    data = read_bytes(file, MAX_BYTES)
+    source = chart if chart is None or isinstance(chart, Chart) else locate(chart)
+    try:
+        if not data:
+            raise RhythmLabError("is empty. Save or download it again.")
+        if file.suffix.lower() == ".osr":
+            return osr.read(data, source, file.parent)
+        return own.read(data, source)
+    except RhythmLabError as error:
+        if error.file is not None:
+            raise
+        raise RhythmLabError(error.message, path, error.line) from error.__cause__

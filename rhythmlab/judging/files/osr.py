@@ -1,0 +1,134 @@
+"""osu!'s replay files, for mania and taiko: from a header and frames of keys to a Replay."""
+
+import hashlib
+import io
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rhythmlab.chart import Chart
+from rhythmlab.chart.loading import chart_files, read_file
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging.files.osr_layout import Osr, unpack
+from rhythmlab.judging.files.osr_mods import rate_of, refuse_unsupported, rules_of
+from rhythmlab.judging.replay import Replay
+
+SEED_FRAME = -12345
+TAIKO_LANES = (0, 1, 0, 1)
+"""The colour of each bit of the key mask: don, kat, don, kat."""
+HEADER_GRADES = {
+    "mania": {"perfect": 3, "great": 0, "good": 4, "ok": 1, "meh": 2, "miss": 5},
+    "taiko": {"great": 0, "ok": 1, "miss": 5},
+}
+"""Where each grade is among the header's six counts: 300, 100, 50, geki, katu, miss."""
+
+
+def read(data: bytes, chart: Chart | Path | None, folder: Path) -> Replay:
+    """A replay from its file's bytes. With no `chart`, it is looked for in `folder` itself."""
+    osr = unpack(data)
+    refuse_unsupported(osr)
+    played = _find_chart(osr.chart_md5, chart, folder)
+    if (mode := played.meta.get("mode", osr.mode)) != osr.mode:
+        raise RhythmLabError(
+            f"is a {osr.mode} play of a chart converted from {mode}, which is not supported. "
+            f"Use a play of a chart made for {osr.mode}."
+        )
+    if "MR" in osr.mods:
+        played = _mirrored(played)
+    time, keys = _frames(osr)
+    lanes = TAIKO_LANES if osr.mode == "taiko" else range(played.lanes)
+    counts = {name: osr.counts[place] for name, place in HEADER_GRADES[osr.mode].items()}
+    # A failed play stops early, and the game never judged the notes after that.
+    failed = len(played) > sum(counts.values()) and played.time[0] <= time[-1] < played.time[-1]
+    return Replay.from_presses(
+        played,
+        _presses(time, keys, lanes),
+        rules=rules_of(osr, played),
+        rate=rate_of(osr),
+        player=osr.player or None,
+        played_at=osr.played_at,
+        simulated=not osr.mods.keys().isdisjoint({"AT", "CN"}),
+        recorded_counts=counts,
+        section=(played.time[0], time[-1]) if failed else None,
+    )
+
+
+def _frames(osr: Osr) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """Each frame's time in seconds, and its mask of the keys that are down."""
+    try:
+        with warnings.catch_warnings(action="error"):  # numpy only warns of a table with no rows.
+            columns = (0, 3 if osr.mode == "taiko" else 1)
+            lines = io.BytesIO(osr.frames.replace(b",", b"\n"))
+            delta, keys = np.loadtxt(lines, delimiter="|", usecols=columns, ndmin=2, unpack=True)
+            keys = keys.astype(np.int64)
+            real = delta != SEED_FRAME
+            # Every other delta counts, even a negative one or a marker's: leaving any out shifts
+            # the whole play.
+            time = np.cumsum(delta[real]) / 1000
+            time[-1]
+    except (ValueError, IndexError, Warning) as error:
+        raise RhythmLabError("has no readable key presses. Export it from osu! again.") from error
+    for row, frame in enumerate(osr.frames[:200].split(b",")[:2]):
+        if b"|256|-500|" in frame:  # A marker, whose 256 is no key.
+            keys[row] = 0
+    return time, keys[real]
+
+
+def _presses(
+    time: NDArray[np.float64], keys: NDArray[np.int64], lanes: Iterable[int]
+) -> NDArray[np.float64]:
+    """Rows of (time, lane, release), from the frames in which each bit goes on and off."""
+    toggled = keys ^ np.concatenate([[0], keys[:-1]])
+    time, toggled = time[toggled != 0], toggled[toggled != 0]
+    rows = []
+    for bit, lane in enumerate(lanes):
+        flips = time[toggled >> bit & 1 == 1]
+        down, up = np.append(flips, [np.nan] * (len(flips) % 2)).reshape(-1, 2).T
+        rows.append(np.column_stack([down, np.full(len(down), lane), np.maximum(up, down)]))
+    return np.concatenate(rows)
+
+
+def _find_chart(md5: str, chart: Chart | Path | None, folder: Path) -> Chart:
+    if isinstance(chart, Chart):
+        if md5 in str(chart.meta.get("md5", "")).split():
+            return chart
+        cause = f"was not played on {chart.title!r} [{chart.name}] as osu! has it"
+    else:
+        beside = (path for path in folder.glob("*") if path.suffix.lower() in (".osu", ".osz"))
+        for place in [chart] if chart else beside:
+            for file in chart_files(
+                place, on_error=_raise if place == chart and place.is_file() else id
+            ):
+                if file.path.suffix.lower() == ".osu" and md5 in _hashes(file.data):
+                    return read_file(file)[0]
+        one_file = chart is not None and chart.suffix.lower() == ".osu"
+        cause = f"was not played on {chart}" if one_file else f"has no chart in {chart or folder}"
+    raise RhythmLabError(
+        f"{cause}. Give chart= the .osu whose MD5 is {md5:.32}, or a folder or .osz that holds it."
+    )
+
+
+def _raise(error: RhythmLabError) -> None:
+    raise error
+
+
+def _hashes(data: bytes) -> Iterator[str]:
+    """A file's MD5 as it is, and with either line ending, since git and editors change them."""
+    yield hashlib.md5(data, usedforsecurity=False).hexdigest()
+    unix = data.replace(b"\r\n", b"\n")
+    for ending in (b"\r\n", b"\n"):
+        yield hashlib.md5(unix.replace(b"\n", ending), usedforsecurity=False).hexdigest()
+
+
+def _mirrored(chart: Chart) -> Chart:
+    """The chart as the player saw it, so that a lane is still one of their fingers."""
+    flipped = Chart.from_notes(
+        chart.time, chart.lanes - 1 - chart.lane, chart.end, chart.interval, chart.kind
+    )
+    columns = ("time", "lane", "end", "interval", "kind")
+    meta = {name: value for name, value in chart.meta.items() if name != "md5"}
+    return replace(chart, meta=meta, **{name: getattr(flipped, name) for name in columns})
