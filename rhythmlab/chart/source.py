@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -60,6 +61,15 @@ class ChartFile:
         if not math.isfinite(number):
             raise self.error(f"{what} is {value!r:.40}. Write a number there.", line)
         return number
+
+    def numbers(self, values: Sequence[Any], what: str, lines: ArrayLike) -> NDArray[np.float64]:
+        """`number` for many values, each from its own line."""
+        with suppress(TypeError, ValueError, OverflowError):
+            numbers = np.fromiter(map(float, values), float, len(values))
+            if np.isfinite(numbers).all():
+                return numbers
+        each = zip(values, np.broadcast_to(lines, len(values)), strict=True)
+        return np.array([self.number(value, what, line) for value, line in each])
 
     def tempo(self, value: Any, line: int | None = None) -> float:
         """`value` as a possible tempo, in BPM."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from rhythmlab.chart.formats import own
+from rhythmlab.chart.formats import osu, own
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.source import ChartFile
 
@@ -11,6 +11,7 @@ Reader = Callable[[ChartFile], Sequence[Chart]]
 READERS: dict[str, Reader] = {
     ".csv": own.read,
     ".tsv": own.read,
+    ".osu": osu.read,
 }
 
 
