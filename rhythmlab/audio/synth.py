@@ -39,7 +39,7 @@ class Voice:
     @property
     def t(self) -> Wave:
         """The time of each sample, in seconds."""
-        return np.asarray(np.arange(round(self.seconds * self.rate)) / self.rate)
+        return np.asarray(np.arange(round(self.seconds * self.rate)) / self.rate, dtype=np.float64)
 
     def decay(self, seconds: float) -> Wave:
         """An envelope that starts at 1, and falls by a factor of e every `seconds`."""

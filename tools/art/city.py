@@ -6,7 +6,7 @@ from random import Random
 from PIL.Image import Image
 
 from tools.art.palette import DEEP, GLOW, JUMP, MINT, NIGHT, PAPER, VIOLET, blend, faint
-from tools.art.pen import Pen, box, oval
+from tools.art.pen import Path, Pen, box, oval
 from tools.art.sparks import star
 
 WIDTH = 800
@@ -148,9 +148,15 @@ def _sign(walls: Pen, lights: Pen, kind: int) -> None:
     for x in (-11, 11):
         walls.line([x, x - 8j], NEAR, 1.6)
     walls.fill(box(-19, -29, 38, 23, 3), NEAR)
-    wave = [-13, -8, -5 - 6j, -1 + 6j, 3 - 4j, 6, 13]
-    bars = [[x + 6j, complex(x, y)] for x, y in [(-11, 2), (-5.5, -5), (0, -1), (5.5, -6), (11, 1)]]
-    quavers = [[-3 + 4j, -3 - 5j, 7 - 7j, 7 + 2j], oval(-5.2 + 4.4j, 2.2), oval(4.8 + 2.4j, 2.2)]
+    wave: Path = [-13, -8, -5 - 6j, -1 + 6j, 3 - 4j, 6, 13]
+    bars: list[Path] = [
+        [x + 6j, complex(x, y)] for x, y in [(-11, 2), (-5.5, -5), (0, -1), (5.5, -6), (11, 1)]
+    ]
+    quavers: list[Path] = [
+        [-3 + 4j, -3 - 5j, 7 - 7j, 7 + 2j],
+        oval(-5.2 + 4.4j, 2.2),
+        oval(4.8 + 2.4j, 2.2),
+    ]
     strokes, colour = [(quavers, GLOW), ([wave], MINT), (bars, JUMP)][kind % 3]
     with walls.at(-17.5j), lights.at(-17.5j), lights.glowing(colour, 2.5, 0.9):
         for stroke in strokes:

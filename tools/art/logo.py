@@ -31,7 +31,7 @@ _LETTERS: dict[str, tuple[float, list[Path]]] = {
 
 def logo() -> list[Image]:
     """The first half in pink, and the second in mint."""
-    pen, x = Pen(420, 90), 24.0
+    pen, x = Pen(420, 90), 28.0
     for word, colour in (("rhythm", GLOW), ("lab", MINT)):
         strokes = []
         for letter in word:

@@ -108,7 +108,7 @@ class Pen:
             for x, y in points:
                 draw.ellipse((x - r, y - r, x + r, y + r), fill=255)
 
-    def gradient(self, path: Path, stops: dict[float, str]) -> None:
+    def gradient(self, path: Path, stops: dict[int, str]) -> None:
         """Fill a shape with colours that change downward. `stops` maps a y to its colour."""
         width, height = self._image.size
         rows = [(self._origin + y * 1j * self._axis).imag for y in stops]
