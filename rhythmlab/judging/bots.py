@@ -82,10 +82,13 @@ def simulate(
     release = np.where(np.isnan(chart.end), time + TAP_S * rate, np.fmax(let_go, time + LIFT_S))
     pressed = random.random(len(chart)) >= bot.miss_rate
     presses = np.column_stack([time, chart.lane, release])
-    extra = [_strays(chart, bot, presses[pressed], random)]
-    if rules.holds == "life":
-        extra += [_roll(*presses[n]) for n in np.flatnonzero(pressed) if chart.kind[n] == "roll"]
-    presses = np.concatenate([presses[pressed], *extra])
+    strays = _strays(chart, bot, presses[pressed], random)
+    holds = np.flatnonzero(pressed & (chart.end > chart.time))
+    rolls = [n for n in holds if chart.kind[n] == "roll"] if rules.holds == "life" else []
+    if rules.holds == "ungraded":  # Drum through it, but leave the head to the notes around.
+        rolls, pressed[holds] = holds.tolist(), False
+    taps = [_roll(*presses[n], rules, rate) for n in rolls]
+    presses = np.concatenate([presses[pressed], strays, *taps])
     _lift_in_time(presses, chart.mines if rules.mine_ms else ())
     if bot.frame_rate:
         frame = rate / bot.frame_rate
@@ -126,9 +129,10 @@ def _strays(chart: Chart, bot: Bot, meant: Floats, random: np.random.Generator) 
     return np.column_stack([time, lane, time + TAP_S])[free]
 
 
-def _roll(start: float, lane: float, end: float) -> Floats:
-    """The taps that follow a roll's head. They stop short of its end, to spare the next note."""
-    time = np.arange(start + ROLL_S, end - ROLL_S, ROLL_S)
+def _roll(start: float, lane: float, end: float, rules: Rules, rate: float) -> Floats:
+    """The taps that follow a roll's head. They stop out of reach of any note at its end."""
+    gap = min(ROLL_S, max(rules.let_go_ms[1] / 2000, LIFT_S)) * rate
+    time = np.arange(start + gap, end - rules.reach_ms / 1000 * rate - LIFT_S, gap)
     return np.column_stack([time, np.full(len(time), lane), time + TAP_S])
 
 

@@ -10,7 +10,6 @@ from bisect import bisect_left, bisect_right
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from rhythmlab.judging.holds import Hold
 from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.targets import Lane
 
@@ -54,7 +53,7 @@ def forecast(judge: Judge, lane: int, start: float, end: float) -> list[Span]:
     changes = sorted(t for t in _changes(key, first, stop) if first < t < stop)
     spans: list[Span] = []
     for begins, ends in pairwise([first, *changes, stop]):
-        candidates = _candidates(key, judge.targets.hold, begins)
+        candidates = _candidates(key, judge.targets.hold.once, begins)
         if spans and spans[-1][1:] == (begins + offset, candidates):
             spans[-1] = Span(spans[-1].start_us, ends + offset, candidates)
         elif candidates:
@@ -62,26 +61,27 @@ def forecast(judge: Judge, lane: int, start: float, end: float) -> list[Span]:
     return spans
 
 
-def _candidates(lane: Lane, hold: type[Hold], now: int) -> tuple[Candidate, ...]:
+def _candidates(lane: Lane, once: bool, now: int) -> tuple[Candidate, ...]:
     """Ask what the judge asks on a press at this moment, of every note instead of the first."""
+    notes = lane.within_reach(now)
+    if lane.is_empty(now):
+        notes = [*notes, -1]
+    big = _big_notes(lane, now, now)
     candidates = []
-    for note in lane.within_reach(now):
-        if note >= lane.count:  # A mine, which a key held down may have set off already.
-            candidates.append(UNSURE)
-            break
-        verdict = lane.verdict(note, now)
-        if hold.once and lane.end[note] > lane.time[note]:
-            at_once = hold(lane, note, verdict, now - lane.time[note]).begin()
-            verdict = at_once.verdict if at_once else "held"
-        candidates.append(Candidate(note, verdict, (note,), lane.blocks(note, now)))
-    else:
-        if lane.is_empty(now):
-            candidates.append(EMPTY)
-    if big := _big_notes(lane, now, now):
-        # Once a big note is used, only the judge knows whether this press is its second key.
-        for place, candidate in enumerate(candidates):
-            if not 0 <= candidate.note <= big[0]:
-                return (*candidates[:place], UNSURE)
+    may_be_locked = False
+    for note in notes:
+        # Only the judge knows whether a mine has gone off, whether a hold is over and so locks
+        # the lane, and whether this press is the second key of a big note.
+        if note >= lane.count or may_be_locked or (big and not 0 <= note <= big[0]):
+            return (*candidates, UNSURE)
+        if note < 0:
+            return (*candidates, EMPTY)
+        is_hold, blocks = lane.end[note] > lane.time[note], lane.blocks(note, now)
+        may_be_locked = is_hold and blocks
+        verdict = "held" if once and is_hold else lane.verdict(note, now)
+        candidates.append(Candidate(note, verdict, (note,), blocks and not is_hold))
+        if blocks and not is_hold:
+            break  # Used or not, no press gets past it.
     return tuple(candidates)
 
 

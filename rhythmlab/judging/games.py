@@ -33,7 +33,7 @@ def osu_mania(od: float, variant: str = "") -> Rules:
             Grade("meh", meh, meh if lazer else ok, 50),
         ),
         matching="oldest, until the next" if lazer else "oldest, locked",
-        holds="osu! apart" if variant else "osu! combined",
+        holds=f"osu! {variant}".strip(),
         edges="inclusive, whole ms",
         early_miss_ms=188 - 3 * od,
     )
@@ -49,7 +49,7 @@ def osu_taiko(od: float, lazer: bool = False) -> Rules:
         f"osu!taiko{' lazer' * lazer} OD {od:g}",
         _even(("great", great, 1), ("ok", ok, 0.5)),
         matching="oldest, any lane",
-        holds="as taps",
+        holds="ungraded",
         edges="exclusive, whole ms",
         early_miss_ms=miss if lazer else miss + 1,  # In stable, this window includes its edge.
         late_miss_ms=0 if lazer else miss + 1,

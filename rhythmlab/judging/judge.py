@@ -142,7 +142,7 @@ class Judge:
     def _take(self, lane: Lane, now: int) -> None:
         for note in lane.within_reach(now):
             if not self._open[note]:
-                if lane.blocks(note, now):
+                if lane.blocks(note, now) and note not in self._holds[lane.key]:
                     return
                 continue
             if note >= lane.count:

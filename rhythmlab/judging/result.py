@@ -39,7 +39,7 @@ class Result:
         """A row per judgment, by time: note, part, time, lane, verdict, error_ms."""
         import pandas as pd
 
-        return pd.DataFrame(self._columns)
+        return pd.DataFrame(self.columns)
 
     @property
     def errors_ms(self) -> NDArray[np.float64]:
@@ -88,20 +88,25 @@ class Result:
         return f"<Result of {text}, {self.counts}{beside}>"
 
     @cached_property
-    def _columns(self) -> dict[str, NDArray[Any]]:
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """The columns of `hits` as arrays, which needs no pandas."""
         types = (np.int64, object, float, np.int64, object, float)
         values = zip(*self.judgments, strict=True) if self.judgments else [()] * len(types)
         columns = dict(zip(Judgment._fields, map(np.array, values, types), strict=True))
         order = np.lexsort((columns["note"], columns["time"]))
         return {name: column[order] for name, column in columns.items()}
 
+    @property
+    def _columns(self) -> dict[str, NDArray[Any]]:
+        return self.columns
+
     @cached_property
     def _pressed(self) -> NDArray[np.bool_]:
-        timed: NDArray[np.bool_] = ~np.isnan(self._columns["error_ms"])
-        return timed & np.not_equal(self._columns["part"], "release") & (self._columns["note"] >= 0)
+        timed: NDArray[np.bool_] = ~np.isnan(self.columns["error_ms"])
+        return timed & np.not_equal(self.columns["part"], "release") & (self.columns["note"] >= 0)
 
     def _of_presses(self, column: str) -> NDArray[Any]:
-        return np.asarray(self._columns[column][self._pressed])
+        return np.asarray(self.columns[column][self._pressed])
 
 
 def judge(

@@ -42,6 +42,8 @@ class Targets:
             end[: self.count] = microseconds(np.fmax(chart.time, chart.end))
         start, stop = section or (-np.inf, np.inf)
         played = (start <= seconds) & (seconds < stop)
+        if rules.holds == "ungraded":
+            played &= end == time
 
         # Plain lists, since Python reads one item of a list much faster than one of an array.
         self.time: list[int] = time.tolist()
@@ -49,7 +51,7 @@ class Targets:
         self.seconds: list[float] = seconds.tolist()
         self.lane: list[int] = lane.tolist()
         self.played: list[bool] = played.tolist()
-        self.has_holds, self.has_mines = bool((end > time).any()), len(mines) > 0
+        self.has_holds, self.has_mines = bool((end > time)[played].any()), len(mines) > 0
 
         self.lanes: dict[int, Lane] = {}
         last = time.copy()

@@ -43,7 +43,8 @@ def read(data: bytes, chart: Chart | Path | None, folder: Path) -> Replay:
     lanes = TAIKO_LANES if osr.mode == "taiko" else range(played.lanes)
     counts = {name: osr.counts[place] for name, place in HEADER_GRADES[osr.mode].items()}
     # A failed play stops early, and the game never judged the notes after that.
-    failed = len(played) > sum(counts.values()) and played.time[0] <= time[-1] < played.time[-1]
+    due = played.time[np.isnan(played.end)] if osr.mode == "taiko" else played.time
+    failed = len(due) > sum(counts.values()) and due[0] <= time[-1] < due[-1]
     return Replay.from_presses(
         played,
         _presses(time, keys, lanes),

@@ -1,19 +1,21 @@
 """How a hold counts: one small class for each game's way."""
 
 from rhythmlab.judging.holds.base import Ending, Hold
-from rhythmlab.judging.holds.osu import Apart, Combined
+from rhythmlab.judging.holds.osu import Lazer, ScoreV1, ScoreV2
 from rhythmlab.judging.holds.timed import Forgiving, Timed, WorseOfBoth
 from rhythmlab.judging.holds.untimed import Life, Sustain
 
 HOLDS: dict[str, type[Hold]] = {
     "sustain": Sustain,
-    "as taps": Hold,  # None is ever begun.
+    "as taps": Hold,  # Only the head counts.
+    "ungraded": Hold,  # Nothing counts, as in a drum roll.
     "life": Life,
     "timed": Timed,
     "timed, forgiving": Forgiving,
     "worse of both": WorseOfBoth,
-    "osu! apart": Apart,
-    "osu! combined": Combined,
+    "osu!": ScoreV1,
+    "osu! V2": ScoreV2,
+    "osu! lazer": Lazer,
 }
 
 __all__ = ["HOLDS", "Ending", "Hold"]
