@@ -1,6 +1,6 @@
 """Sound: a small synthesiser, hit sounds, backing tracks, onsets and tempo. It knows no chart."""
 
-from rhythmlab.audio.backing import backing_track, click_track
+from rhythmlab.audio.backing import backing_track, click_track, tone_track
 from rhythmlab.audio.beat import estimate_tempo
 from rhythmlab.audio.effects import EFFECTS, effect
 from rhythmlab.audio.mixing import mix
@@ -17,5 +17,6 @@ __all__ = [
     "estimate_tempo",
     "find_onsets",
     "mix",
+    "tone_track",
     "waveform",
 ]

@@ -39,11 +39,11 @@ class Voice:
     @property
     def t(self) -> Wave:
         """The time of each sample, in seconds."""
-        return np.asarray(np.arange(round(self.seconds * self.rate)) / self.rate, dtype=np.float64)
+        return np.arange(round(self.seconds * self.rate)) / self.rate
 
     def decay(self, seconds: float) -> Wave:
         """An envelope that starts at 1, and falls by a factor of e every `seconds`."""
-        return np.exp(-self.t / seconds)
+        return np.asarray(np.exp(-self.t / seconds))
 
     def glide(self, start: float, end: float, seconds: float) -> Wave:
         """A value that leaves `start` and settles on `end`."""
@@ -73,7 +73,7 @@ class Voice:
     def finish(self, wave: Wave, attack: float = 0.0004, release: float = 0.01) -> Wave:
         """Fade both ends, so that neither clicks, and scale the peak to 1."""
         faded = wave * np.minimum(np.minimum(self.t / attack, self.t[::-1] / release), 1)
-        return np.asarray(faded / np.abs(faded).max(), dtype=np.float32)
+        return np.asarray(faded / max(np.abs(faded).max(), 1e-9), dtype=np.float32)
 
 
 def add(track: Wave, wave: Wave, seconds: float, rate: int) -> None:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rhythmlab.audio import Sound, backing_track, click_track, drums, mix
+from rhythmlab.audio import Sound, backing_track, click_track, drums, mix, tone_track
 from rhythmlab.audio.synth import hertz, limit
 from rhythmlab.errors import RhythmLabError
 
@@ -44,6 +44,20 @@ def test_lanes_or_pitches_choose_the_tone():
     by_pitch = backing_track([], 4, [0, 1], [1, 2], pitches=[60, np.nan])
     assert [pitch_at(by_lane, 0), pitch_at(by_lane, 1)] == pytest.approx([440, hertz(72)], abs=2)
     assert [pitch_at(by_pitch, 0), pitch_at(by_pitch, 1)] == pytest.approx([262, 523], abs=2)
+
+
+def test_a_midi_piece_plays_each_tone_for_its_length_and_each_drum_on_its_sample():
+    sound = tone_track([(0, 0.3, 69, 127, 0), (1, 2, 57, 40, 0), (3, 3, 38, 100, 1)])
+    wave, rate = sound.samples()
+    loud, rest, soft = (wave[round(t * rate) :][:4000].std() for t in (0, 0.5, 1))
+    assert [pitch_at(sound, 0), pitch_at(sound, 1)] == pytest.approx([440, 220], abs=2)
+    assert loud > 2 * soft > 100 * rest
+    assert samples_late(sound, 3, drums.snare(rate)) == 0
+
+
+def test_every_midi_key_and_drum_can_be_played():
+    tones = [(0, 0.1, key, 127, is_drum) for key in range(128) for is_drum in (0, 1)]
+    assert 0.3 < np.abs(tone_track(tones).samples()[0]).max() <= 1
 
 
 def test_a_dense_chart_neither_clips_nor_grows_large():
