@@ -5,7 +5,7 @@ from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
-from rhythmlab.chart.formats import own_writer
+from rhythmlab.chart.formats import osu_writer, own_writer
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.text import read_bytes
 from rhythmlab.errors import RhythmLabError
@@ -14,7 +14,7 @@ from rhythmlab.saving import write_atomically
 Writer = Callable[[Chart, str], tuple[dict[str, bytes], list[str]]]
 """Takes a chart and its music's file name. Gives each file by suffix, and what was dropped."""
 
-WRITERS: dict[str, Writer] = {".csv": own_writer.write}
+WRITERS: dict[str, Writer] = {".csv": own_writer.write, ".osu": osu_writer.write}
 
 
 def save_chart(chart: Chart, path: str | PathLike[str]) -> list[str]:

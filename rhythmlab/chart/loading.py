@@ -39,7 +39,11 @@ def load_chart(source: str | PathLike[str] | Chart, which: int | str | None = No
     """
     if isinstance(source, Chart):
         return source
-    charts = load_charts(source)
+    return pick_chart(load_charts(source), which)
+
+
+def pick_chart(charts: list[Chart], which: int | str | None) -> Chart:
+    """The chart with that index, that name, or that word in its name."""
     if which is None:
         return next((chart for chart in charts if len(chart)), charts[0])
     if isinstance(which, str):
@@ -50,7 +54,7 @@ def load_chart(source: str | PathLike[str] | Chart, which: int | str | None = No
     elif isinstance(which, int | np.integer) and -len(charts) <= which < len(charts):
         return charts[which]
     choices = ", ".join(f"{index} ({chart.name!r})" for index, chart in enumerate(charts[:50]))
-    raise RhythmLabError(f"has no chart {which!r}. Choose from {choices}.", source)
+    raise RhythmLabError(f"{charts[0].title!r} has no chart {which!r}. Choose from {choices}.")
 
 
 def load_charts(path: str | PathLike[str], on_error: OnError | None = None) -> list[Chart]:
@@ -113,7 +117,7 @@ def chart_files(path: Path, on_error: OnError) -> Iterator[ChartFile]:
                 place = Archive(found)
                 paths = [inner for inner in sorted(place.members) if _is_chart(inner)]
                 size = sum(place.members[inner].file_size for inner in paths)
-                check_size(size, 8 * MAX_BYTES, found)
+                check_size(size, 4 * MAX_BYTES, found)
             elif found.suffix.lower() not in READERS:
                 raise RhythmLabError(f"is not a chart, going by its name. {_formats()}", found)
         except RhythmLabError as error:

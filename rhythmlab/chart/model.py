@@ -76,7 +76,7 @@ class Chart:
     scroll: tuple[tuple[float, float], ...] = ()
     """Each change of scroll speed as (seconds, multiple of the usual speed), by time."""
     meta: Mapping[str, str | float] = field(default_factory=dict)
-    """What rule sets need from the file: "format", "mode", "od", "rank", "level"."""
+    """What rule sets need from the file: "format", "mode", "od", "rank", "level", "md5"."""
     tones: tuple[Tone, ...] = ()
     """The whole piece of a MIDI file, by time. It stays whole when notes are folded away."""
 
@@ -189,8 +189,8 @@ class Chart:
         """
         _check_details({"lanes": lanes})
         stage: Stage = "runner" if lanes <= 3 else "lanes"
-        meta = {key: value for key, value in self.meta.items() if key != "scratch"}
         chart = self._with_notes(*fold(self.time, self.lane, self.end, self.lanes, lanes))
+        meta = {key: value for key, value in chart.meta.items() if key != "scratch"}
         kind = chart.kind if stage == self.stage else ("",) * len(chart)
         return replace(chart, lanes=lanes, stage=stage, kind=kind, mines=(), meta=meta)
 
@@ -202,6 +202,8 @@ class Chart:
 
     def _with_notes(self, rows: NDArray[np.intp], lane: ArrayLike, end: ArrayLike) -> Self:
         details = {name: getattr(self, name) for name in _DETAILS}
+        # Other notes are no longer the file that the hash names.
+        details["meta"] = {key: value for key, value in self.meta.items() if key != "md5"}
         details["lanes"] = max(self.lanes, int(np.max(lane, initial=0)) + 1)
         kinds = [self.kind[row] for row in rows]
         return self.from_notes(self.time[rows], lane, end, self.interval[rows], kinds, **details)

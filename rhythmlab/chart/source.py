@@ -37,6 +37,7 @@ class ChartFile:
     """What is wrong with the file, for `rhythmlab check`."""
     made: list[tuple[Chart, NDArray[np.int64] | None]] = field(default_factory=list)
     """Each chart made so far, with the line of each of its notes."""
+    _notes_made: int = 0
 
     @cached_property
     def text(self) -> str:
@@ -95,11 +96,11 @@ class ChartFile:
             self.fault(f"the music {name[:80]!r} is missing. Put it beside the chart.", line)
         return music
 
-    def limit(self, notes: int) -> None:
-        """Refuse a chart of too many notes, before the memory for them is spent."""
-        if notes + sum(len(chart) for chart, _ in self.made) > MAX_NOTES:
+    def limit(self, notes: int | np.integer, charts: int = 0) -> None:
+        """Refuse too many more notes or charts, before the memory for them is spent."""
+        if notes + self._notes_made > MAX_NOTES:
             raise self.error(f"has more than {MAX_NOTES:,} notes, which is the limit. Split it.")
-        if len(self.made) >= MAX_CHARTS:
+        if len(self.made) + charts > MAX_CHARTS:
             raise self.error(f"has more than {MAX_CHARTS:,} charts, which is the limit. Split it.")
 
     def chart(
@@ -111,7 +112,7 @@ class ChartFile:
         **details: Any,
     ) -> Chart:
         """As `Chart.from_notes`, within our limits. With each note's `line`, errors name it."""
-        self.limit(len(time))
+        self.limit(len(time), charts=1)
         lines = None if line is None else np.asarray(line, dtype=np.int64)
         details["title"] = details.get("title") or self.path.stem
         try:
@@ -133,4 +134,5 @@ class ChartFile:
                 None if lines is None else lines[row],
             )
         self.made.append((chart, lines))
+        self._notes_made += len(chart)
         return chart

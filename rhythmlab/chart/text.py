@@ -7,7 +7,8 @@ import charset_normalizer
 
 from rhythmlab.errors import RhythmLabError
 
-MAX_BYTES = 32 * 2**20
+MAX_BYTES = 64 * 2**20
+MAX_LINES = 4_000_000
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp932", "cp1252", "cp949"]
 
 
@@ -38,4 +39,7 @@ def decode(data: bytes, file: str | PathLike[str] | None = None) -> str:
     match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
     if match is None:
         raise RhythmLabError("is not text. Check that it is the right file, in UTF-8.", file=file)
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
+        raise RhythmLabError(f"has over {MAX_LINES:,} lines, which is the limit. Split it.", file)
+    return text

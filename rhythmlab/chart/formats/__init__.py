@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from rhythmlab.chart.formats import osu, own
+from rhythmlab.chart.formats import bms, bmson, midi, osu, own, quaver, stepmania, tja
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.source import ChartFile
 
@@ -12,6 +12,17 @@ READERS: dict[str, Reader] = {
     ".csv": own.read,
     ".tsv": own.read,
     ".osu": osu.read,
+    ".sm": stepmania.read,
+    ".ssc": stepmania.read,
+    ".bms": bms.read,
+    ".bme": bms.read,
+    ".bml": bms.read,
+    ".pms": bms.read,
+    ".bmson": bmson.read,
+    ".tja": tja.read,
+    ".qua": quaver.read,
+    ".mid": midi.read,
+    ".midi": midi.read,
 }
 
 

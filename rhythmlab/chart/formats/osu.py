@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from hashlib import md5
 from itertools import pairwise
 from typing import Any
 
@@ -102,6 +103,7 @@ def read(file: ChartFile) -> list[Chart]:
         beats = _slider_pixels(file, objects.rows[row], objects.lines[row]) / pixels_per_beat
         end[row] = time[row] + beats * points.seconds_per_beat(float(time[row]))
 
+    od = settings.number("OverallDifficulty", 5)
     chart = file.chart(
         time,
         end=end,
@@ -113,9 +115,16 @@ def read(file: ChartFile) -> list[Chart]:
         artist=settings.text("Artist") or settings.text("ArtistUnicode"),
         name=settings.text("Version"),
         music=file.music(*settings.values.get("AudioFilename", ("", None))),
-        meta={"format": "osu", "mode": mode, "od": settings.number("OverallDifficulty", 5)},
+        meta={"format": "osu", "mode": mode, "od": od, "md5": _hashes(file.data)},
     )
     return [chart]
+
+
+def _hashes(data: bytes) -> str:
+    """The MD5s by which a replay may name this file: as it is, and with either line ending."""
+    unix = data.replace(b"\r\n", b"\n")
+    spellings = dict.fromkeys([data, unix.replace(b"\n", b"\r\n"), unix])
+    return " ".join(md5(spelling, usedforsecurity=False).hexdigest() for spelling in spellings)
 
 
 def _layout(

@@ -1,0 +1,86 @@
+"""What BMS and bmson share: their keyboards, and how they turn beats into a chart."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.chart import timing
+from rhythmlab.chart.model import Chart
+from rhythmlab.chart.music_data import MusicData
+from rhythmlab.chart.source import ChartFile
+
+
+def beat_layout(keys: int, players: int) -> list[int]:
+    """The keys from left to right, as bmson numbers them: 1 to 7, 8 for the turntable, then 9 up.
+
+    >>> beat_layout(5, players=2)
+    [8, 1, 2, 3, 4, 5, 9, 10, 11, 12, 13, 16]
+    """
+    first = [8, *range(1, keys + 1)]
+    return first if players == 1 else [*first, *range(9, keys + 9), 16]
+
+
+def fitting_layout(used: Collection[int]) -> list[int]:
+    """The smallest keyboard with a turntable that has every key in `used`."""
+    return beat_layout(7 if {6, 7, 14, 15} & set(used) else 5, 1 + (max(used, default=0) > 8))
+
+
+def rank_of_percent(percent: float) -> float:
+    """The #RANK whose windows are `percent` of those of rank 2. Each rank adds a third of them."""
+    return 3 * percent / 100 - 1
+
+
+@dataclass
+class Score:
+    """A song in beats. Notes are by (key, beat), since a key has one note at a time."""
+
+    bpm: float
+    tempo: dict[float, float] = field(default_factory=dict)
+    stops: list[tuple[float, float]] = field(default_factory=list)
+    """Each as (beat, length in beats at the tempo of that beat)."""
+    scroll: list[tuple[float, float]] = field(default_factory=list)
+    ends: dict[tuple[int, float], float] = field(default_factory=dict)
+    """The beat on which each note ends. NaN for a tap."""
+    lines: dict[tuple[int, float], int] = field(default_factory=dict)
+    mines: list[tuple[int, float]] = field(default_factory=list)
+    sounds: list[tuple[float, str]] = field(default_factory=list)
+
+    def chart(self, file: ChartFile, layout: Sequence[int], **details: Any) -> Chart:
+        """The chart, with the keys of `layout` as its lanes."""
+        music = self._music_data()
+        lanes = {key: lane for lane, key in enumerate(layout)}
+        notes = [note for note in self.ends if note[0] in lanes]
+        mines = [(music.time_at(beat), lanes[key]) for key, beat in self.mines if key in lanes]
+        if layout[0] == 8:
+            details["meta"]["scratch"] = ",".join(str(lanes[k]) for k in (8, 16) if k in lanes)
+        find = cache(file.audio)
+        found = sorted((beat, name) for beat, name in self.sounds if find(name))
+        if missing := sorted({name for _, name in self.sounds if not find(name)}):
+            file.fault(
+                f"{len(missing)} key sounds are missing, such as {missing[0][:80]!r}. "
+                "Put them beside the chart."
+            )
+        sounds = zip(music.times_at([beat for beat, _ in found]).tolist(), found, strict=True)
+        return file.chart(
+            music.times_at([beat for _, beat in notes]),
+            np.array([lanes[key] for key, _ in notes], dtype=int),
+            music.times_at([self.ends[note] for note in notes]),
+            [self.lines[note] for note in notes] if self.lines else None,
+            lanes=len(layout),
+            stage="lanes",
+            music_data=music,
+            mines=tuple(sorted(mine for mine in mines if abs(mine[0]) < 1e9)),
+            scroll=timing.scroll_changes((music.time_at(beat), x) for beat, x in self.scroll),
+            sounds=tuple((time, find(name)) for time, (_, name) in sounds if abs(time) < 1e9),
+            **details,
+        )
+
+    def _music_data(self) -> MusicData:
+        tempo = sorted(self.tempo.items())
+        bpms = [self.bpm, *(bpm for _, bpm in tempo)]
+        current = np.searchsorted([beat for beat, _ in tempo], [b for b, _ in self.stops], "right")
+        stops = [(b, size * 60 / bpms[i]) for (b, size), i in zip(self.stops, current, strict=True)]
+        return timing.from_beats(self.bpm, tempo, stops)

@@ -1,0 +1,68 @@
+"""The commands of a BMS file, once its #RANDOM and #SWITCH blocks are settled.
+
+The game rolls a die for each #RANDOM. Our die always shows 1, so that a file is always the same
+chart, and two plays of it can be compared.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rhythmlab.chart.source import ChartFile
+
+_COMMAND = re.compile(r"\s*#(\w+)[:\s]*(.*)")
+_CONTROLS = {
+    *("RANDOM", "RONDAM", "SETRANDOM", "ENDRANDOM", "IF", "ELSEIF", "ELSE", "ENDIF", "END"),
+    *("SWITCH", "SETSWITCH", "CASE", "DEF", "SKIP", "ENDSW"),
+}
+
+
+@dataclass
+class Block:
+    """An open #IF or #SWITCH, or the whole file."""
+
+    is_reached: bool = True
+    is_switch: bool = False
+    is_on: bool = True
+    was_on: bool = False
+    subject: str = "1"
+    """The number that this block's conditions are compared with."""
+    roll: str = "1"
+    """The latest #RANDOM directly inside this block."""
+
+    def turn(self, on: bool) -> None:
+        self.is_on = on and not self.was_on
+        self.was_on |= on
+
+
+def commands(file: ChartFile) -> Iterator[tuple[str, str, int]]:
+    """The name, value and line of each command that counts. Names keep their letter case."""
+    blocks = [Block()]
+    for line, row in enumerate(file.text.split("\n"), 1):
+        if command := _COMMAND.match(row):
+            name, value = command[1], command[2].strip()
+            if name.upper() in _CONTROLS:
+                _control(blocks, name.upper(), value.lstrip("0"))
+            elif blocks[-1].is_reached and blocks[-1].is_on:
+                yield name, value, line
+
+
+def _control(blocks: list[Block], name: str, number: str) -> None:
+    block = blocks[-1]
+    is_live = block.is_reached and block.is_on
+    is_in_if = len(blocks) > 1 and not block.is_switch
+    if name in ("RANDOM", "RONDAM", "SETRANDOM"):
+        block.roll = number if name == "SETRANDOM" else "1"
+    elif name == "IF":
+        blocks.append(Block(is_live, subject=block.roll, roll=block.roll))
+        blocks[-1].turn(number == block.roll)
+    elif name in ("SWITCH", "SETSWITCH"):
+        blocks.append(Block(is_live, True, False, subject=number if name == "SETSWITCH" else "1"))
+    elif name in ("ELSEIF", "ELSE") and is_in_if:
+        block.turn(name == "ELSE" or number == block.subject)
+    elif name in ("CASE", "DEF") and block.is_switch and not block.is_on:
+        block.turn(name == "DEF" or number == block.subject)
+    elif name == "SKIP" and block.is_switch:
+        block.is_on = False
+    elif (name in ("ENDIF", "END") and is_in_if) or (name == "ENDSW" and block.is_switch):
+        blocks.pop()

@@ -1,0 +1,116 @@
+"""MIDI files. Every note of every track is a hold, with low pitches on the left."""
+
+import io
+import math
+from collections import defaultdict, deque
+from heapq import heappop, heappush
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.chart import timing
+from rhythmlab.chart.columns import MAX_LANES
+from rhythmlab.chart.folding import GAP
+from rhythmlab.chart.model import Chart, Tone
+from rhythmlab.chart.music_data import MusicData
+from rhythmlab.chart.source import ChartFile
+from rhythmlab.chart.text import check_size
+
+MAX_MIDI_BYTES = 2 * 2**20
+DRUM_CHANNEL = 9
+FEWEST_LANES = 4
+
+
+def read(file: ChartFile) -> list[Chart]:
+    """The whole piece as one chart, with its `tones` for the synthesiser."""
+    midi = _open(file)
+    notes: list[list[int]] = []  # Start tick, end tick, pitch, velocity, channel.
+    tempo: dict[int, float] = {}
+    meters, tick = [], 0
+    for track in midi.tracks:
+        tick = tick if midi.type == 2 else 0  # The tracks of type 2 follow one another.
+        sounding: dict[tuple[int, int], deque[list[int]]] = defaultdict(deque)
+        for message in track:
+            tick += message.time
+            if message.type == "note_on" and message.velocity:
+                notes.append([tick, tick, message.note, message.velocity, message.channel])
+                sounding[message.channel, message.note].append(notes[-1])
+            elif message.type in ("note_on", "note_off"):
+                if held := sounding[message.channel, message.note]:
+                    held.popleft()[1] = tick
+            elif message.type == "set_tempo":
+                tempo[tick] = file.tempo(60e6 / message.tempo if message.tempo else 0)
+            elif message.type == "time_signature":
+                meters.append(4 * message.numerator / message.denominator)
+        for held in sounding.values():
+            for note in held:
+                note[1] = tick
+    if not notes:
+        raise file.error("has no notes. Export it again, with its tracks.")
+
+    ticks_per_beat, music = _tempo_map(file, midi.ticks_per_beat, tempo, meters)
+    notes.sort(key=lambda note: (note[0], note[2]))
+    if max(note[1] for note in notes) > 2**53:
+        raise file.error("has a note ages after the others. Export it again.")
+    starts, ends = music.times_at(np.array(notes)[:, :2].T / ticks_per_beat).tolist()
+    tones = tuple(
+        Tone(start, end, pitch, velocity, channel == DRUM_CHANNEL)
+        for start, end, (_, _, pitch, velocity, channel) in zip(starts, ends, notes, strict=True)
+    )
+    lanes = min(max(_most_at_once(tones), FEWEST_LANES), MAX_LANES)
+    details = {"stage": "lanes", "music_data": music, "tones": tones, "meta": {"format": "midi"}}
+    return [file.chart(starts, _lanes(tones, lanes), ends, None, lanes=lanes, **details)]
+
+
+def _open(file: ChartFile) -> Any:
+    import mido
+
+    check_size(len(file.data), MAX_MIDI_BYTES, file.path)
+    try:
+        return mido.MidiFile(file=io.BytesIO(file.data), clip=True)
+    except Exception as error:  # mido has no error type of its own for a damaged file.
+        cause = str(error) or "it ends too soon"
+        raise file.error(f"is cut short, or not MIDI ({cause:.80}). Get a new copy.") from None
+
+
+def _tempo_map(
+    file: ChartFile, division: int, tempo: dict[int, float], meters: list[float]
+) -> tuple[float, MusicData]:
+    """The ticks in a beat, and the tempo map."""
+    if division < 0 and division & 0xFF:  # Ticks are parts of a film's frames, whatever the tempo.
+        frames = -(division >> 8)
+        return (29.97 if frames == 29 else frames) * (division & 0xFF) / 2, MusicData(120)
+    if division <= 0:
+        raise file.error("has no ticks in a beat. Export it again.")
+    measure = int(meters[0]) if meters and meters[0] >= 1 and meters[0] % 1 == 0 else 4
+    changes = [(tick / division, bpm) for tick, bpm in tempo.items()]
+    return division, timing.from_beats(120.0, changes, beats_per_measure=min(measure, 64))
+
+
+def _busy_until(tone: Tone) -> float:
+    return max(tone.end, tone.time + 1e-9)
+
+
+def _most_at_once(tones: tuple[Tone, ...]) -> int:
+    ends: list[float] = []
+    for tone in tones:
+        if ends and ends[0] <= tone.time:
+            heappop(ends)
+        heappush(ends, _busy_until(tone))
+    return len(ends)
+
+
+def _lanes(tones: tuple[Tone, ...], count: int) -> list[int]:
+    """For each tone, the free lane nearest to where its pitch stands among all the pitches."""
+    pitches = np.array([tone.pitch for tone in tones])
+    ordered = np.sort(pitches)
+    ranks = (ordered.searchsorted(pitches, "left") + ordered.searchsorted(pitches, "right")) / 2
+    homes = (ranks * count // len(tones)).astype(int).tolist()
+    nearest = [sorted(range(count), key=lambda lane: abs(lane - home)) for home in range(count)]
+    busy, lanes = [-math.inf] * count, []
+    for tone, home in zip(tones, homes, strict=True):
+        # Prefer a lane whose finger has had time to come up; then any that is free.
+        free = (x for gap in (GAP, 0) for x in nearest[home] if busy[x] + gap <= tone.time)
+        lanes.append(next(free, home))
+        busy[lanes[-1]] = _busy_until(tone)
+    return lanes

@@ -1,0 +1,115 @@
+"""Writing an .osu: taiko for the drum, and mania for everything else."""
+
+import math
+
+import numpy as np
+
+from rhythmlab.chart.formats.osu import CIRCLE, CLAP, FINISH, HOLD, SLIDER, SPINNER
+from rhythmlab.chart.model import Chart
+from rhythmlab.errors import RhythmLabError
+
+MAX_KEYS = 18
+DRUM_KINDS = ("", "big", "roll", "big roll", "balloon")
+Point = tuple[float, float, float]
+"""A time in ms, with the tempo and the speed from then on."""
+
+
+def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
+    """The .osu, and what it cannot hold."""
+    if chart.lanes > MAX_KEYS:
+        raise RhythmLabError(
+            f"osu! has at most {MAX_KEYS} keys, not {chart.lanes}. Save chart.folded(10) instead."
+        )
+    is_drum = chart.stage == "drum" and chart.lanes <= 2
+    title, artist, name = (" ".join(t.split()) for t in (chart.title, chart.artist, chart.name))
+    points = _points(chart)
+    sections = {
+        "General": [f"AudioFilename: {' '.join(music.splitlines())}", f"Mode: {3 - 2 * is_drum}"],
+        "Metadata": [f"Title:{title}", f"Artist:{artist}", "Creator:", f"Version:{name}"],
+        "Difficulty": [
+            "HPDrainRate:5",
+            f"CircleSize:{chart.lanes}",
+            f"OverallDifficulty:{_od(chart):g}",
+            "SliderMultiplier:1",
+        ],
+        "TimingPoints": _timing_rows(points, chart.music_data.beats_per_measure),
+        "HitObjects": _drum_rows(chart, points) if is_drum else _key_rows(chart),
+    }
+    lines = ["osu file format v14"]
+    for heading, rows in sections.items():
+        lines += ["", f"[{heading}]", *rows]
+    data = "\r\n".join([*lines, ""]).encode(errors="replace")
+    return {".osu": data}, _dropped(chart, is_drum)
+
+
+def _od(chart: Chart) -> float:
+    od = chart.meta.get("od")
+    return od if isinstance(od, int | float) else 5
+
+
+def _points(chart: Chart) -> list[Point]:
+    """A point wherever the tempo or the speed changes, or the beat starts again after a stop."""
+    music, speeds = chart.music_data, dict(chart.scroll)
+    times = {music.first_beat, *(music.time_at(beat) for beat, _ in music.tempo)}
+    times |= {music.time_at(beat) + seconds for beat, seconds in music.stops}
+    points, speed = [], 1.0
+    for time in sorted(times | speeds.keys()):
+        speed = min(max(speeds.get(time, speed), 0.01), 10)
+        points.append((time * 1000, music.bpm_at(time) * (1 if time in times else -1), speed))
+    return points
+
+
+def _timing_rows(points: list[Point], meter: int) -> list[str]:
+    rows = []
+    for ms, bpm, speed in points:
+        if bpm > 0:
+            rows.append(f"{ms:.12g},{60_000 / bpm:.15g},{meter},0,0,100,1,0")
+        if bpm < 0 or speed != 1:
+            rows.append(f"{ms:.12g},{-100 / speed:.15g},{meter},0,0,100,0,0")
+    return rows
+
+
+def _key_rows(chart: Chart) -> list[str]:
+    rows = []
+    for time, lane, end in zip(chart.time, chart.lane, chart.end, strict=True):
+        start = f"{int((lane + 0.5) * 512 / chart.lanes)},192,{round(time * 1000)}"
+        rest = f"{CIRCLE},0," if math.isnan(end) else f"{HOLD},0,{round(end * 1000)}:"
+        rows.append(f"{start},{rest}0:0:0:0:")
+    return rows
+
+
+def _drum_rows(chart: Chart, points: list[Point]) -> list[str]:
+    rows, starts = [], np.array([ms for ms, _, _ in points])
+    for time, lane, end, kind in zip(chart.time, chart.lane, chart.end, chart.kind, strict=True):
+        ms, sound = round(time * 1000), CLAP * lane + FINISH * kind.startswith("big")
+        if math.isnan(end):
+            rows.append(f"256,192,{ms},{CIRCLE},{sound},0:0:0:0:")
+        elif kind == "balloon":
+            rows.append(f"256,192,{ms},{SPINNER},0,{round(end * 1000)},0:0:0:0:")
+        else:  # A roll is a slider, which lasts as long as its length takes at this speed.
+            index = int(starts.searchsorted(ms, "right")) - 1
+            bpm, speed = abs(points[max(index, 0)][1]), points[index][2] if index >= 0 else 1
+            pixels = (end - ms / 1000) * min(max(bpm, 1), 10_000) / 60 * 100 * max(speed, 0.1)
+            rows.append(f"256,192,{ms},{SLIDER},{sound},L|356:192,1,{max(pixels, 1e-6):.12g}")
+    return rows
+
+
+def _dropped(chart: Chart, is_drum: bool) -> list[str]:
+    ms = np.concatenate([chart.time, chart.end]) * 1000
+    kinds = sum(kind not in (DRUM_KINDS if is_drum else ("",)) for kind in chart.kind)
+    counts = {
+        "mines": len(chart.mines),
+        "kinds of note (they become plain notes and holds)": kinds,
+        "intervals of single notes": np.isfinite(chart.interval).sum(),
+        "stops and warps (the notes keep their times)": len(
+            chart.music_data.stops + chart.music_data.warps
+        ),
+        "scroll speeds outside 0.01 to 10": sum(not 0.01 <= x <= 10 for _, x in chart.scroll),
+        "fractions of a millisecond (times are rounded)": (abs(ms - ms.round()) > 1e-6).sum(),
+        "turntables (they become keys)": len(chart.scratch),
+        "MIDI tones": len(chart.tones),
+    }
+    dropped = [f"{count} {what}" for what, count in counts.items() if count]
+    if chart.stage != ("drum" if is_drum else "lanes"):
+        dropped.append(f"the {chart.stage} stage (it becomes {chart.lanes}-key mania)")
+    return dropped + [f"the {key}" for key in ("level", "rank") if key in chart.meta]

@@ -1,0 +1,154 @@
+"""Quaver's .qua, which is YAML. The game leaves out every value that is zero."""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.chart import timing
+from rhythmlab.chart.columns import Numbers
+from rhythmlab.chart.model import Chart
+from rhythmlab.chart.music_data import MusicData
+from rhythmlab.chart.source import ChartFile
+
+MAX_DEPTH = 20
+MAX_LANE = 11
+MODE_NUMBERS = {"1": "Keys4", "2": "Keys7"}
+
+
+@dataclass
+class Records:
+    """One of the file's lists: each record's plain values as text, and its line."""
+
+    rows: list[dict[str, str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+
+    def numbers(self, file: ChartFile, key: str) -> Numbers:
+        return file.numbers([row.get(key) or 0 for row in self.rows], key, self.lines)
+
+    def seconds(self, file: ChartFile, key: str = "StartTime") -> Numbers:
+        return self.numbers(file, key) / 1000
+
+
+def read(file: ChartFile) -> list[Chart]:
+    """The one chart of a .qua file."""
+    header, lists = _parse(file)
+    mode = header.get("Mode", "")
+    keys = re.fullmatch(r"Keys([1-9]\d?)", MODE_NUMBERS.get(mode, mode))
+    if keys is None or not lists["HitObjects"].rows:
+        raise file.error(
+            "needs a Mode, such as Keys4, and HitObjects: it is cut short, or no Quaver chart. "
+            "Get a new copy."
+        )
+    has_scratch = header.get("HasScratchKey", "").lower() == "true"
+    lanes, objects = int(keys[1]) + has_scratch, lists["HitObjects"]
+    time, end = objects.seconds(file), objects.seconds(file, "EndTime")
+    lane = objects.numbers(file, "Lane")
+    for row in np.flatnonzero((lane < 1) | (lane > lanes)):
+        problem = f"this note needs a Lane from 1 to {lanes}."
+        if not 1 <= lane[row] <= MAX_LANE:
+            raise file.error(problem, objects.lines[row])
+        file.fault(f"{problem} It is put in the last.", objects.lines[row])  # Mode was changed.
+        lane[row] = lanes
+    is_note = np.array([row.get("Type") not in ("Mine", "1") for row in objects.rows])
+    mines = zip(time[~is_note].tolist(), (lane[~is_note] - 1).astype(int).tolist(), strict=True)
+
+    points = lists["TimingPoints"]
+    bpms = [_tempo(file, *point) for point in zip(points.rows, points.lines, strict=True)]
+    tempos = list(zip(points.seconds(file).tolist(), bpms, points.lines, strict=True))
+    is_triple = bool(points.rows) and points.rows[0].get("Signature") in ("Triple", "3")
+    music_data = timing.from_times(file, tempos, 3 if is_triple else 4)
+    chart = file.chart(
+        time[is_note],
+        lane[is_note] - 1,
+        np.where(end > 0, np.maximum(end, time), np.nan)[is_note],
+        np.array(objects.lines)[is_note],
+        lanes=lanes,
+        stage="lanes",
+        music_data=music_data,
+        mines=tuple(sorted(mines)),
+        scroll=_scroll(file, header, lists, music_data, float(time.max())),
+        title=header.get("Title", ""),
+        artist=header.get("Artist", ""),
+        name=header.get("DifficultyName", ""),
+        music=file.music(header.get("AudioFile", "")),
+        meta={"format": "qua"} | ({"scratch": str(lanes - 1)} if has_scratch else {}),
+    )
+    return [chart]
+
+
+def _tempo(file: ChartFile, row: dict[str, str], line: int) -> float:
+    bpm = row.get("Bpm") or "0"
+    if bpm.lower().lstrip("+-.") in ("inf", "infinity", "nan"):
+        return math.inf
+    return abs(file.number(bpm, "Bpm", line))
+
+
+def _scroll(
+    file: ChartFile, header: dict[str, str], lists: dict[str, Records], music: MusicData, end: float
+) -> tuple[tuple[float, float], ...]:
+    changes, points = lists["SliderVelocities"], lists["TimingPoints"].seconds(file).tolist()
+    times, multipliers = changes.seconds(file), changes.numbers(file, "Multiplier")
+    speeds = dict(zip(times.tolist(), multipliers.tolist(), strict=True))
+    if header.get("BPMDoesNotAffectScrollVelocity", "").lower() != "true":
+        return timing.scroll_changes((dict.fromkeys(points, 1.0) | speeds).items())
+    # Our speeds multiply the tempo, so divide it out.
+    speed = file.number(header.get("InitialScrollVelocity") or 0, "InitialScrollVelocity")
+    speed, main, scaled = speed if speeds else speed or 1.0, music.main_bpm(end), []
+    for time in sorted({0.0, *points, *speeds}):
+        speed = speeds.get(time, speed)
+        scaled.append((time, speed * main / music.bpm_at(time + 1e-6)))
+    return timing.scroll_changes(scaled)
+
+
+def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
+    """The plain values at the top, and the records of each list there. Deeper ones are skipped.
+
+    Reading YAML's events builds no tree. That is several times faster than loading it, and no
+    alias or nesting can blow it up.
+    """
+    import yaml
+
+    header: dict[str, str] = {}
+    lists: dict[str, Records] = defaultdict(Records)
+    targets: list[dict[str, str] | None] = []  # Where the values of each open collection go.
+    target, key, section = None, None, ""
+    parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        for event in iter(parser(file.text).get_event, None):
+            kind = type(event)
+            if kind is yaml.ScalarEvent:
+                if key is None:
+                    key = event.value
+                else:
+                    if target is not None:
+                        target[key] = event.value
+                    key = None
+                continue
+            if kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                targets.append(target)
+                depth, target = len(targets), None
+                if depth == 1:
+                    target = header
+                elif depth == 2:
+                    section = key or ""
+                elif depth == 3 and kind is yaml.MappingStartEvent:
+                    records = lists[section]
+                    records.rows.append(target := {})
+                    records.lines.append(event.start_mark.line + 1)
+                    if len(records.rows) % 10_000 == 0:
+                        file.limit(len(records.rows))
+                elif depth > MAX_DEPTH:
+                    message = f"is nested over {MAX_DEPTH} deep. Save it again in Quaver."
+                    raise file.error(message, event.start_mark.line + 1)
+            elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                target = targets.pop()
+            key = None
+    except yaml.YAMLError as error:
+        mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "not text")
+        message = f"is cut short, or not YAML ({cause}). Get a new copy."
+        raise file.error(message, mark.line + 1 if mark else None) from None
+    return header, lists

@@ -1,0 +1,215 @@
+"""Taiko's .tja. Where a course branches, we follow the normal branch."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.chart import timing
+from rhythmlab.chart.model import Chart
+from rhythmlab.chart.music_data import MusicData
+from rhythmlab.chart.source import ChartFile
+
+Row = tuple[int, str]
+"""A line's number and its text."""
+
+COURSES = ("Easy", "Normal", "Hard", "Oni", "Ura", "Tower", "Dan")
+NOTES = {"1": (0, ""), "2": (1, ""), "3": (0, "big"), "4": (1, "big")}
+NOTES |= {"A": (0, "big"), "B": (1, "big"), "G": (0, "big")}
+LONG_NOTES = {"5": "roll", "6": "big roll", "H": "roll", "I": "roll"}
+LONG_NOTES |= {"7": "balloon", "9": "balloon", "D": "balloon"}
+END, MINE, HIDDEN = "8", "C", "F"
+_COMMAND = re.compile(r"#([A-Za-z]*)\s*(.*)")
+_TIMED = ("#BPMCHANGE", "#MEASURE", "#DELAY", "#SCROLL")
+
+
+def read(file: ChartFile) -> list[Chart]:
+    """Every course of a .tja file. A two-player course gives a chart for each player."""
+    headers: dict[str, Row] = {}
+    charts, start, player = [], None, ""
+    rows: list[Row] = []
+    text = re.sub(r"//.*", "", file.text)
+    for line, row in enumerate(map(str.strip, text.split("\n")), 1):
+        if not row:
+            continue
+        if row[0] == "#" and (word := row.upper()).startswith(("#START", "#END")):
+            if start is not None:
+                charts.append(_course(file, headers, rows, player))
+            start, player, rows = line if word[1] == "S" else None, word[6:].strip(), []
+        elif ":" in row and row[0] != "#":
+            key, _, value = row.partition(":")
+            headers[key.strip().upper()] = (line, value.strip())
+        elif start is not None:
+            rows.append((line, row))
+    if start is not None:
+        raise file.error("is cut short: this #START has no #END. Get a new copy.", start)
+    return charts
+
+
+@dataclass
+class Clock:
+    """Follows a course's commands. Time runs back under a negative tempo or delay."""
+
+    file: ChartFile
+    bpm: float
+    time: float
+    beat: float = 0.0
+    measure: float = 4.0
+    tempo: list[tuple[float, float]] = field(default_factory=list)
+    delays: list[tuple[float, float]] = field(default_factory=list)
+    scroll: list[tuple[float, float]] = field(default_factory=list)
+    first_measure: float | None = None
+    runs: list[tuple[float, float, int, int]] = field(default_factory=list)
+    """For each run of symbols: its start time, seconds per symbol, length and line."""
+    symbols: list[str] = field(default_factory=list)
+
+    def play(self, measure: list[Row], count: int) -> None:
+        """Go through one measure: its commands, and the `count` symbols that share it evenly."""
+        if not count:
+            measure, count = [*measure, (0, "0")], 1
+        for line, row in measure:
+            if row[0] == "#":
+                self.obey(line, row)
+                continue
+            step = self.measure * 60 / self.bpm / count
+            self.runs.append((self.time, step, len(row), line))
+            self.symbols.append(row)
+            self.time += step * len(row)
+            self.beat += abs(self.measure) * len(row) / count
+
+    def obey(self, line: int, row: str) -> None:
+        name, value = _COMMAND.findall(row)[0]
+        if name == "DELAY":
+            self.delays.append((self.beat, self.file.number(value, "the delay", line)))
+            self.time += self.delays[-1][1]
+        elif name == "SCROLL":  # It may be complex, such as 1+2i, to scroll at a slant.
+            real = re.match(r"[-+]?(\d+\.?\d*|\.\d+)", value)
+            self.scroll.append((self.time, float(real[0]) if real else 1.0))
+        else:
+            if name == "BPMCHANGE":
+                self.bpm = _signed_tempo(self.file, line, value)
+            elif name == "MEASURE":
+                over, under = (self.file.number(n, "#MEASURE", line) for n in _halves(value))
+                if not under:
+                    raise self.file.error("a measure is a fraction, such as #MEASURE 3/4.", line)
+                self.measure = 4 * over / under
+                self.first_measure = self.first_measure if self.beat else self.measure
+            self.tempo.append((self.beat, self.bpm if self.measure >= 0 else -self.bpm))
+
+
+def _course(file: ChartFile, headers: dict[str, Row], rows: list[Row], player: str) -> Chart:
+    def text(key: str) -> str:
+        return headers[key][1] if key in headers else ""
+
+    bpm = _signed_tempo(file, *headers.get("BPM", (0, "120")))
+    line, offset = headers.get("OFFSET", (0, ""))
+    first_beat = -file.number(offset or 0, "OFFSET", line)
+    clock = Clock(file, bpm, first_beat)
+    measure: list[Row] = []
+    count = 0
+    for line, row in _normal_branch(rows):
+        if row[0] == "#":
+            if (command := row.upper()).startswith(_TIMED):
+                measure.append((line, command))
+            continue
+        *closed, rest = "".join(row.split()).split(",")
+        file.limit((len(clock.runs) + len(closed)) // 2)
+        for symbols in closed:
+            clock.play([*measure, (line, symbols)] if symbols else measure, count + len(symbols))
+            measure, count = [], 0
+        if rest:
+            measure.append((line, rest))
+            count += len(rest)
+    clock.play(measure, count)
+
+    course = text("COURSE").capitalize().replace("Edit", "Ura") or "Oni"
+    course = dict(zip("0123456", COURSES, strict=True)).get(course, course)
+    meta: dict[str, str | float] = {"format": "tja", "mode": "taiko"}
+    if re.fullmatch(r"\d{1,9}", text("LEVEL")):
+        meta["level"] = int(text("LEVEL"))
+    return file.chart(
+        **_notes(file, clock),
+        lanes=2,
+        stage="drum",
+        music_data=_music_data(clock, bpm, first_beat),
+        scroll=timing.scroll_changes(clock.scroll),
+        title=text("TITLE"),
+        artist=text("SUBTITLE").lstrip("-+"),
+        name=f"{course} {player}".strip(),
+        music=file.music(text("WAVE"), headers.get("WAVE", (None,))[0]),
+        meta=meta,
+    )
+
+
+def _music_data(clock: Clock, bpm: float, first_beat: float) -> MusicData:
+    beats = clock.first_measure or 4
+    measure = int(beats) if 1 <= beats <= 64 and beats % 1 == 0 else 4
+    return timing.from_beats(bpm, clock.tempo, clock.delays, (), first_beat, measure)
+
+
+def _table(values: dict[str, Any], default: Any, dtype: type) -> Any:
+    """`values` as an array that a symbol's byte can index."""
+    return np.array([values.get(chr(code), default) for code in range(128)], dtype=dtype)
+
+
+_LANES = _table({symbol: lane for symbol, (lane, _) in NOTES.items()}, -1, int)
+_KINDS = _table({symbol: kind for symbol, (_, kind) in NOTES.items()} | LONG_NOTES, "", object)
+
+
+def _notes(file: ChartFile, clock: Clock) -> dict[str, Any]:
+    """The columns of the notes that `clock` went past, and the mines."""
+    data = np.frombuffer("".join(clock.symbols).encode("ascii", "replace"), np.uint8)
+    file.limit(np.count_nonzero(data != ord("0")))
+    starts, steps, lengths, lines = np.array(clock.runs).T
+    cells, run_ends = np.flatnonzero(data != ord("0")), lengths.cumsum()
+    run = run_ends.searchsorted(cells, "right")
+    time = starts[run] + steps[run] * (cells - (run_ends - lengths)[run])
+    codes, line = data[cells], lines[run]
+    lane, end = _LANES[codes], np.full(len(cells), np.nan)
+    mines, opened = [], None
+    for i in np.flatnonzero(lane < 0).tolist():
+        symbol = chr(codes[i])
+        if symbol in LONG_NOTES:
+            if opened is None:  # A second start before the 8 belongs to the same note.
+                opened, lane[i], end[i] = i, 0, time[i]
+        elif symbol == END:
+            if opened is not None:
+                end[opened], opened = max(time[i], time[opened]), None
+        elif symbol == MINE:
+            mines.append((float(time[i]), 0))
+        elif symbol != HIDDEN:
+            file.fault(f"{symbol!r} is no kind of note. Write 0 to 9.", int(line[i]))
+    if opened is not None:
+        file.fault("this roll or balloon never ends. Close it with an 8.", int(line[opened]))
+    kept = lane >= 0
+    columns = {"time": time[kept], "lane": lane[kept], "end": end[kept], "line": line[kept]}
+    return columns | {"kind": _KINDS[codes[kept]].tolist(), "mines": tuple(sorted(mines))}
+
+
+def _normal_branch(rows: list[Row]) -> Iterator[Row]:
+    """The rows outside branches, and in each the easiest branch that is written."""
+    branches: dict[str, list[Row]] = {}
+    current: list[Row] | None = None
+    for row in [*rows, (0, "#BRANCHEND")]:
+        word = row[1].upper() if row[1][0] == "#" else ""
+        if word in ("#N", "#E", "#M"):
+            current = branches.setdefault(word, [])
+        elif word.startswith(("#BRANCHSTART", "#BRANCHEND")):
+            yield from branches.get("#N") or branches.get("#E") or branches.get("#M", [])
+            branches, current = {}, None
+        elif current is None:
+            yield row
+        else:
+            current.append(row)
+
+
+def _signed_tempo(file: ChartFile, line: int, value: str) -> float:
+    bpm = file.number(value.replace(",", "."), "the tempo", line)
+    file.tempo(abs(bpm), line)
+    return bpm
+
+
+def _halves(fraction: str) -> tuple[str, str]:
+    return fraction.rstrip(",").partition("/")[::2]
