@@ -1,0 +1,37 @@
+"""A small game engine that knows nothing of rhythm. `loop.py` is the place to start reading."""
+
+from rhythmlab.engine.animation import AnimationTexture
+from rhythmlab.engine.assets import Assets
+from rhythmlab.engine.collisions import Box
+from rhythmlab.engine.controls import Button, Clip, Controls, Option, Prospect, Reaction
+from rhythmlab.engine.events import ChangeScene, Create, Delete, Event, EventManager
+from rhythmlab.engine.frame import Frame, Input
+from rhythmlab.engine.loop import Loop
+from rhythmlab.engine.objects import GameObject
+from rhythmlab.engine.scene import Scene
+from rhythmlab.engine.texture import Texture
+from rhythmlab.engine.trace import Trace
+
+__all__ = [
+    "AnimationTexture",
+    "Assets",
+    "Box",
+    "Button",
+    "ChangeScene",
+    "Clip",
+    "Controls",
+    "Create",
+    "Delete",
+    "Event",
+    "EventManager",
+    "Frame",
+    "GameObject",
+    "Input",
+    "Loop",
+    "Option",
+    "Prospect",
+    "Reaction",
+    "Scene",
+    "Texture",
+    "Trace",
+]

@@ -1,0 +1,62 @@
+"""Textures by name, each loaded once."""
+
+from difflib import get_close_matches
+from os import PathLike
+from pathlib import Path
+
+from rhythmlab.engine.animation import AnimationTexture
+from rhythmlab.engine.sidecar import read_frame_size
+from rhythmlab.engine.texture import Texture
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.folders import bundled
+
+
+class Assets:
+    """The bundled sheets, and those of a folder of your own, which win where names clash.
+
+    >>> Assets()["playerRun"].num_frames
+    12
+    """
+
+    def __init__(self, folder: str | PathLike[str] | None = None, density: int = 1) -> None:
+        """`density` is how many pixels of your images make one unit of the canvas."""
+        self._files: dict[str, tuple[Path, int]] = {}
+        self._loaded: dict[str, AnimationTexture] = {}
+        self.add_folder(bundled("assets"), density=2)
+        if folder is not None:
+            self.add_folder(folder, density)
+
+    def add_folder(self, folder: str | PathLike[str], density: int = 1) -> None:
+        """Name each PNG in `folder` by its file name, less the ending."""
+        if not Path(folder).is_dir():
+            raise RhythmLabError("there is no such folder of images. Check the path.", file=folder)
+        for path in Path(folder).iterdir():
+            if path.suffix.lower() == ".png" and not path.name.startswith("."):
+                self._files[path.stem] = path, density
+                self._loaded.pop(path.stem, None)
+
+    @property
+    def names(self) -> list[str]:
+        """Every name, in alphabetical order."""
+        return sorted(self._files)
+
+    def __getitem__(self, name: str) -> AnimationTexture:
+        """The sheet, cut as its sidecar file says. With no sidecar it is a single frame."""
+        if name not in self._loaded:
+            self._loaded[name] = self._load(name)
+        return self._loaded[name]
+
+    def _load(self, name: str) -> AnimationTexture:
+        if name not in self._files:
+            near = get_close_matches(name, self._files) or self.names
+            raise RhythmLabError(f"There is no texture called {name!r}. Try {', '.join(near)}.")
+        path, density = self._files[name]
+        texture = Texture.load(path, density)
+        sidecar = read_frame_size(path)
+        if sidecar is None:
+            return AnimationTexture(texture, texture.region[2:])
+        try:
+            return AnimationTexture(texture, sidecar.size)
+        except RhythmLabError as error:
+            message = f"{path.name}: {error.message}"
+            raise RhythmLabError(message, sidecar.file, sidecar.line) from None

@@ -1,0 +1,170 @@
+"""An ipycanvas Canvas that keeps its drawing commands instead of sending them.
+
+This is the only Python that touches ipycanvas's private manager; `widget/js/painter.js` is the
+other half. A picture stands alone: it starts blank, with default styles, whatever came before.
+"""
+
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Real
+from typing import Any
+
+import ipycanvas
+import numpy as np
+from ipycanvas.canvas import COMMANDS, _CanvasManager
+
+from rhythmlab.engine.texture import Sheet, Texture
+from rhythmlab.errors import RhythmLabError
+
+WIDTH, HEIGHT = 800, 450
+"""Every picture's size. The browser scales it to the notebook and to the screen's density."""
+
+Command = list[Any]
+"""ipycanvas's [code, arguments, number of arrays], then our extras: the arrays, or a tag."""
+_AS_THEY_ARE = frozenset((int, str, bool, dict, type(None)))
+
+
+class _Recorder(_CanvasManager):  # type: ignore[misc]
+    """Takes the place of the manager that would send each command to the browser."""
+
+    commands: list[Command]
+
+    def open(self) -> None:
+        """Stay off the wire until `Canvas.connect`."""
+
+    def send_draw_command(
+        self, canvas: object, name: int, args: Sequence[Any] = (), buffers: Sequence[Any] = ()
+    ) -> None:
+        plain = [arg if type(arg) in _AS_THEY_ARE else _plain(arg) for arg in args]
+        while plain and plain[-1] is None:
+            plain.pop()
+        if buffers:
+            arrays = [_frozen(buffer) for buffer in buffers]
+            self.commands.append([name, plain, len(arrays), {"arrays": arrays}])
+        else:
+            self.commands.append([name, plain])
+
+    def send_command(self, canvas: object, command: Command, buffers: Sequence[Any] = ()) -> None:
+        self.send_draw_command(canvas, command[0], command[1], buffers)
+
+
+def _plain(value: Any) -> Any:
+    """A finite number, cut to the digits that a screen can show, since they go over the link."""
+    if type(value) is not float:
+        if isinstance(value, list | tuple):
+            return [_plain(item) for item in value]
+        if not isinstance(value, Real):
+            raise RhythmLabError(f"Cannot draw with {value!r}. Give a number.")
+        value = float(value)
+    if value - value != 0:
+        raise RhythmLabError(f"Cannot draw at {value}. Look for a 0 / 0 or a missing value.")
+    steps = 10_000 if -16 < value < 16 else 100
+    return round(value * steps) / steps
+
+
+def _frozen(buffer: Any) -> str:
+    """A copy of an array argument, which its owner may change before the picture is shown."""
+    array = np.asarray(memoryview(buffer))
+    if array.dtype.kind == "f" and array.size:
+        _plain(np.abs(array).max())
+    return b64encode(array.tobytes()).decode()
+
+
+class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
+    """ipycanvas's own API, plus textures and tags. `picture` is what this frame has drawn."""
+
+    def __init__(self) -> None:
+        recorder = _Recorder()
+        recorder.commands = []
+        super().__init__(
+            _canvas_manager=recorder, width=WIDTH, height=HEIGHT, _send_client_ready_event=False
+        )
+        self.sheets: dict[int, Sheet] = {}
+        """The images that pictures have used, by number."""
+        self._known_styles: dict[tuple[str, str], Command] = {}
+        self._gradients: dict[str, Any] = {}
+
+    def open(self) -> None:
+        """Stay off the wire until `connect`."""
+
+    def connect(self) -> str:
+        """Make the browser's half of this canvas, and give its id."""
+        _CanvasManager.open(self._canvas_manager)
+        super().open()
+        return str(self.model_id)
+
+    def close(self) -> None:
+        """Close every widget that was made for this canvas."""
+        if self.comm is not None:
+            for widget in (self._canvas_manager, self.layout, *self._gradients.values()):
+                widget.close()
+        super().close()
+
+    @property
+    def picture(self) -> list[Command]:
+        """The commands drawn since `begin_picture`."""
+        commands: list[Command] = self._canvas_manager.commands
+        return commands
+
+    def begin_picture(self) -> None:
+        """Start again from a blank picture."""
+        self._canvas_manager.commands = []
+
+    @contextmanager
+    def tagged(self, tag: str) -> Iterator[None]:
+        """Name what is drawn inside, so that a reaction can hide it. Its styles end with it."""
+        self.picture.append([COMMANDS["save"], [], 0, {"tag": tag}])
+        yield
+        self.picture.append([COMMANDS["restore"], [], 0, {"end": 1}])
+
+    def draw_image(
+        self,
+        image: Any,
+        x: float = 0,
+        y: float = 0,
+        width: float | None = None,
+        height: float | None = None,
+    ) -> None:
+        """Draw a `Texture`, or anything that ipycanvas can, with its top left corner at x, y."""
+        if not isinstance(image, Texture):
+            super().draw_image(image, x, y, width, height)
+            return
+        self.sheets[image.sheet.number] = image.sheet
+        if width is None:
+            width, height = image.size
+        place = (x, y, width, width if height is None else height)
+        arguments = (image.sheet.number, *image.region, *place)
+        self._canvas_manager.send_draw_command(self, COMMANDS["drawImage"], arguments)
+
+    def clear(self) -> None:
+        """Blank the picture so far."""
+        self.clear_rect(0, 0, WIDTH, HEIGHT)
+
+    def sleep(self, time: float) -> None:
+        raise RhythmLabError("A frame cannot sleep. Work out what to draw from frame.now instead.")
+
+    def create_linear_gradient(self, *args: Any, **kwargs: Any) -> Any:
+        return self._gradient(super().create_linear_gradient, args, kwargs)
+
+    def create_radial_gradient(self, *args: Any, **kwargs: Any) -> Any:
+        return self._gradient(super().create_radial_gradient, args, kwargs)
+
+    def _gradient(self, make: Any, args: Any, kwargs: Any) -> Any:
+        """Each gradient is a widget, so one that is asked for in every frame is made once."""
+        key = repr((make.__name__, args, kwargs))
+        if key not in self._gradients:
+            self._gradients[key] = make(*args, **kwargs)
+        return self._gradients[key]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Set a style. Checking a colour costs more than drawing, so each is checked once."""
+        if name not in self.ATTRS or type(value) is not str:
+            super().__setattr__(name, value)
+        elif command := self._known_styles.get((name, value)):
+            self._trait_values[name] = value
+            self.picture.append(command)
+        else:
+            super().__setattr__(name, value)
+            if len(self._known_styles) < 1000:
+                self._known_styles[name, value] = self.picture[-1]

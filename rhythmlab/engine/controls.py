@@ -1,0 +1,92 @@
+"""Buttons, and reactions: answers to a key that are drawn before it is pressed.
+
+Frames are drawn ahead of time, so those already in the browser know nothing of a new press. A
+reaction covers the gap: the browser plays it at once, until frames that have seen the press arrive.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from rhythmlab.engine.collisions import Box
+
+if TYPE_CHECKING:
+    from rhythmlab.engine.canvas import Canvas
+    from rhythmlab.engine.speaker import Audible
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """A short animation: `draw(canvas, age)`, for ages from 0 to `duration` seconds."""
+
+    draw: Callable[[Canvas, float], None]
+    duration: float
+    sustain: float | None = None
+    """The age at which it waits for as long as the key stays down."""
+
+    def age(self, now: float, down: float, up: float | None) -> float:
+        """How far it has played at `now`, for a key that went down and perhaps came up.
+
+        >>> Clip(print, duration=1.0, sustain=0.25).age(now=2.5, down=0.0, up=2.0)
+        0.75
+        """
+        held = min(now, now if up is None else up) - down
+        waited = 0.0 if self.sustain is None else max(held - self.sustain, 0.0)
+        return max(now - down - waited, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Reaction:
+    """A sound and a clip. The clip is drawn on top, or in place of a `canvas.tagged` drawing."""
+
+    sound: Audible | None = None
+    clip: Clip | None = None
+    replaces: str | None = None
+    volume: float = 1.0
+
+
+class Button(NamedTuple):
+    """A part of the picture where a click or touch counts as `key`."""
+
+    key: str
+    box: Box
+
+
+class Option(NamedTuple):
+    """One thing that a press may take, such as a note, and what to show if it does."""
+
+    token: int
+    reactions: tuple[Reaction, ...] | None
+    """None where the outcome cannot be known ahead."""
+    hides: tuple[str, ...] = ()
+    uses: tuple[int, ...] = ()
+    """The tokens that taking this option uses up."""
+    blocks: bool = False
+    """If its token is used up, later options are not tried."""
+
+
+class Prospect(NamedTuple):
+    """A press of one of `keys`, from `start` up to `end`, takes the first option not used up."""
+
+    keys: tuple[str, ...]
+    start: float
+    end: float
+    options: tuple[Option, ...]
+
+
+class Controls:
+    """A scene's buttons and reactions: `scene.controls.reactions["Space"] = Reaction(...)`."""
+
+    def __init__(self) -> None:
+        self.buttons: list[Button] = []
+        self.reactions: dict[str, Reaction] = {}
+
+    def prospects(self, start: float, end: float) -> Iterable[Prospect]:
+        """Override this where the reaction depends on when the key is pressed (loop times)."""
+        return ()
+
+    def used(self) -> Sequence[int]:
+        """The tokens that the presses seen so far have used up, oldest first."""
+        return ()

@@ -1,0 +1,55 @@
+import subprocess
+import sys
+
+import rhythmlab as rl
+from tests.engine.actors import Actor, run, scene_of
+
+
+def test_a_frame_runs_its_phases_in_order():
+    actor = Actor({0: lambda me, events: events.delete(me)}, rl.Box(0, 0, 1, 1))
+    loop = run(actor, Actor(box=rl.Box(0, 0, 1, 1)), frames=1)
+    phases = dict.fromkeys(entry.phase for entry in loop.trace.entries if entry.subject is actor)
+    assert list(phases) == ["update", "final_update", "collisions", "draw", "events"]
+
+
+def test_the_clock_is_read_once_a_frame():
+    loop = rl.Loop(scene_of(Actor(), Actor()), clock=iter([5.0, 5.25]).__next__)
+    loop.step()
+    frame = loop.step(inputs=[rl.Input("Space", True, 5.1)])
+    assert (frame.number, frame.now, frame.dt, frame.watermark) == (1, 5.25, 0.25, 5.25)
+    assert frame.pressed("Space")
+    assert not loop.step(now=6).pressed("Space")
+
+
+def test_groups_give_the_draw_order():
+    scene = rl.Scene(groups=["back", "front"])
+    front, back = scene.add(Actor(), "front"), scene.add(Actor(), "back")
+    loop = rl.Loop(scene, trace=rl.Trace())
+    loop.step()
+    assert [entry.subject for entry in loop.trace.entries if entry.what == "draw"] == [back, front]
+
+
+def test_two_loops_run_side_by_side():
+    one, other = run(Actor(), frames=3), run(Actor(), frames=1)
+    one.events.delete(one.scene.objects[0])
+    assert other.step().number == 1
+    assert not other.scene.objects[0].is_dead
+
+
+def test_a_scene_that_forgets_super_init_still_runs():
+    class Forgetful(rl.Scene):
+        def __init__(self):
+            self.actor = self.add(Actor())
+
+    loop = rl.Loop(Forgetful())
+    loop.step()
+    assert loop.scene.actor.calls("update") == [0]
+
+
+def test_judging_loads_no_plotting_tables_or_widgets():
+    code = (
+        "import sys, rhythmlab as rl\n"
+        "rl.judge(rl.simulate(rl.load_chart('first-steps'), rl.Bot())).counts\n"
+        "print(sorted({'matplotlib', 'pandas', 'ipywidgets', 'scipy'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
