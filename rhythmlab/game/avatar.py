@@ -1,0 +1,25 @@
+"""The player's side of a stage: what the notes travel toward, and what moves on a press."""
+
+from abc import ABC, abstractmethod
+
+from rhythmlab.engine import GameObject, Reaction
+
+
+class Avatar(GameObject, ABC):
+    """The runner, a row of keys or a drum. All times here are loop times."""
+
+    @abstractmethod
+    def place(self, lane: int, progress: float) -> tuple[float, float]:
+        """The point of a lane that lies this far along: 0 is off screen, and 1 is the target."""
+
+    @abstractmethod
+    def reaction(self, lane: int) -> Reaction:
+        """The sound and the move of a press, which the browser plays before the kernel knows."""
+
+    @abstractmethod
+    def press(self, lane: int, time: float) -> None:
+        """Start that same move."""
+
+    @abstractmethod
+    def release(self, lane: int, time: float) -> None:
+        """Let the move finish."""

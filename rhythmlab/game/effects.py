@@ -1,0 +1,61 @@
+"""Short-lived objects. They come and go through the event queue, and never decide a verdict."""
+
+from rhythmlab.engine import Box, Frame, GameObject
+from rhythmlab.engine.canvas import Canvas
+from rhythmlab.game.look import MIST, SPRITES, draw_centred
+
+
+class Effect(GameObject):
+    """Deletes itself `seconds` after loop time `start`. Its look follows from its age."""
+
+    seconds = 0.3
+    sheet = ""
+
+    def __init__(self, x: float, y: float, start: float, tag: str = "effect") -> None:
+        self.x, self.y, self.start, self.tag = x, y, start, tag
+
+    def update(self, frame: Frame) -> None:
+        if frame.now >= self.start + self.seconds:
+            frame.events.delete(self)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        if frame.now < self.start + self.seconds:
+            with canvas.tagged(self.tag):
+                self.draw_at(canvas, frame.now - self.start)
+
+    def draw_at(self, canvas: Canvas, age: float) -> None:
+        """Draw it as it is `age` seconds after its start."""
+        sheet = SPRITES[self.sheet]
+        draw_centred(
+            canvas, sheet.animate_once(age, self.seconds / sheet.num_frames), self.x, self.y
+        )
+
+
+class Spark(Effect):
+    """The burst of a good hit."""
+
+    sheet = "spark"
+
+
+class Dust(Effect):
+    """The puff at the runner's feet when something trips them."""
+
+    sheet = "dust"
+
+
+class Rubble(Effect):
+    """What a failed note throws at the runner, who stumbles when it hits."""
+
+    speed = 420
+
+    def update(self, frame: Frame) -> None:
+        self.x -= self.speed * frame.dt
+        super().update(frame)
+
+    def hitbox(self) -> Box:
+        return Box(self.x - 8, self.y - 8, 16, 16)
+
+    def draw_at(self, canvas: Canvas, age: float) -> None:
+        canvas.fill_style = MIST
+        for right, down, size in ((0, 0, 8), (11, -9, 5), (15, 6, 4)):
+            canvas.fill_rect(self.x + right, self.y + down * (1 + 6 * age), size)

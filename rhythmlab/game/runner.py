@@ -1,0 +1,45 @@
+"""The home stage: obstacles scroll in from the right, and the runner avoids each on its beat."""
+
+from rhythmlab.engine import Box
+from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.game.backdrop import draw_city, pulse
+from rhythmlab.game.look import MIST, PAPER, SPRITES, draw_centred, key_name, write
+from rhythmlab.game.note import AvoidType, Note
+from rhythmlab.game.obstacles import Drone, Glitch, Hold, Speaker
+from rhythmlab.game.player import GROUND, TARGET_X, Player
+from rhythmlab.game.stage import Stage
+
+
+class Runner(Stage):
+    """Three lanes: jump, slide and strike."""
+
+    layout = "runner"
+    usual_keys = (("Space", "ArrowUp"), ("ArrowDown",), ("ArrowRight",))
+    verdict_at = (TARGET_X + 30, 170)
+    error_bar_at = (WIDTH / 2, 398)
+    combo_at = (WIDTH / 2, 92)
+
+    def new_player(self) -> Player:
+        return Player()
+
+    def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
+        return Hold if is_hold else (Speaker, Drone, Glitch)[lane]
+
+    def touch_zone(self, lane: int) -> Box:
+        return Box(lane * WIDTH / 3, 0, WIDTH / 3, HEIGHT)
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        beat = self.track.beat_at(now)
+        draw_city(canvas, beat, self.settings.scroll_speed)
+        # The target line swells on each beat, for those who cannot hear it.
+        swell = 2 + 3 * pulse(beat)
+        canvas.fill_style = PAPER
+        canvas.global_alpha = 0.14
+        canvas.fill_rect(TARGET_X - 3 * swell, GROUND - 118, 6 * swell, 118)
+        canvas.global_alpha = 1.0
+        canvas.fill_rect(TARGET_X - 1, GROUND - 118, 2, 126)
+        for move, keys in zip(AvoidType, self.keys, strict=False):
+            x = (move + 0.5) * WIDTH / 3 - 50
+            draw_centred(canvas, SPRITES["noteBadge"].frame(move), x, 430, scale=0.75)
+            hint = f"{move.name.lower()}: {' or '.join(map(key_name, keys))}"
+            write(canvas, hint, x + 18, 435, 14, MIST, "left")

@@ -1,0 +1,153 @@
+"""The scenes of one song, and the ways between them. Every change goes through the event queue.
+
+Title -> CountIn -> Playing -> Results, with Paused over either of the middle two.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from rhythmlab.audio import effect
+from rhythmlab.engine import Box, Frame, Scene, Texture
+from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.engine.speaker import Audible
+from rhythmlab.game.backdrop import draw_city
+from rhythmlab.game.in_game import InGame
+from rhythmlab.game.look import MIST, SPRITES, draw_centred, draw_panel, write
+from rhythmlab.game.menu import Choice, Menu
+from rhythmlab.game.scoreboard import draw_scoreboard
+from rhythmlab.game.settings import Settings
+from rhythmlab.game.song import Song
+from rhythmlab.judging import Result
+
+ENTER = ("Enter", "NumpadEnter")
+QUICK_RETRY = "Backquote"
+"""It works in mid-song too, so it is far from the keys that a stray finger could hit."""
+VEIL = "rgba(20, 18, 43, 0.78)"
+
+
+def _retry(song: Song) -> Choice:
+    return Choice("R: retry", ("KeyR", QUICK_RETRY), partial(CountIn, song))
+
+
+def _back(song: Song) -> Choice:
+    return Choice("T: title", ("KeyT",), partial(Title, song))
+
+
+class Title(Menu):
+    """Names the song, and waits for Enter."""
+
+    status = "ready"
+
+    def __init__(self, song: Song) -> None:
+        super().__init__(Choice("Enter: play", ENTER, partial(CountIn, song)))
+        self.song = song
+
+    def preload(self) -> Iterator[Texture | Audible]:
+        yield from (SPRITES[name].texture for name in SPRITES.names)
+        yield self.song.music
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        chart = self.song.chart
+        draw_city(canvas, beat=0)
+        draw_centred(canvas, SPRITES["logo"].frame(0), WIDTH / 2, 80)
+        draw_panel(canvas, Box(170, 150, 460, 92), VEIL, radius=14)
+        write(canvas, chart.title[:80], WIDTH / 2, 192, 30, max_width=430)
+        minutes, seconds = divmod(round(chart.duration / self.song.rate), 60)
+        bpm = chart.music_data.main_bpm(chart.duration) * self.song.rate
+        facts = [
+            chart.name[:40],
+            f"{len(chart):,} notes",
+            f"{bpm:.0f} BPM",
+            f"{minutes}:{seconds:02}",
+        ]
+        write(canvas, "  ·  ".join(filter(None, facts)), WIDTH / 2, 222, 15, MIST, max_width=430)
+        canvas.draw_image(SPRITES["playerIdle"].frame(0), 120, 252, 112, 112)
+        super().draw(canvas, frame)
+
+
+class Playing(InGame):
+    """`InGame`, joined to the scenes around it."""
+
+    def update(self, frame: Frame) -> None:
+        super().update(frame)
+        if frame.pressed(QUICK_RETRY) and QUICK_RETRY not in self.keyboard and not self.result:
+            frame.events.change_scene(CountIn(self.song))
+
+    def on_finish(self, result: Result, frame: Frame) -> None:
+        frame.events.change_scene(Results(self.song, result, self.hud.score))
+
+    def pause_screen(self) -> Scene:
+        return Paused(self, self.song)
+
+
+class CountIn(Scene):
+    """Counts 3, 2, 1 over the song's own scene, which already runs, and then hands over to it."""
+
+    def __init__(self, song: Song) -> None:
+        self.game = Playing(song, Settings.load(), start=song.count_in[0] - 0.3 * song.rate)
+        self.controls = self.game.controls
+        self._has_cued = False
+
+    def preload(self) -> Iterator[Texture | Audible]:
+        return Title(self.game.song).preload()
+
+    def pause_screen(self) -> Scene:
+        return Paused(self, self.game.song)
+
+    def update(self, frame: Frame) -> None:
+        game = self.game
+        if game.now >= game.song.count_in[-1]:
+            frame.events.change_scene(game)
+        game.update(frame)
+        if not self._has_cued:
+            self._has_cued = True
+            for name, time in zip(("count",) * 3 + ("go",), game.song.count_in, strict=True):
+                at = game.timeline.loop_time(time)
+                frame.speaker.play(effect(name), at, volume=game.settings.volume)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        self.game.draw(canvas, frame)
+        number = sum(time > self.game.now for time in self.game.song.count_in)
+        if 1 <= number <= 3:
+            write(canvas, str(number), WIDTH / 2, 200, 110)
+
+
+class Paused(Menu):
+    """Covers a scene that lives on beneath it."""
+
+    status = "paused"
+
+    def __init__(self, beneath: Scene, song: Song) -> None:
+        resume = Choice("Enter: resume", (*ENTER, "Escape"), lambda: beneath)
+        super().__init__(resume, _retry(song), _back(song), top=280)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        canvas.fill_style = VEIL
+        canvas.fill_rect(0, 0, WIDTH, HEIGHT)
+        write(canvas, "Paused", WIDTH / 2, 200, 48)
+        super().draw(canvas, frame)
+
+
+class Results(Menu):
+    """Shows how the play went."""
+
+    status = "finished"
+
+    def __init__(self, song: Song, result: Result, score: int) -> None:
+        again = _retry(song)
+        super().__init__(again._replace(keys=(*again.keys, *ENTER)), _back(song), top=402)
+        self.result, self.score = result, score
+        self._has_cued = False
+
+    def update(self, frame: Frame) -> None:
+        if not self._has_cued:
+            self._has_cued = True
+            frame.speaker.play(effect("fanfare"), volume=Settings.load().volume)
+        super().update(frame)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        draw_city(canvas, beat=0)
+        canvas.fill_style = VEIL
+        canvas.fill_rect(0, 0, WIDTH, HEIGHT)
+        draw_scoreboard(canvas, self.result, self.score)
+        super().draw(canvas, frame)

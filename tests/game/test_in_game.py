@@ -1,0 +1,112 @@
+import pytest
+
+import rhythmlab as rl
+from rhythmlab.game import CountIn, Paused, Results, Title
+from rhythmlab.game.effects import Dust, Spark
+from tests.game.playing import inputs_of, run_until, tap, words
+
+CHART = rl.Chart.from_notes([1.0, 2.0, 3.0], ["jump", "slide", "strike"], end=[None, 2.6, None])
+
+
+def states(game):
+    return [note.state.value for note in game.notes]
+
+
+@pytest.mark.parametrize(("fps", "delay"), [(7, 0), (60, 0), (144, 0.02), (30, 0.6)])
+def test_verdicts_depend_on_neither_the_frame_rate_nor_the_link(fps, delay):
+    chart = rl.load_chart("overclock").section(0, 15)
+    replay = rl.simulate(chart, rl.Bot(sd_ms=70, miss_rate=0.1, stray_rate=0.2), seed=1)
+    game = rl.InGame(chart)
+    run_until(rl.Loop(game), chart.duration + 3, inputs_of(replay), fps, delay)
+    expected = rl.judge(replay)
+    assert all(expected.counts.values())
+    assert game.result.hits.equals(expected.hits)
+    assert game.referee.score.counts == expected.counts
+
+
+def test_a_note_is_missed_by_the_watermark_and_not_by_the_frames_time():
+    game = rl.InGame(CHART)
+    loop = run_until(rl.Loop(game), 1.65, delay=0.5)
+    assert game.notes[0].is_active()
+    run_until(loop, 1.75, delay=0.5)
+    assert game.notes[0].state is rl.NoteState.FAILED
+
+
+def test_a_hold_is_active_until_its_end():
+    game = rl.InGame(CHART)
+    loop = run_until(rl.Loop(game), 2.3, [*tap("Space", 1.0), rl.Input("ArrowDown", True, 2.0)])
+    assert states(game) == ["avoided", "held", "waiting"]
+    run_until(loop, 2.7)
+    assert states(game) == ["avoided", "avoided", "waiting"]
+
+
+def test_rolling_from_one_key_of_a_lane_to_the_other_keeps_a_hold():
+    game = rl.InGame(rl.Chart.from_notes([1.0, 1.2], end=[None, 2.0]))
+    run_until(rl.Loop(game), 5, tap("Space", 1.0, 0.3) + tap("ArrowUp", 1.2, 0.9))
+    assert (
+        game.result.counts == game.referee.score.counts == {"success": 3, "failure": 0, "miss": 0}
+    )
+
+
+def test_a_replay_keeps_raw_stamps_the_offset_the_rate_and_the_link():
+    game = rl.InGame(rl.Song(CHART, rate=0.5), rl.Settings(offset_ms=300, player="P"))
+    loop = rl.Loop(game)
+    loop.link = {"round_trip_ms": 150}
+    run_until(loop, 12, tap("Space", 2.31), fps=20)
+    replay = game.result.replay
+    assert replay.time.tolist() == [1.155]
+    assert (replay.offset_ms, replay.rate, replay.player, replay.link) == (300, 0.5, "P", loop.link)
+    assert game.result.errors_ms.tolist() == [10]
+
+
+def test_a_hit_sparks_a_miss_trips_the_runner_and_no_effect_stays():
+    loop = rl.Loop(rl.InGame(CHART), trace=rl.Trace())
+    run_until(loop, 5, tap("Space", 1.0))
+    created = [type(entry.subject) for entry in loop.trace.entries if entry.what == "created"]
+    assert created.count(Spark) == 1
+    assert Dust in created
+    assert loop.scene.objects == (loop.scene.player,)
+
+
+def test_drawing_changes_no_state():
+    loop = run_until(rl.Loop(rl.InGame(CHART)), 1.1, tap("Space", 1.0))
+    first = loop.canvas.picture
+    loop.canvas.begin_picture()
+    loop.scene.draw(loop.canvas, loop.frame)
+    assert loop.canvas.picture == first
+    assert "SUCCESS" in words(loop)
+
+
+def press(loop, key):
+    loop.step(inputs=[rl.Input(key, True, loop.frame.now)])
+
+
+@pytest.mark.parametrize("chart", [CHART, rl.Chart.from_notes([]), rl.Chart.from_notes([0.0])])
+def test_the_scenes_lead_from_the_title_to_the_results_and_round_again(chart):
+    loop = rl.Loop(Title(rl.Song(chart)), trace=rl.Trace())
+    loop.step()
+    press(loop, "Enter")
+    run_until(loop, 10, fps=20)
+    assert "Error along the song" in words(loop)
+    press(loop, "KeyR")
+    visited = [entry.subject for entry in loop.trace.entries if entry.what == "scene"]
+    kinds = [Title, CountIn, rl.InGame, Results, CountIn]
+    assert [isinstance(*pair) for pair in zip(visited, kinds, strict=True)] == [True] * 5
+
+
+def test_the_song_lives_on_beneath_the_pause_screen():
+    loop = run_until(rl.Loop(CountIn(rl.Song(CHART))), 3)
+    game = loop.scene
+    loop.events.change_scene(game.pause_screen())
+    loop.step()
+    assert isinstance(loop.scene, Paused)
+    press(loop, "Enter")
+    assert loop.scene is game
+
+
+@pytest.mark.parametrize("name", rl.bundled_songs())
+def test_the_count_in_falls_on_the_songs_beat(name):
+    song = rl.Song(rl.load_chart(name))
+    beats = song.chart.music_data.beats_at(song.count_in) * 2
+    assert beats == pytest.approx(beats.round())
+    assert song.count_in[-1] <= song.chart.time[0] - 1
