@@ -1,0 +1,75 @@
+// Numbered requests to the kernel, and its replies, unpacked strictly in order.
+
+/** @typedef {[number: number, key: string, down: boolean, time: number | null, position: number[] | null]} Input
+ * @typedef {{reply(body: any, number: number, seconds: number): Promise<void>,
+ *   file(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<void>, changed(): void,
+ *   takenOver(): void, kernelGone(): void, fail(error: unknown): void}} Listener */
+
+export class Link {
+  /** The number of the latest request, and of the latest input. */
+  requests = 0;
+  inputs = 0;
+  #client = Math.random().toString(36).slice(2, 10);
+  /** @type {Input[]} Sent with every request until the kernel says that it has them. */
+  #unconfirmed = [];
+  /** @type {Map<number, number>} When each unanswered request left. */
+  #sent = new Map();
+  #queue = Promise.resolve();
+  #model;
+  #listener;
+
+  /** @param {any} model @param {Listener} listener */
+  constructor(model, listener) {
+    this.#model = model;
+    this.#listener = listener;
+    model.on("msg:custom", (/** @type {any} */ envelope, /** @type {ArrayBufferView[]} */ buffers) => {
+      const arrived = performance.now();
+      this.#queue = this.#queue
+        .then(() => this.#open(envelope, buffers, arrived))
+        .catch((error) => listener.fail(error));
+    });
+  }
+
+  /** Queue an input for the next request, and give its number.
+   * @param {string} key @param {boolean} down @param {number | null} time @param {number[] | null} position */
+  input(key, down, time, position) {
+    this.#unconfirmed.push([++this.inputs, key, down, time, position]);
+    return this.inputs;
+  }
+
+  /** @param {object} request */
+  send(request) {
+    this.#sent.set(++this.requests, performance.now());
+    const [client, number, inputs] = [this.#client, this.requests, [...this.#unconfirmed]];
+    try {
+      this.#model.send({ ...request, client, number, inputs });
+    } catch {
+      this.#listener.kernelGone();
+    }
+  }
+
+  /** @param {any} envelope @param {ArrayBufferView[]} views @param {number} arrived */
+  async #open(envelope, views, arrived) {
+    if (envelope.changed) return this.#listener.changed();
+    if (envelope.client !== this.#client) {
+      // The kernel numbers inputs afresh for each new page, so ours must not be sent again.
+      this.#unconfirmed = [];
+      return this.#listener.takenOver();
+    }
+    const [packed, ...files] = views.map(bytesOf);
+    const text = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+    const body = await new Response(text).json();
+    await Promise.all(files.map((bytes, i) => this.#listener.file(body.files[i], bytes)));
+    this.#unconfirmed = this.#unconfirmed.filter(([number]) => !(number <= body.received));
+    const left = this.#sent.get(envelope.to) ?? arrived;
+    for (const number of this.#sent.keys()) if (number <= envelope.to) this.#sent.delete(number);
+    // Time spent on files says nothing of the link's delay.
+    const seconds = files.length ? NaN : (performance.now() - left) / 1000;
+    await this.#listener.reply(body, envelope.to, seconds);
+  }
+}
+
+/** Front ends differ in the kind of view that they deliver. @param {ArrayBufferView} view */
+function bytesOf(view) {
+  return new Uint8Array(/** @type {ArrayBuffer} */ (view.buffer), view.byteOffset, view.byteLength);
+}

@@ -1,0 +1,104 @@
+// Decides which frames to ask for and when: on the display's own beat, just far enough ahead.
+import { quantile } from "./clock.js";
+
+const MEMORY = 8000; // How long a slow round trip keeps the lead long, in milliseconds.
+
+export class Pacer {
+  /** Seconds between refreshes. */
+  period = 1 / 60;
+  /** Seconds that the kernel takes over a frame. */
+  #cost = 0;
+  /** @type {number[]} */
+  #gaps = [];
+  #lastRefresh = 0;
+  /** @type {{moment: number, seconds: number}[]} */
+  #trips = [];
+  #lastTick = -Infinity;
+  /** The time of the last frame asked for. */
+  #asked = 0;
+  #totals = { refreshes: 0, repeats: 0, stalls: 0, worst: 0 };
+
+  /** Learn the display's rate. @param {number} moment A refresh's time stamp. */
+  refresh(moment) {
+    const gap = (moment - this.#lastRefresh) / 1000;
+    this.#lastRefresh = moment;
+    if (gap < 0.001 || gap > 0.1) return;
+    this.#gaps.push(gap);
+    if (this.#gaps.length > 120) this.#gaps.shift();
+    // Leave out the long gaps of skipped refreshes, and average away the stamps' rounding.
+    const usual = quantile(this.#gaps, 0.3);
+    const regular = this.#gaps.filter((one) => Math.abs(one - usual) < usual * 0.25);
+    this.period = regular.reduce((sum, one) => sum + one) / regular.length;
+  }
+
+  /** @param {number} time The last frame that the browser already holds. @param {boolean} isNew */
+  start(time, isNew) {
+    this.#asked = time;
+    this.#lastTick = -Infinity;
+    if (isNew) this.#totals = { refreshes: 0, repeats: 0, stalls: 0, worst: 0 };
+    // Until the link has been watched for a while, take it to be slower than it has seemed.
+    this.#trips.push({ moment: performance.now() - MEMORY / 2, seconds: this.#usualTrip * 1.5 + 0.1 });
+  }
+
+  /** @param {number} seconds From a request to its reply. @param {number} [cost] */
+  answered(seconds, cost) {
+    const moment = performance.now();
+    this.#trips = this.#trips.filter((trip) => trip.moment > moment - MEMORY);
+    this.#trips.push({ moment, seconds: Math.min(seconds, 1.5) });
+    if (!cost) return;
+    this.#cost += (cost - this.#cost) / 8;
+    this.#totals.worst = Math.max(this.#totals.worst, seconds);
+  }
+
+  /** @param {boolean} isNewPicture */
+  count(isNewPicture) {
+    this.#totals.refreshes += 1;
+    if (!isNewPicture) this.#totals.repeats += 1;
+  }
+
+  stalled() {
+    this.#totals.stalls += 1;
+  }
+
+  get #usualTrip() {
+    return this.#trips.length ? quantile(this.#trips.map((trip) => trip.seconds), 0.5) : 0.05;
+  }
+
+  /** Seconds between ticks. Each costs the link three Jupyter messages, so a slow link gets fewer. */
+  get #interval() {
+    return this.#usualTrip < 0.025 ? 0.05 : 0.125;
+  }
+
+  /** How far ahead of the clock frames are drawn, in seconds. */
+  get lead() {
+    const slowest = Math.max(0, ...this.#trips.map((trip) => trip.seconds));
+    return this.#interval + slowest * 1.25 + 2 * this.period + 0.02;
+  }
+
+  /** The frames to ask for at this refresh, as [first, step, count], or null if it is not time.
+   * @param {number} now The loop time of this refresh. @param {number} moment */
+  due(now, moment) {
+    if ((moment - this.#lastTick) / 1000 < this.#interval - this.period / 2) return null;
+    // A kernel that cannot draw for every refresh draws for every second or third.
+    const stride = Math.max(1, Math.ceil(this.#cost / (0.6 * this.period)));
+    const ahead = Math.max(Math.round((this.#asked - now) / this.period) + stride, 0);
+    const [first, step] = [now + ahead * this.period, stride * this.period];
+    const count = Math.max(Math.ceil((now + this.lead - first) / step), 1);
+    if (first > now + this.lead + this.#interval) return null;
+    this.#asked = first + (count - 1) * step;
+    this.#lastTick = moment;
+    return [first, step, count];
+  }
+
+  /** The link's quality over this run, which a replay keeps. */
+  get quality() {
+    const { refreshes, repeats, stalls, worst } = this.#totals;
+    return {
+      round_trip_ms: Math.round(this.#usualTrip * 1000),
+      worst_round_trip_ms: Math.round(worst * 1000),
+      refresh_hz: Math.round(1 / this.period),
+      repeated_pictures: Number((repeats / Math.max(refreshes, 1)).toFixed(4)),
+      stalls,
+    };
+  }
+}

@@ -1,0 +1,79 @@
+// Plays the sounds that Python cues, and those of reactions.
+import { Clock } from "./clock.js";
+
+/** @typedef {{sound: string | null, at: number, offset: number, rate: number, volume: number}} Cue */
+
+export class Sounds {
+  /** @type {Map<string, AudioBuffer>} */
+  buffers = new Map();
+  /** @type {Set<string>} The kernel sends these again as WAV. */
+  undecodable = new Set();
+  /** @type {Set<{source: AudioBufferSourceNode, gain: GainNode}>} */
+  #voices = new Set();
+  #clock;
+
+  /** @param {Clock} clock */
+  constructor(clock) {
+    this.#clock = clock;
+  }
+
+  /** Decode a sound file. False if this browser cannot. @param {string} name @param {Uint8Array} bytes */
+  async load(name, bytes) {
+    try {
+      // An offline context needs no click first. Decoding takes the bytes away, hence the copy.
+      const decoder = new OfflineAudioContext(1, 1, this.#clock.context?.sampleRate ?? 48000);
+      this.buffers.set(name, await decoder.decodeAudioData(bytes.slice().buffer));
+      return true;
+    } catch {
+      if (this.undecodable.has(name)) throw new Error("This browser cannot decode the music.");
+      this.undecodable.add(name);
+      return false;
+    }
+  }
+
+  /** @param {string} name @param {number} volume */
+  playNow(name, volume) {
+    this.#start(name, volume, 1, 0, 0);
+  }
+
+  /** Play a cue, or the part of it that lies after loop time `from`. @param {Cue} cue @param {number} from */
+  cue({ sound, at, offset, rate, volume }, from) {
+    const { context, isAudible } = this.#clock;
+    if (!context || !isAudible) return;
+    const due = this.#clock.toAudio(at);
+    if (sound === null) {
+      for (const { source } of this.#voices) source.stop(Math.max(due, 0));
+      return;
+    }
+    // A long sound that is late joins in step with the clock; a blip just plays.
+    const isLong = (this.buffers.get(sound)?.duration ?? 0) > 1;
+    const when = Math.max(due, this.#clock.toAudio(from), isLong ? context.currentTime + 0.03 : 0);
+    this.#start(sound, volume, rate, when, offset + (when - due) * rate);
+  }
+
+  /** Silence everything, fading over `seconds`. @param {number} seconds */
+  stop(seconds) {
+    for (const { source, gain } of this.#voices) {
+      const now = source.context.currentTime;
+      gain.gain.setValueAtTime(gain.gain.value, now).linearRampToValueAtTime(0, now + seconds);
+      source.stop(now + seconds);
+    }
+    this.#voices.clear();
+  }
+
+  /** @param {string} name @param {number} volume @param {number} rate @param {number} when @param {number} offset */
+  #start(name, volume, rate, when, offset) {
+    const { context } = this.#clock;
+    const buffer = this.buffers.get(name);
+    if (!context || !buffer || offset >= buffer.duration) return;
+    const source = new AudioBufferSourceNode(context, { buffer, playbackRate: rate });
+    const voice = { source, gain: new GainNode(context, { gain: volume }) };
+    source.connect(voice.gain).connect(context.destination);
+    source.onended = () => {
+      voice.gain.disconnect();
+      this.#voices.delete(voice);
+    };
+    source.start(when, Math.max(offset, 0));
+    this.#voices.add(voice);
+  }
+}

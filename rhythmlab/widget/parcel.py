@@ -1,0 +1,59 @@
+"""One message to the browser: compressed JSON, and the files that it mentions first."""
+
+import zlib
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import orjson
+
+from rhythmlab.engine.speaker import Audible, Cue
+from rhythmlab.engine.texture import Sheet
+
+_sound_ids: WeakKeyDictionary[Audible, str] = WeakKeyDictionary()
+
+
+class Files:
+    """Sends each image and sound once, ahead of whatever uses it."""
+
+    def __init__(self) -> None:
+        self._sent: set[str] = set()
+        self._undecodable: set[str] = set()
+        self._waiting: list[tuple[str, bytes]] = []
+
+    def reset(self, held: Iterable[str], undecodable: Iterable[str]) -> None:
+        """Take the browser's word for what it holds, and for the sounds that it needs as WAV."""
+        self._sent, self._undecodable = set(held), set(undecodable)
+        self._waiting.clear()
+
+    def image(self, sheet: Sheet) -> None:
+        """Make sure that the browser has `sheet`."""
+        name = f"image:{sheet.number}"
+        if name not in self._sent:
+            self._send(name, sheet.data)
+
+    def sound(self, sound: Audible) -> str:
+        """Make sure that the browser has `sound`, and give the name that it has there."""
+        if sound not in _sound_ids:
+            _sound_ids[sound] = "sound:" + blake2b(sound.data, digest_size=6).hexdigest()
+        name = _sound_ids[sound]
+        if name not in self._sent:
+            self._send(name, (sound.as_wav() if name in self._undecodable else sound).data)
+        return name
+
+    def cue(self, cue: Cue) -> dict[str, Any]:
+        """A cue as the browser reads it."""
+        return {**cue._asdict(), "sound": cue.sound and self.sound(cue.sound)}
+
+    def pack(self, body: dict[str, Any]) -> list[bytes]:
+        """The buffers of one message: `body`, then the files that are waiting to go."""
+        waiting, self._waiting = self._waiting, []
+        text = orjson.dumps(
+            {**body, "files": [name for name, _ in waiting]}, option=orjson.OPT_SERIALIZE_NUMPY
+        )
+        return [zlib.compress(text), *(data for _, data in waiting)]
+
+    def _send(self, name: str, data: bytes) -> None:
+        self._sent.add(name)
+        self._waiting.append((name, data))

@@ -1,0 +1,51 @@
+// Watches a page from outside the widget: the sounds started, the audio contexts, the refreshes.
+(() => {
+  const probe = (window.probe = { sounds: [], contexts: [], refreshRequests: 0 });
+
+  const { start, stop } = AudioBufferSourceNode.prototype;
+  const entries = new WeakMap();
+  AudioBufferSourceNode.prototype.start = function (when = 0, offset = 0) {
+    const entry = {
+      moment: performance.now(),
+      when: Math.max(when, this.context.currentTime),
+      offset,
+      rate: this.playbackRate.value,
+      duration: this.buffer.duration,
+      context: probe.contexts.indexOf(this.context),
+      stopped: false,
+    };
+    entries.set(this, entry);
+    probe.sounds.push(entry);
+    return start.call(this, when, offset);
+  };
+  AudioBufferSourceNode.prototype.stop = function (when) {
+    if (entries.has(this)) entries.get(this).stopped = true;
+    return stop.call(this, when);
+  };
+
+  const Stock = AudioContext;
+  const { getOutputTimestamp } = Stock.prototype;
+  window.AudioContext = class extends Stock {
+    constructor(options) {
+      super(options);
+      probe.contexts.push(this);
+    }
+  };
+
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (callback) => {
+    probe.refreshRequests += 1;
+    return request(callback);
+  };
+
+  /** The music that is playing or cued: the latest long sound that has not been stopped. */
+  probe.music = () => probe.sounds.findLast((sound) => sound.duration > 2 && !sound.stopped);
+
+  /** The page time, in ms, at which a moment of the music leaves the speakers. */
+  probe.momentOf = (songTime) => {
+    const music = probe.music();
+    const stamp = getOutputTimestamp.call(probe.contexts[music.context]);
+    const audioTime = music.when + (songTime - music.offset) / music.rate;
+    return stamp.performanceTime + (audioTime - stamp.contextTime) * 1000;
+  };
+})();

@@ -1,0 +1,125 @@
+import rhythmlab as rl
+from tests.widget.page import Page
+
+
+class Witness(rl.Scene):
+    def __init__(self):
+        self.times, self.inputs = [], []
+
+    def update(self, frame):
+        self.times.append(frame.now)
+        self.inputs += frame.inputs
+
+    def draw(self, canvas, frame):
+        canvas.fill_text(str(len(self.times)), 0, 0)
+
+
+def started(scene):
+    page = Page(scene)
+    assert page.still(pause=True)["status"] == "ready"
+    assert page.still("Enter")["kind"] == "start"
+    return page
+
+
+def test_each_frame_runs_once_and_a_pause_resends_those_not_yet_shown():
+    scene = Witness()
+    page = started(scene)
+    shots = page.tick(10, watermark=0, step=0.1)["shots"]
+    assert page.still(pause=True, watermark=0.65)["beneath"] == shots[6]
+    resumed = page.still("Enter")
+    assert [shot[3] for shot in resumed["shots"]] == [shot[3] for shot in shots[6:]]
+    assert resumed["time"] == 0.65
+    assert scene.times == [i / 10 for i in range(10)]
+
+
+def test_an_input_that_is_sent_again_or_just_before_a_pause_is_given_once():
+    scene = Witness()
+    page = started(scene)
+    page.key("KeyA", 0.01)
+    page.tick(1, 0)
+    page.tick(1, 0)
+    page.key("KeyB", 0.02)
+    page.still(pause=True)
+    assert page.still("KeyC", "Enter")["keysDown"] == ["KeyA", "KeyB"]
+    page.tick(1, 0)
+    assert [event[:3] for event in scene.inputs] == [("KeyA", True, 0.01), ("KeyB", True, 0.02)]
+
+
+def test_a_fresh_page_takes_over_gets_the_music_again_and_the_old_one_is_ignored():
+    old = started(rl.play("first-steps").screen)
+    old.tick(300, 0)
+    old.tick(1, 4.0)
+    new = Page(old.screen, client="two")
+    assert new.still(pause=True)["status"] == "paused"
+    assert old.tick(1, 9.0) is None
+    start = new.still("Enter")
+    assert start["time"] == 4.0
+    assert [cue["sound"] in new.files for cue in start["cues"]] == [True]
+    assert {name for name in old.files if name.startswith("image")} <= set(new.files)
+
+
+def test_a_file_is_sent_once_and_again_as_wav_if_the_browser_cannot_decode_it():
+    page = Page(rl.play("first-steps").screen)
+    page.still(pause=True)
+    music = page.files.pop()
+    assert page.contents[-1].startswith(b"OggS")
+    page.still(undecodable=[music])
+    assert [data[:4] for data in page.contents] == [b"RIFF"]
+    page.still()
+    assert page.contents == []
+
+
+def play_to_the_end(game):
+    page = started(game.screen)
+    while not page.tick(20, page.next_frame, step=0.05)["over"]:
+        assert game.result is None
+    return page
+
+
+def test_a_finished_play_is_saved_before_the_results_are_shown():
+    game = rl.play(rl.Chart.from_notes([1.0]))
+    page = play_to_the_end(game)
+    assert rl.judge(rl.load_replay(game.saved_as)).counts == game.result.counts
+    assert page.still(pause=True)["status"] == "finished"
+
+
+def test_a_play_that_cannot_be_saved_is_kept_and_says_so(home):
+    home.write_text("a file in the folder's place")
+    game = rl.play(rl.Chart.from_notes([1.0]))
+    play_to_the_end(game)
+    assert game.result.counts["miss"] == 1
+    assert "cannot be saved" in game.screen.notice
+
+
+def test_an_exception_stops_the_game_and_is_shown_from_the_learners_line():
+    class Broken(Witness):
+        def update(self, frame):
+            super().update(frame)
+            print("about to divide")
+            return 1 / 0
+
+    scene = Broken()
+    page = started(scene)
+    reply = page.tick(5, 0)
+    assert reply["printed"] == "about to divide\n"
+    assert "1 / 0" in reply["text"]
+    assert "loop.py" not in reply["text"]
+    assert page.still("Enter")["text"] == reply["text"]
+    assert len(scene.times) == 1
+
+
+def test_games_that_have_long_lost_their_views_are_closed_with_all_their_widgets():
+    from ipywidgets.widgets.widget import _instances
+
+    def play_and_leave():
+        game = rl.play(Witness())
+        Page(game.screen).still(pause=True, gone=True)
+        return game
+
+    first = [play_and_leave() for _ in range(3)]
+    widgets = len(_instances)
+    assert first[0].comm is not None
+    for _ in range(5):
+        play_and_leave()
+    assert first[0].comm is None
+    assert len(_instances) == widgets
