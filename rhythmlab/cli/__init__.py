@@ -29,7 +29,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = import_module(f"{__name__}.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args(words)
+    arguments, others = parser.parse_known_args(words)
+    if others and not hasattr(arguments, "passed_on"):
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    arguments.passed_on = others
     try:
         return int(arguments.run(arguments))
     except RhythmLabError as error:

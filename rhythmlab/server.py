@@ -1,0 +1,27 @@
+"""A Jupyter server extension that makes the kernel's websocket quicker and lighter.
+
+The game is right without it. With it, a reply on a laptop no longer waits some 40 ms for TCP's
+delayed acknowledgement, and Jupyter's own message headers, most of our traffic, are compressed.
+"""
+
+from typing import Any
+
+from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: ServerApp) -> None:
+    settings = server.web_app.settings
+    if settings.get("websocket_compression_options") is None:
+        settings["websocket_compression_options"] = {"compression_level": 1}
+    stock_open: Any = KernelWebsocketHandler.open
+
+    async def open_without_delay(handler: KernelWebsocketHandler, kernel_id: str) -> None:
+        handler.set_nodelay(True)
+        await stock_open(handler, kernel_id)
+
+    KernelWebsocketHandler.open = open_without_delay  # type: ignore[method-assign, assignment]
