@@ -9,6 +9,8 @@ from rhythmlab.errors import RhythmLabError
 
 _TICK = 0.002  # seconds: the grain of the pulse train
 _BAND_WEIGHTS = np.array([1, 0.7, 0.3])  # A kick says more about the beat than a hi-hat does.
+# Beats after which 4/4 and 3/4 repeat. The half keeps a beat and a half from passing as one.
+_METRES = np.array([[0.5, 1, 2, 4, 8, 16], [0.5, 1, 2, 3, 6, 12]])
 _CLOSE = 0.025  # seconds within which an onset is on a beat
 
 
@@ -35,16 +37,16 @@ def estimate_tempo(sound: Sound) -> tuple[float, float]:
 
 
 def _rough_period(times: Wave, weights: Wave) -> float:
-    """The length of beat after which, and after whole numbers of which, the song repeats best."""
+    """The length of beat by which the song repeats best, in beats, measures and phrases."""
     pulses = np.bincount(np.round(times / _TICK).astype(int), weights)
-    size = 1 << (len(pulses) + round(9 / _TICK)).bit_length()
+    size = 1 << (len(pulses) + round(17 / _TICK)).bit_length()
     blur = np.exp(-((np.fft.rfftfreq(size, _TICK) / 20) ** 2))
     likeness = np.fft.irfft(np.abs(np.fft.rfft(pulses, size)) ** 2 * blur)
 
     bpms = np.geomspace(60, 200, 1500)
-    multiples = np.array([1, 2, 3, 4, 6, 8])
-    repeats = likeness[np.round(np.outer(60 / bpms, multiples) / _TICK).astype(int)].mean(axis=1)
-    usual = np.exp(-0.5 * np.log2(bpms / 125) ** 2)
+    lags = np.round(np.multiply.outer(60 / bpms, _METRES) / _TICK).astype(int)
+    repeats = likeness[lags].mean(axis=2).max(axis=1)
+    usual = np.exp(-0.25 * np.log2(bpms / 125) ** 2)
     return float(60 / bpms[np.argmax(repeats * usual)])
 
 

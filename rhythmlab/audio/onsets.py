@@ -44,7 +44,7 @@ def find_onsets(sound: Sound) -> Onsets:
     growth = (np.log1p(levels) - np.log1p(earlier)).clip(min=0).mean(axis=1)
     is_peak = growth > _around(growth, 7)[:, :7].max(axis=1)
     is_peak &= growth >= _around(growth, 7).max(axis=1)
-    peaks = np.flatnonzero(is_peak & (growth > 1.5 * _around(growth, 30).mean(axis=1) + 0.02))
+    peaks = np.flatnonzero(is_peak & (growth > 1.5 * _around(growth, 30).mean(axis=1) + 0.03))
 
     gained = (levels[np.minimum(peaks + 2, len(levels) - 1)] - earlier[peaks]).clip(min=0) ** 2
     band_of = np.digitize(hz, [_LOW, _HIGH])

@@ -79,13 +79,13 @@ def jump() -> list[Image]:
 def slide() -> list[Image]:
     """Down, two frames that can be held, and up again."""
     low = Pose(
-        62 + 99.5j, -84, (86 + 101j, 79 + 102j), (18 + 2j, 14 - 11j), (-55, -15), -26, 26, 184
+        62 + 99.5j, -84, (86 + 101j, 79 + 102j), (18 + 2j, 14 - 11j), (-55, -15), -22, 42, 184
     )
     poses = [
         Pose(53 + 91j, -22, (73 + 101j, 52 + 103j), (-13 + 10j, 15 + 0j), (-30, 0), -8, 25, 205),
         replace(low, hip=58 + 98j, lean=-56, nod=-18, ears=28, wind=192),
         low,
-        replace(low, hands=(18 + 1.5j, 14 - 12j), toes=(-60, -18), ears=30),
+        replace(low, hands=(18 + 1.5j, 14 - 12j), toes=(-60, -18), ears=45),
         Pose(55 + 94j, -30, (74 + 102j, 58 + 103j), (-12 + 11j, 15 + 2j), (-25, 0), -8, 28, 175),
         Pose(50 + 84j, 10, (61 + 103j, 42 + 103j), (-9 + 10j, 12 + 6j), (0, 10), 3, 14, 172),
     ]

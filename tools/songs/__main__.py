@@ -16,7 +16,7 @@ if __name__ == "__main__":
         if name not in SONGS:
             parser.error(f"{name} is not a song. Choose from {', '.join(SONGS)}.")
         song, path = SONGS[name], bundled("charts") / f"{name}.ogg"
-        sound = Sound.from_samples(path.name, render(song), RATE, quality=0.1)
+        sound = Sound.from_samples(path.name, render(song), RATE, quality=0.08)
         path.write_bytes(sound.data)
         path.with_suffix(".csv").write_text(chart_csv(song))
         path.with_suffix(".toml").write_text(chart_toml(song, path.name))

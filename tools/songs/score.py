@@ -21,7 +21,7 @@ class Part:
 
     instrument: Instrument
     loudness: float
-    """Decibels, where the tune is 0."""
+    """Decibels, where a tune is about 0."""
     lowest: int = 55
     """The MIDI pitch above which its chords lie."""
     pan: float = 0

@@ -5,7 +5,7 @@ from tools.songs.desk import KIT
 from tools.songs.score import Part, Section, Song
 
 BAND = KIT | {
-    "tune": Part(play.mallet, 0, echo=0.16, reverb=0.3),
+    "tune": Part(play.mallet, -1, echo=0.16, reverb=0.3),
     "bells": Part(play.music_box, -11, lowest=67, pan=0.4, reverb=0.5),
     "keys": Part(play.electric_piano, -6, reverb=0.25),
     "pad": Part(play.pad, -11, lowest=60, reverb=0.4, duck=0.3),

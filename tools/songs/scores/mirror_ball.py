@@ -7,9 +7,9 @@ from tools.songs.score import Part, Section, Song
 
 BAND = KIT | {
     "tune": Part(play.brass, 0, echo=0.12, reverb=0.25),
-    "guitar": Part(play.guitar, -9, lowest=62, pan=0.5),
+    "guitar": Part(play.guitar, -9, lowest=60, pan=0.5),
     "keys": Part(play.electric_piano, -8, pan=-0.3, duck=0.3),
-    "strings": Part(play.pad, -8, lowest=64, reverb=0.5, duck=0.5),
+    "strings": Part(play.pad, -8, lowest=60, reverb=0.5, duck=0.5),
     "bass": Part(play.synth_bass, -2.5, lowest=33, reverb=0, duck=0.2),
 }
 FLOOR = {"kick": "xxxx", "clap": ".x.x", "hat": "x+.+x+.+x+.+x+.+", "open_hat": ".x.x.x.x"}

@@ -7,7 +7,7 @@ from tools.songs.score import Part, Section, Song
 
 BAND = KIT | {
     "tune": Part(play.guitar, 0, pan=0.1, echo=0.14, reverb=0.35),
-    "keys": Part(play.electric_piano, -4, reverb=0.3, duck=0.25),
+    "keys": Part(play.electric_piano, -4, lowest=56, reverb=0.3, duck=0.25),
     "drops": Part(play.music_box, -14, lowest=72, pan=-0.5, echo=0.4, reverb=0.7),
     "bass": Part(play.round_bass, -3, lowest=34, reverb=0),
 }
