@@ -1,0 +1,12 @@
+"""The plain ground that every exhibit stands on."""
+
+from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.game.look import MIST, NIGHT, write
+
+
+def draw_backdrop(canvas: Canvas, title: str, hint: str) -> None:
+    """Night, with a title at the top and a hint at the bottom."""
+    canvas.fill_style = NIGHT
+    canvas.fill_rect(0, 0, WIDTH, HEIGHT)
+    write(canvas, title, WIDTH / 2, 50, 28, max_width=WIDTH - 40)
+    write(canvas, hint, WIDTH / 2, HEIGHT - 22, 19, MIST, max_width=WIDTH - 40)
