@@ -1,0 +1,9 @@
+"""What the notebooks use: `from rhythmlab import course`.
+
+`checks` has the exercises, `inspectors` the tools that look inside a running scene, `exhibits` the
+deliberately wrong versions. Names load on first use; `__init__.pyi` lists them.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

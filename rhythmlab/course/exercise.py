@@ -1,0 +1,191 @@
+"""What a check is made of: cases, what each expects, and hints for the usual mistakes."""
+
+import _thread
+import linecache
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+PATIENCE_S = 10.0
+"""How long a check waits before it calls an answer endless. A right one takes under a second."""
+_PACKAGE = Path(__file__).parents[1]
+_HINTS: dict[type[BaseException], str] = {
+    NameError: "Check the spelling, and that you have run the notebook's first code cell.",
+    IndexError: "Check the first item, the last item, and a list with nothing in it.",
+    ZeroDivisionError: "Something that you divide by is 0 in this case.",
+}
+
+Mistake = tuple[object, str]
+"""What a usual mistake gives, and the hint for it."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How an answer fared. A wrong one has the first case that it failed."""
+
+    status: Literal["passed", "wrong", "not tried"]
+    case: str = ""
+    expected: str = ""
+    got: str = ""
+    hint: str = ""
+
+
+class Mismatch(Exception):
+    """An answer gave something else than was expected: (expected, got, hint)."""
+
+
+class _CaseFailed(Exception):
+    """Names the case in which its cause was raised."""
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A function or class that the student writes, and the check that tries it."""
+
+    number: str
+    name: str
+    check: Callable[[Any], None]
+
+    @property
+    def lesson(self) -> int:
+        """The number of its notebook."""
+        return int(self.number.split(".")[0])
+
+    def run(self, answer: object) -> Outcome:
+        """Try an answer. Whatever it raises becomes part of the outcome."""
+        alarm = threading.Timer(PATIENCE_S, _thread.interrupt_main)
+        if threading.current_thread() is threading.main_thread():
+            alarm.start()
+        try:
+            with case(self.name):
+                self.check(answer)
+        except _CaseFailed as failed:
+            assert failed.__cause__ is not None
+            return _explain(str(failed), failed.__cause__)
+        finally:
+            alarm.cancel()
+        return Outcome("passed")
+
+
+EXERCISES: dict[str, Exercise] = {}
+"""Every exercise, by the name of its answer. `checks` fills it."""
+
+
+def exercise(number: str, name: str) -> Callable[[Callable[[Any], None]], Exercise]:
+    """Make a function the check of the answer called `name`."""
+
+    def register(check: Callable[[Any], None]) -> Exercise:
+        EXERCISES[name] = Exercise(number, name, check)
+        return EXERCISES[name]
+
+    return register
+
+
+@contextmanager
+def case(description: str) -> Iterator[None]:
+    """Whatever goes wrong inside is reported with this description of the input."""
+    try:
+        yield
+    except _CaseFailed:
+        raise
+    except (Exception, KeyboardInterrupt, SystemExit) as error:
+        raise _CaseFailed(description) from error
+
+
+def require(condition: object, expected: str, got: object, hint: str) -> None:
+    """Fail the case unless `condition` holds. Text in `got` is shown as it is."""
+    if got is None and not condition:
+        hint = "A function with no `return` gives None. Printing a value does not return it."
+    if not condition:
+        raise Mismatch(expected, got if isinstance(got, str) else shown(got), hint)
+
+
+def expect(got: object, wanted: object, hint: str, *usual: Mistake, within: float = 1e-6) -> None:
+    """Fail the case unless `got` is `wanted`, with the hint of the mistake that explains it."""
+    if not same(got, wanted, within):
+        hint = next((said for value, said in usual if same(got, value, within)), hint)
+        require(False, shown(wanted), None if got is None else shown(got), hint)
+
+
+def expect_call(
+    answer: Callable[..., object],
+    arguments: Sequence[object],
+    wanted: object,
+    hint: str,
+    *usual: Mistake,
+    within: float = 1e-6,
+) -> None:
+    """A whole case: one call of a function, and what it should return."""
+    with case(f"{answer.__name__}({', '.join(map(shown, arguments))})"):
+        expect(answer(*deepcopy(arguments)), wanted, hint, *usual, within=within)
+
+
+def same(got: object, wanted: object, within: float = 1e-6) -> bool:
+    """Equality that forgives rounding, and takes a list, a tuple and an array as alike.
+
+    >>> same(np.array([0.1 + 0.2, 1]), (0.3, 1)), same([1], [1, 1]), same("1", 1)
+    (True, False, False)
+    """
+    got, wanted = _plain(got), _plain(wanted)
+    if isinstance(wanted, list | tuple):
+        alike = isinstance(got, list | tuple) and len(got) == len(wanted)
+        return alike and all(same(*pair, within) for pair in zip(got, wanted, strict=True))  # type: ignore[call-overload]
+    if isinstance(wanted, Mapping):
+        alike = isinstance(got, Mapping) and got.keys() == wanted.keys()
+        return alike and all(same(got[key], wanted[key], within) for key in wanted)  # type: ignore[index]
+    if isinstance(wanted, Real):
+        return isinstance(got, Real) and abs(float(got) - float(wanted)) <= within
+    return (got == wanted) is True
+
+
+def shown(value: object) -> str:
+    """A value as a student would write it, short enough to read.
+
+    >>> shown((np.float64(1 / 3), list(range(40))))
+    '(0.333333, [0, 1, 2, 3, 4, 5, … 40 in all])'
+    """
+    value = _plain(value)
+    if type(value) is list and len(value) > 14:
+        return f"[{', '.join(map(shown, value[:6]))}, … {len(value)} in all]"
+    if type(value) is list:
+        return f"[{', '.join(map(shown, value))}]"
+    if type(value) is tuple and len(value) > 1:
+        return f"({', '.join(map(shown, value))})"
+    if type(value) is dict:
+        return "{" + ", ".join(f"{shown(k)}: {shown(v)}" for k, v in value.items()) + "}"
+    return repr(float(f"{value:.6g}") if isinstance(value, float) else value)[:300]
+
+
+def _plain(value: object) -> object:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def _explain(description: str, error: BaseException) -> Outcome:
+    if isinstance(error, Mismatch):
+        return Outcome("wrong", description, *error.args)
+    theirs = [
+        (frame.f_code, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if "site-packages" not in frame.f_code.co_filename
+        and not Path(frame.f_code.co_filename).is_relative_to(_PACKAGE)
+    ]
+    if isinstance(error, NotImplementedError):
+        name = theirs[-1][0].co_name if theirs else "it"
+        return Outcome("not tried", hint=f"Replace `raise NotImplementedError` in `{name}`.")
+    if isinstance(error, KeyboardInterrupt):
+        hint = "Look for a `while` loop whose condition never changes."
+        return Outcome("wrong", description, "an answer", "no answer: it had to be stopped", hint)
+    got, hint = f"{type(error).__name__}: {error}"[:400], "Keep the names that the cell began with."
+    if theirs:
+        code, line = theirs[-1]
+        got += f"\nin {code.co_name}: {linecache.getline(code.co_filename, line).strip()}"
+        hint = _HINTS.get(type(error), "Try this case in a new cell to see the whole traceback.")
+    return Outcome("wrong", description, "no error", got, hint)

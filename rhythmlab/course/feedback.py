@@ -1,0 +1,97 @@
+"""`course.check`: try a student's answer, and say how it went."""
+
+import re
+import time
+from dataclasses import dataclass
+from html import escape
+from typing import NamedTuple
+
+from IPython.core.getipython import get_ipython
+
+from rhythmlab.course.checks import EXERCISES
+from rhythmlab.course.exercise import Exercise, Outcome
+from rhythmlab.errors import RhythmLabError
+
+_LOOKS = {
+    "passed": ("✓", "passed", "#009e73"),
+    "wrong": ("✗", "not right yet", "#d55e00"),
+    "not tried": ("○", "not tried yet", "#888888"),
+}
+
+
+class Attempt(NamedTuple):
+    """The cell in which an answer was last checked, and when."""
+
+    cell: str
+    time: float
+
+
+attempts: dict[str, Attempt] = {}
+"""By exercise number. A hand-in looks here for work that has been run and not yet saved."""
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """An outcome, as a notebook shows it."""
+
+    exercise: Exercise
+    outcome: Outcome
+
+    def __bool__(self) -> bool:
+        return self.outcome.status == "passed"
+
+    def __repr__(self) -> str:
+        return "\n".join([self._heading, *(f"{label}: {text}" for label, text in self._rows)])
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f'<b>{label}</b><span style="white-space: pre-wrap; overflow-wrap: anywhere">'
+            + re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+            + "</span>"
+            for label, text in self._rows
+        )
+        return (
+            f'<div role="status" style="border-left: 4px solid {_LOOKS[self.outcome.status][2]}; '
+            f'padding: 4px 12px; line-height: 1.5"><b>{self._heading}</b><div style="display: '
+            f'grid; grid-template-columns: max-content 1fr; gap: 2px 14px">{rows}</div></div>'
+        )
+
+    @property
+    def _heading(self) -> str:
+        sign, words, _ = _LOOKS[self.outcome.status]
+        return f"{sign} Exercise {self.exercise.number}: {words}"
+
+    @property
+    def _rows(self) -> list[tuple[str, str]]:
+        it = self.outcome
+        rows = {"Case": it.case, "Expected": it.expected, "Got": it.got, "Hint": it.hint}
+        return [(label, text) for label, text in rows.items() if text]
+
+
+def check(answer: object) -> Feedback:
+    """Try a function or class on its exercise's cases. Its name tells which exercise that is."""
+    exercise = _exercise_of(answer)
+    outcome = exercise.run(answer)
+    shell = get_ipython()  # type: ignore[no-untyped-call]
+    if shell is not None and outcome.status != "not tried":
+        attempts[exercise.number] = Attempt(shell.history_manager.input_hist_raw[-1], time.time())
+    return Feedback(exercise, outcome)
+
+
+def solved(answer: object) -> bool:
+    """Whether an answer passes, for a cell that goes on to use it. If not, it says so."""
+    exercise = _exercise_of(answer)
+    passed = exercise.run(answer).status == "passed"
+    if not passed:
+        print(f"Run this cell again when exercise {exercise.number} passes.")
+    return passed
+
+
+def _exercise_of(answer: object) -> Exercise:
+    name = getattr(answer, "__name__", None)
+    if name not in EXERCISES:
+        raise RhythmLabError(
+            f"No exercise asks for {name or answer!r:.60}. Keep the name that the cell began "
+            "with, and put no brackets after it: course.check(bias_and_spread)."
+        )
+    return EXERCISES[name]

@@ -1,0 +1,62 @@
+"""Three things that every lesson shows: real source, a play, and a plot."""
+
+import inspect
+from pathlib import Path
+from textwrap import dedent
+from typing import TYPE_CHECKING, Any
+
+from IPython.display import Markdown
+
+from rhythmlab.chart import Chart, load_chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import Bot, Result, judge, simulate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from rhythmlab.widget import Game
+
+STAND_IN = Bot(bias_ms=-25, sd_ms=40, miss_rate=0.04)
+"""Plays when the student has not."""
+_PACKAGE = Path(__file__).parents[1]
+
+
+def source(*parts: Any) -> Markdown:
+    """The source of classes, functions or modules, read from the files that really run."""
+    listings = []
+    for part in parts:
+        try:
+            lines, first = inspect.getsourcelines(part)
+            file = Path(inspect.getfile(inspect.unwrap(part)))
+        except (TypeError, OSError):
+            raise RhythmLabError(
+                f"There is no source file for {part!r:.60}. Give a class or a function of the "
+                "package, with no brackets after it: course.source(rl.Loop.step)."
+            ) from None
+        inside = file.is_relative_to(_PACKAGE)
+        name = file.relative_to(_PACKAGE.parent).as_posix() if inside else file.name
+        code = dedent("".join(lines))
+        listings.append(f"`{name}`, from line {max(first, 1)}:\n\n````python\n{code}````")
+    return Markdown("\n\n".join(listings))  # type: ignore[no-untyped-call]
+
+
+def play_or_simulated(game: "Game", chart: Chart | str, bot: Bot = STAND_IN) -> Result:
+    """The game's last finished play or, if it has none, a bot's play of `chart`. Says which."""
+    if game.result is not None and len(game.result.errors_ms) >= 2:
+        print("This is your own play.")
+        return game.result
+    lack = "no finished play yet" if game.result is None else "a play with under two hits"
+    print(f"The game has {lack}, so this play is simulated.")
+    print("Play the song to its end, then run this cell and those below it again.")
+    return judge(simulate(load_chart(chart), bot, seed=0))
+
+
+def axes(title: str, x: str, y: str) -> "Axes":
+    """New matplotlib axes, on which each line differs in its dashes as well as its colour."""
+    from rhythmlab.analysis.plots import style
+
+    ax = style.axes(None, title, x, y)
+    ax.set_prop_cycle(
+        color=[style.HIT, style.MISS, "#009e73", "black"], linestyle=["-", "--", "-.", ":"]
+    )
+    return ax

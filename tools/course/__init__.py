@@ -1,0 +1,1 @@
+"""Makes notebooks/ and solutions/ from lessons/: `python -m tools.course [NUMBER...]`."""

@@ -1,0 +1,95 @@
+"""Reading a lesson, and making notebooks of it.
+
+A lesson is a Python file in the "percent" format. A line that starts with `# %%` begins a cell:
+
+    # %%                     code
+    # %% [markdown]          prose, in a triple-quoted string
+    # %% [markdown] figure   the description of the figure that the cell above it draws
+    # %% exercise            code; the student gets it without what lies between the two markers
+    # %% live                code whose output is not stored, such as a listing of our source
+    # %% claims              assertions on the numbers in the prose; only builds and tests run them
+"""
+
+import ast
+import re
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import nbformat
+
+ROOT = Path(__file__).parents[2]
+KINDS = ("", "[markdown]", "[markdown] figure", "exercise", "live", "claims")
+_SOLUTION = re.compile(r"^( *)# begin solution\n(.*?)^ *# end solution$\n?", re.M | re.S)
+_BLANK = r"\1raise NotImplementedError  # Replace this line with your code.\n"
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+class Cell(NamedTuple):
+    """One cell of a lesson. Its id follows from its text, so it outlasts edits to other cells."""
+
+    kind: str
+    text: str
+    id: str
+
+    def source(self, solved: bool) -> str:
+        """The text as the student gets it, or as solved."""
+        if self.kind == "[markdown] figure":
+            return f"> **Figure.** {' '.join(self.text.split())}"
+        return _SOLUTION.sub(r"\2" if solved else _BLANK, self.text)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The one source of a student's notebook and of its solution."""
+
+    path: Path
+
+    @property
+    def number(self) -> int:
+        return int(self.path.stem[:2])
+
+    @property
+    def student_file(self) -> Path:
+        return ROOT / "notebooks" / f"{self.path.stem}.ipynb"
+
+    @property
+    def solution_file(self) -> Path:
+        return ROOT / "solutions" / f"{self.path.stem}.ipynb"
+
+    @property
+    def cells(self) -> list[Cell]:
+        _, *parts = re.split(r"^# %% ?(.*)\n", self.path.read_text("utf-8"), flags=re.M)
+        cells: dict[str, Cell] = {}
+        for kind, body in zip(parts[::2], parts[1::2], strict=True):
+            if kind not in KINDS:
+                raise ValueError(f"{self.path.name}: no cell is of the kind {kind!r}: see {KINDS}")
+            text = (ast.literal_eval(body) if "markdown" in kind else body).strip()
+            name = sha256(text.encode()).hexdigest()[:8]
+            if kind == "exercise":
+                name = "exercise-" + re.findall(r"course\.check\((\w+)\)", text)[0]
+            while name in cells:
+                name += "-again"
+            cells[name] = Cell(kind, text, name)
+        return list(cells.values())
+
+    def notebook(self, solved: bool, claims: bool = False) -> Any:
+        """A notebook with no outputs."""
+        v4: Any = nbformat.v4
+        cells = [
+            (v4.new_markdown_cell if "markdown" in cell.kind else v4.new_code_cell)(
+                cell.source(solved), id=cell.id
+            )
+            for cell in self.cells
+            if claims or cell.kind != "claims"
+        ]
+        return v4.new_notebook(cells=cells, metadata=_METADATA)
+
+
+def lessons() -> list[Lesson]:
+    """Every lesson, in order."""
+    return [Lesson(path) for path in sorted((ROOT / "lessons").glob("*.py"))]
