@@ -1,14 +1,17 @@
 """The rhythm game. `in_game.py` is the place to start reading."""
 
+from rhythmlab.game.avatar import Avatar
 from rhythmlab.game.in_game import InGame
 from rhythmlab.game.note import AvoidType, Note, NoteState
 from rhythmlab.game.notes import Notes
 from rhythmlab.game.player import Player
-from rhythmlab.game.scenes import CountIn, Paused, Results, Title
+from rhythmlab.game.scenes import CountIn, Paused, Results, Title, seek
 from rhythmlab.game.settings import Settings
-from rhythmlab.game.song import Song
+from rhythmlab.game.song import Song, stage_for
+from rhythmlab.game.stage import Stage
 
 __all__ = [
+    "Avatar",
     "AvoidType",
     "CountIn",
     "InGame",
@@ -20,5 +23,8 @@ __all__ = [
     "Results",
     "Settings",
     "Song",
+    "Stage",
     "Title",
+    "seek",
+    "stage_for",
 ]

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from rhythmlab.engine import GameObject, Reaction
+from rhythmlab.game.effects import Cross, Effect, Spark
 
 
 class Avatar(GameObject, ABC):
@@ -23,3 +24,11 @@ class Avatar(GameObject, ABC):
     @abstractmethod
     def release(self, lane: int, time: float) -> None:
         """Let the move finish."""
+
+    def spark(self, lane: int, time: float, tag: str = "effect") -> Effect:
+        """What a good hit leaves at the target."""
+        return Spark(*self.place(lane, 1), time, tag)
+
+    def mishaps(self, lane: int, time: float) -> list[Effect]:
+        """What a miss leaves there."""
+        return [Cross(*self.place(lane, 1), time)]

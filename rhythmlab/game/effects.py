@@ -3,6 +3,7 @@
 from rhythmlab.engine import Box, Frame, GameObject
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.game.look import MIST, SPRITES, draw_centred
+from rhythmlab.game.painting import cross
 
 
 class Effect(GameObject):
@@ -37,6 +38,16 @@ class Spark(Effect):
     sheet = "spark"
 
 
+class Cross(Effect):
+    """Marks the place of a miss, and shrinks away."""
+
+    seconds = 0.35
+
+    def draw_at(self, canvas: Canvas, age: float) -> None:
+        scale = min((self.seconds - age) / 0.1, 1)
+        draw_centred(canvas, cross(), self.x, self.y, round(scale, 1))
+
+
 class Dust(Effect):
     """The puff at the runner's feet when something trips them."""
 
@@ -58,4 +69,4 @@ class Rubble(Effect):
     def draw_at(self, canvas: Canvas, age: float) -> None:
         canvas.fill_style = MIST
         for right, down, size in ((0, 0, 8), (11, -9, 5), (15, 6, 4)):
-            canvas.fill_rect(self.x + right, self.y + down * (1 + 6 * age), size)
+            canvas.fill_rect(round(self.x) + right, round(self.y + down * (1 + 6 * age)), size)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from rhythmlab.engine import Button, Clip, Controls, Option, Prospect, Reaction
+from rhythmlab.engine import Clip, Controls, Option, Prospect, Reaction
 from rhythmlab.game.avatar import Avatar
-from rhythmlab.game.effects import Spark
 from rhythmlab.game.hud import VERDICT_SECONDS, Hud
 from rhythmlab.game.notes import Notes
 from rhythmlab.game.stage import Stage
 from rhythmlab.game.timeline import Timeline
+from rhythmlab.game.verdicts import is_hit
 from rhythmlab.judging import Candidate, Judge, forecast
 
 
@@ -30,11 +30,14 @@ class Feedback(Controls):
             for verdict in judge.rules.verdicts
         }
         self._sparks = []
+        self.sounds = []
+        """Each lane's sound."""
+        self.buttons = stage.buttons()
         for lane, keys in enumerate(self._keys):
             move = replace(player.reaction(lane), volume=stage.settings.volume)
             self.reactions.update(dict.fromkeys(keys, move))
-            self.buttons.append(Button(keys[0], stage.touch_zone(lane)))
-            spark = Spark(*player.place(lane, 1), start=0)
+            self.sounds.append(move.sound)
+            spark = player.spark(lane, time=0)
             self._sparks.append(Reaction(clip=Clip(spark.draw_at, spark.seconds)))
 
     def prospects(self, start: float, end: float) -> Iterator[Prospect]:
@@ -57,7 +60,7 @@ class Feedback(Controls):
             return Option(row, None, (), uses, blocks)
         reactions = [self._words[verdict]] if verdict in self._words else []
         hides = []
-        if 0 <= row < len(self._notes) and self._judge.rules.keeps_combo(verdict):
+        if 0 <= row < len(self._notes) and is_hit(self._judge.rules, verdict):
             reactions.append(self._sparks[lane])
             hides.append(f"spark {row}")
             note = self._notes[row]

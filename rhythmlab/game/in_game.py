@@ -6,17 +6,20 @@ from datetime import UTC, datetime
 from rhythmlab.chart import Chart
 from rhythmlab.engine import Frame, Scene
 from rhythmlab.engine.canvas import Canvas
-from rhythmlab.game.effects import Rubble, Spark
 from rhythmlab.game.feedback import Feedback
 from rhythmlab.game.hud import Hud
 from rhythmlab.game.keyboard import Keyboard, Stroke
-from rhythmlab.game.note import NoteState
+from rhythmlab.game.markings import Markings
 from rhythmlab.game.notes import Notes
+from rhythmlab.game.playback import Playback
+from rhythmlab.game.scorer import Scorer
 from rhythmlab.game.settings import Settings
-from rhythmlab.game.song import Song
-from rhythmlab.game.stages import STAGES
+from rhythmlab.game.song import Song, stage_for
 from rhythmlab.game.timeline import Timeline
-from rhythmlab.judging import Judge, Judgment, Replay, Result, judge
+from rhythmlab.judging import Judge, Replay, Result, judge
+
+TAP_SECONDS = 0.06
+"""How long a replay's key is shown down, where its release was not recorded."""
 
 
 class InGame(Scene):
@@ -25,45 +28,51 @@ class InGame(Scene):
     def __init__(
         self, song: Song | Chart, settings: Settings | None = None, start: float = 0.0
     ) -> None:
-        """Its first frame shows song time `start`."""
+        """Its first frame shows song time `start`. A replay is judged up to there at once."""
         super().__init__(groups=["player", "effects"])
-        self.song = song if isinstance(song, Song) else Song(song)
+        song = self.song = song if isinstance(song, Song) else Song(song)
         self.settings = settings or Settings()
-        chart = self.song.chart
-        self.stage = STAGES[chart.stage](chart, self.settings)
-        self.player = self.stage.new_player()
-        kinds = self.stage.note_kinds()
-        self.notes = Notes(chart, kinds, self.stage.track, self.settings.scroll_speed)
+        stage = self.stage = stage_for(song, self.settings)
+        self.player = stage.new_player()
+        speeds = stage.speeds(song.chart.time)
+        self.notes = Notes(song.chart, stage.note_kinds(), stage.track, speeds, song.rows)
+        self.markings = Markings(stage, song.section)
+        self.playback = Playback(song.replay, start) if song.replay else None
+        offset_ms = (song.replay or self.settings).offset_ms
         self.referee = Judge(
-            chart, self.song.rules, offset_ms=self.settings.offset_ms, rate=self.song.rate
+            song.chart, stage.rules, offset_ms=offset_ms, rate=song.rate, section=song.section
         )
-        self.hud = Hud(self.stage, self.referee)
-        self.controls: Feedback = Feedback(
-            self.stage, self.player, self.notes, self.referee, self.hud
-        )
+        self.hud = Hud(song, stage, self.referee)
+        self.scorer = Scorer(self.referee, self.notes, self.markings, self.player, self.hud)
+        self.feedback = Feedback(stage, self.player, self.notes, self.referee, self.hud)
         self.now = start
         """The song time that the picture shows."""
         self.result: Result | None = None
         self.timeline = Timeline(origin=0.0)
-        self.keyboard = Keyboard(self.stage.keys)
+        self.keyboard = Keyboard(stage.keys if song.is_own_play else ())
         self._began: float | None = None
         self._inputs: list[tuple[float, int, bool]] = []
         self.add(self.player, group="player")
         self.collide("player", "effects")
+        if self.playback:
+            self._catch_up(self.playback)
+        else:
+            self.controls = self.feedback
 
     def update(self, frame: Frame) -> None:
         """Inputs, now, player, effects, the notes on screen, judging."""
         if self._began is None:
             self._begin(frame)
         strokes = self._read_inputs(frame)
-        self.now = self._time_to_show(frame)
-        for time, lane, down in strokes:
-            (self.player.press if down else self.player.release)(lane, time)
+        self.now = self._picture_timeline().song_time(frame.now)
+        for stroke in strokes:
+            self._move_player(stroke)
         super().update(frame)
         self.notes.update(self.now, self.player)
+        self.markings.update(self.now, self.player)
         self.judge(strokes, frame)
         if self.result is None and self._is_over(frame):
-            self.result = judge(self._replay(frame))
+            self.result = judge(self.song.replay or self._replay(frame))
             self.on_finish(self.result, frame)
 
     def judge(self, strokes: Iterable[Stroke], frame: Frame) -> None:
@@ -71,21 +80,16 @@ class InGame(Scene):
 
         `frame.now` plays no part: it is ahead of presses that are still on their way.
         """
-        referee = self.referee
-        for time, lane, down in strokes:
-            stamp = self.timeline.song_time(time)
-            self._inputs.append((stamp, lane, down))
-            judgments = (referee.press if down else referee.release)(stamp, lane)
-            self._show(judgments, frame, time)
-            if down and referee.taken is not None and referee.is_held(referee.taken):
-                self.notes[referee.taken].set_state(NoteState.HELD)
-        self._show(referee.advance(self.timeline.song_time(frame.watermark)), frame, frame.now)
+        for stroke in strokes:
+            self._judge_stroke(stroke, frame)
+        self.scorer.show(self.referee.advance(self._watermark(frame)), frame)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         self.stage.draw(canvas, self.now)
+        self.markings.draw(canvas, self.now, self.player)
         self.notes.draw(canvas, self.now, self.player)
         super().draw(canvas, frame)
-        self.hud.draw(canvas, frame.now, progress=self.now / self.song.end)
+        self.hud.draw(canvas, frame.now, self.now)
 
     def on_finish(self, result: Result, frame: Frame) -> None:
         """Called once, when the song is over. Override it to move on to another scene."""
@@ -94,8 +98,7 @@ class InGame(Scene):
         """Fix song time to the loop's clock, and cue the music on the same line."""
         rate, start = self.song.rate, self.now
         self._began = frame.now
-        self.timeline = Timeline(round(frame.now - start / rate, 6), rate)
-        self.controls.timeline = self.timeline
+        self.timeline = self.feedback.timeline = Timeline(round(frame.now - start / rate, 6), rate)
         offset = max(start, 0.0)
         frame.speaker.stop()
         frame.speaker.play(
@@ -103,31 +106,49 @@ class InGame(Scene):
         )
 
     def _read_inputs(self, frame: Frame) -> list[Stroke]:
-        """This frame's strokes, less any that were meant for the try before."""
+        """This frame's strokes: a replay's, or the keys' less any meant for the try before."""
+        if self.playback:
+            sounds, volume = self.feedback.sounds, self.settings.volume
+            self.playback.cue(frame.speaker, frame.now, self.timeline, sounds, volume)
+            shown = self._picture_timeline()
+            return self.playback.strokes(shown.song_time(frame.now), shown)
         inputs = [event for event in frame.inputs if event.time >= (self._began or 0.0)]
-        return list(self.keyboard.strokes(inputs))
+        return list(self.keyboard.strokes(inputs, self.timeline))
 
-    def _time_to_show(self, frame: Frame) -> float:
+    def _picture_timeline(self) -> Timeline:
         """Hold the picture back by as much as the player's sound is later than their screen."""
         lag = (self.settings.offset_ms - self.settings.display_offset_ms) / 1000
-        return self.timeline.song_time(frame.now - lag)
+        return Timeline(self.timeline.origin + lag, self.timeline.rate)
 
-    def _show(self, judgments: Iterable[Judgment], frame: Frame, time: float) -> None:
-        """Let judgments be seen, from loop time `time`, or from now if no stroke earned them."""
-        for judgment in judgments:
-            since = frame.now if judgment.verdict == "miss" else time
-            self.hud.add(judgment, since)
-            if judgment.part in ("mine", "empty"):
-                continue
-            row, good = judgment.note, self.referee.rules.keeps_combo(judgment.verdict)
-            self.notes[row].set_state(NoteState.AVOIDED if good else NoteState.FAILED)
-            x, y = self.player.place(judgment.lane, 1)
-            effect = Spark(x, y, since, f"spark {row}") if good else Rubble(x, y, frame.now)
-            frame.events.create(effect, group="effects")
+    def _move_player(self, stroke: Stroke) -> None:
+        (self.player.press if stroke.down else self.player.release)(stroke.lane, stroke.time)
+
+    def _judge_stroke(self, stroke: Stroke, frame: Frame | None) -> None:
+        referee, (time, lane, down, stamp) = self.referee, stroke
+        if lane >= self.song.chart.lanes:  # The runner can strike in a chart that only jumps.
+            return
+        self._inputs.append((stamp, lane, down))
+        self.scorer.show((referee.press if down else referee.release)(stamp, lane), frame, stroke)
+        if self.playback and self.playback.has_no_release(stroke) and not referee.holds[lane]:
+            referee.release(stamp, lane)  # Or it would set off every later mine.
+            self.player.release(lane, time + TAP_SECONDS)
+
+    def _catch_up(self, playback: Playback) -> None:
+        """Judge what a replay did before the first frame, as if that had been long ago."""
+        for stroke in playback.strokes(self.now, Timeline(-self.now - 60)):
+            self._move_player(stroke)
+            self._judge_stroke(stroke, None)
+        self.scorer.show(self.referee.advance(playback.stamp(self.now)), None)
+
+    def _watermark(self, frame: Frame) -> float:
+        """The stamp up to which every stroke is known."""
+        if self.playback:
+            return self.playback.stamp(self.now)
+        return self.timeline.song_time(frame.watermark)
 
     def _is_over(self, frame: Frame) -> bool:
-        grace = (self.settings.offset_ms + self.referee.rules.reach_ms) / 1000
-        return self.timeline.song_time(frame.watermark - grace) >= self.song.end
+        grace = (self.referee.offset_ms + self.referee.rules.reach_ms) / 1000 * self.song.rate
+        return self._watermark(frame) - grace >= self.song.end
 
     def _replay(self, frame: Frame) -> Replay:
         return Replay.from_inputs(
@@ -137,6 +158,7 @@ class InGame(Scene):
             player=self.settings.player,
             offset_ms=self.settings.offset_ms,
             rate=self.song.rate,
+            section=self.song.section,
             link=dict(frame.link),
             played_at=datetime.now(UTC).isoformat(timespec="seconds"),
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rhythmlab.engine import Input
+from rhythmlab.game.timeline import Timeline
 
 
 class Stroke(NamedTuple):
@@ -12,6 +13,8 @@ class Stroke(NamedTuple):
     time: float
     lane: int
     down: bool
+    stamp: float
+    """The same moment in song time, which is what the judge and the replay get."""
 
 
 class Keyboard:
@@ -24,7 +27,7 @@ class Keyboard:
     def __contains__(self, key: str) -> bool:
         return key in self._lanes
 
-    def strokes(self, inputs: Iterable[Input]) -> Iterator[Stroke]:
+    def strokes(self, inputs: Iterable[Input], timeline: Timeline) -> Iterator[Stroke]:
         """The strokes among a frame's inputs, in order."""
         for event in inputs:
             if (lane := self._lanes.get(event.key)) is None:
@@ -33,4 +36,4 @@ class Keyboard:
             was_down = bool(down)
             (down.add if event.down else down.discard)(event.key)
             if event.down or (was_down and not down):
-                yield Stroke(event.time, lane, event.down)
+                yield Stroke(event.time, lane, event.down, timeline.song_time(event.time))

@@ -7,7 +7,9 @@ from rhythmlab.judging import Rules
 NIGHT, DEEP, VIOLET, GLOW = "#14122b", "#221c47", "#4a3585", "#ff7ab8"
 PAPER, MIST = "#f4f1ff", "#b3abdd"
 SKY, AMBER, PINK, MINT = "#56c8ff", "#ffb340", "#ff5d8f", "#6ff2c0"
-_GOOD_GRADES = (MINT, SKY, "#b79cff", "#ffe08a")
+GOLD, LILAC = "#ffe08a", "#b79cff"
+_GOOD_GRADES = (MINT, SKY, LILAC, GOLD, MIST)
+_UNTIMED = {"miss": PINK, "mine": PINK, "dropped": AMBER, "kept": MINT, "empty": MIST}
 
 SPRITES = Assets()
 """`SPRITES.add_folder("mine")` puts your own sheets in place of those with the same names."""
@@ -15,8 +17,8 @@ SPRITES = Assets()
 
 def verdict_colour(rules: Rules, verdict: str) -> str:
     """Cool colours keep the combo, and warm ones break it."""
-    if verdict == "miss":
-        return PINK
+    if verdict in _UNTIMED:
+        return _UNTIMED[verdict]
     if not rules.keeps_combo(verdict):
         return AMBER
     return _GOOD_GRADES[min(rules.verdicts.index(verdict), len(_GOOD_GRADES) - 1)]
@@ -41,7 +43,7 @@ def write(
 def draw_centred(canvas: Canvas, texture: Texture, x: float, y: float, scale: float = 1.0) -> None:
     """Draw a texture with its middle at x, y."""
     width, height = texture.size[0] * scale, texture.size[1] * scale
-    canvas.draw_image(texture, x - width / 2, y - height / 2, width, height)
+    canvas.draw_image(texture, round(x - width / 2), round(y - height / 2), width, height)
 
 
 def draw_panel(canvas: Canvas, box: Box, colour: str, radius: float = 10) -> None:
@@ -64,4 +66,5 @@ def key_name(key: str) -> str:
     ['D', 'Up', 'Space', ';']
     """
     signs = {"Semicolon": ";", "Comma": ",", "Period": ".", "Slash": "/", "Backquote": "`"}
+    signs |= {"Quote": "'", "BracketLeft": "[", "BracketRight": "]", "Backslash": "\\"}
     return signs.get(key) or key.removeprefix("Key").removeprefix("Digit").removeprefix("Arrow")

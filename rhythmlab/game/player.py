@@ -9,7 +9,7 @@ from rhythmlab.audio import effect
 from rhythmlab.engine import Box, Clip, Frame, GameObject, Reaction
 from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.game.avatar import Avatar
-from rhythmlab.game.effects import Dust, Rubble
+from rhythmlab.game.effects import Dust, Effect, Rubble
 from rhythmlab.game.look import SPRITES
 from rhythmlab.game.note import AvoidType
 
@@ -72,6 +72,9 @@ class Player(Avatar):
         if self._press and self._press.lane == lane:
             self._press.up = time
 
+    def mishaps(self, lane: int, time: float) -> list[Effect]:
+        return [*super().mishaps(lane, time), Rubble(*self.place(lane, 1), time)]
+
     def hitbox(self) -> Box:
         return Box(self.x - 18, self.y - 80, 36, 80)
 
@@ -108,4 +111,4 @@ class Player(Avatar):
     def _draw_sheet(self, canvas: Canvas, name: str, share: float, lift: float = 0) -> None:
         sheet = SPRITES[name]
         pose = sheet.animate_once(share, 1 / sheet.num_frames)
-        canvas.draw_image(pose, self.x - 50, self.y - 108 - round(lift, 1), 112, 112)
+        canvas.draw_image(pose, self.x - 50, self.y - 108 - round(lift), 112, 112)

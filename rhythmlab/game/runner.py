@@ -4,20 +4,29 @@ from rhythmlab.engine import Box
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.game.backdrop import draw_city, pulse
 from rhythmlab.game.look import MIST, PAPER, SPRITES, draw_centred, key_name, write
-from rhythmlab.game.note import AvoidType, Note
+from rhythmlab.game.note import AvoidType, Note, Track
 from rhythmlab.game.obstacles import Drone, Glitch, Hold, Speaker
 from rhythmlab.game.player import GROUND, TARGET_X, Player
+from rhythmlab.game.scroll import steadied
 from rhythmlab.game.stage import Stage
 
 
 class Runner(Stage):
     """Three lanes: jump, slide and strike."""
 
-    layout = "runner"
+    name = layout = "runner"
+    most_lanes = 3
     usual_keys = (("Space", "ArrowUp"), ("ArrowDown",), ("ArrowRight",))
     verdict_at = (TARGET_X + 30, 170)
-    error_bar_at = (WIDTH / 2, 398)
-    combo_at = (WIDTH / 2, 92)
+    error_bar_at = (WIDTH // 2, 390)
+    combo_at = (WIDTH // 2, 92)
+
+    @property
+    def lane_names(self) -> tuple[str, ...]:
+        return tuple(move.name.lower() for move in AvoidType)
+
+    def new_track(self) -> Track:
+        return steadied(self.chart)
 
     def new_player(self) -> Player:
         return Player()
@@ -30,7 +39,7 @@ class Runner(Stage):
 
     def draw(self, canvas: Canvas, now: float) -> None:
         beat = self.track.beat_at(now)
-        draw_city(canvas, beat, self.settings.scroll_speed)
+        draw_city(canvas, beat, self.speed)
         # The target line swells on each beat, for those who cannot hear it.
         swell = 2 + 3 * pulse(beat)
         canvas.fill_style = PAPER

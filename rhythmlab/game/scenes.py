@@ -1,22 +1,26 @@
 """The scenes of one song, and the ways between them. Every change goes through the event queue.
 
 Title -> CountIn -> Playing -> Results, with Paused over either of the middle two.
+A section on a loop goes from Playing straight back to CountIn.
 """
 
+import math
 from collections.abc import Iterator
 from functools import partial
+from numbers import Real
 
 from rhythmlab.audio import effect
 from rhythmlab.engine import Box, Frame, Scene, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.engine.speaker import Audible
+from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.backdrop import draw_city
 from rhythmlab.game.in_game import InGame
-from rhythmlab.game.look import MIST, SPRITES, draw_centred, draw_panel, write
+from rhythmlab.game.look import GOLD, MIST, SPRITES, draw_centred, draw_panel, write
 from rhythmlab.game.menu import Choice, Menu
-from rhythmlab.game.scoreboard import draw_scoreboard
+from rhythmlab.game.scoreboard import draw_lap, draw_scoreboard
 from rhythmlab.game.settings import Settings
-from rhythmlab.game.song import Song
+from rhythmlab.game.song import Song, clock_text
 from rhythmlab.judging import Result
 
 ENTER = ("Enter", "NumpadEnter")
@@ -52,15 +56,15 @@ class Title(Menu):
         draw_centred(canvas, SPRITES["logo"].frame(0), WIDTH / 2, 80)
         draw_panel(canvas, Box(170, 150, 460, 92), VEIL, radius=14)
         write(canvas, chart.title[:80], WIDTH / 2, 192, 30, max_width=430)
-        minutes, seconds = divmod(round(chart.duration / self.song.rate), 60)
         bpm = chart.music_data.main_bpm(chart.duration) * self.song.rate
         facts = [
             chart.name[:40],
             f"{len(chart):,} notes",
             f"{bpm:.0f} BPM",
-            f"{minutes}:{seconds:02}",
+            clock_text(chart.duration / self.song.rate),
         ]
         write(canvas, "  ·  ".join(filter(None, facts)), WIDTH / 2, 222, 15, MIST, max_width=430)
+        write(canvas, self.song.caption, WIDTH / 2, 268, 17, GOLD, max_width=430)
         canvas.draw_image(SPRITES["playerIdle"].frame(0), 120, 252, 112, 112)
         super().draw(canvas, frame)
 
@@ -74,7 +78,13 @@ class Playing(InGame):
             frame.events.change_scene(CountIn(self.song))
 
     def on_finish(self, result: Result, frame: Frame) -> None:
-        frame.events.change_scene(Results(self.song, result, self.hud.score))
+        if self.song.loop:
+            frame.events.change_scene(CountIn(self.song, last_lap=result))
+        else:
+            frame.events.change_scene(Results(self.song, result, self.hud.score))
+
+    def preload(self) -> Iterator[Texture | Audible]:
+        return Title(self.song).preload()
 
     def pause_screen(self) -> Scene:
         return Paused(self, self.song)
@@ -83,33 +93,38 @@ class Playing(InGame):
 class CountIn(Scene):
     """Counts 3, 2, 1 over the song's own scene, which already runs, and then hands over to it."""
 
-    def __init__(self, song: Song) -> None:
-        self.game = Playing(song, Settings.load(), start=song.count_in[0] - 0.3 * song.rate)
+    def __init__(self, song: Song, last_lap: Result | None = None, go: float | None = None) -> None:
+        """On a loop, it shows how the `last_lap` went. A later `go` skips the song's start."""
+        self.song, self.last_lap = song, last_lap
+        self.counts = song.count_in if go is None else song.count_in_to(go)
+        self.game = Playing(song, Settings.load(), start=self.counts[0] - 0.3 * song.rate)
         self.controls = self.game.controls
         self._has_cued = False
 
     def preload(self) -> Iterator[Texture | Audible]:
-        return Title(self.game.song).preload()
+        return self.game.preload()
 
     def pause_screen(self) -> Scene:
         return Paused(self, self.game.song)
 
     def update(self, frame: Frame) -> None:
         game = self.game
-        if game.now >= game.song.count_in[-1]:
+        if game.now >= self.counts[-1]:
             frame.events.change_scene(game)
         game.update(frame)
         if not self._has_cued:
             self._has_cued = True
-            for name, time in zip(("count",) * 3 + ("go",), game.song.count_in, strict=True):
+            for name, time in zip(("count",) * 3 + ("go",), self.counts, strict=True):
                 at = game.timeline.loop_time(time)
                 frame.speaker.play(effect(name), at, volume=game.settings.volume)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         self.game.draw(canvas, frame)
-        number = sum(time > self.game.now for time in self.game.song.count_in)
+        number = sum(time > self.game.now for time in self.counts)
         if 1 <= number <= 3:
             write(canvas, str(number), WIDTH / 2, 200, 110)
+        if self.last_lap:
+            draw_lap(canvas, self.last_lap)
 
 
 class Paused(Menu):
@@ -120,6 +135,7 @@ class Paused(Menu):
     def __init__(self, beneath: Scene, song: Song) -> None:
         resume = Choice("Enter: resume", (*ENTER, "Escape"), lambda: beneath)
         super().__init__(resume, _retry(song), _back(song), top=280)
+        self.song, self.beneath = song, beneath
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         canvas.fill_style = VEIL
@@ -136,7 +152,9 @@ class Results(Menu):
     def __init__(self, song: Song, result: Result, score: int) -> None:
         again = _retry(song)
         super().__init__(again._replace(keys=(*again.keys, *ENTER)), _back(song), top=402)
-        self.result, self.score = result, score
+        self.song, self.result, self.score = song, result, score
+        self.is_own_play = song.is_own_play
+        """False for autoplay and for a replay that was watched, which are not to be saved."""
         self._has_cued = False
 
     def update(self, frame: Frame) -> None:
@@ -149,5 +167,14 @@ class Results(Menu):
         draw_city(canvas, beat=0)
         canvas.fill_style = VEIL
         canvas.fill_rect(0, 0, WIDTH, HEIGHT)
-        draw_scoreboard(canvas, self.result, self.score)
+        draw_scoreboard(canvas, self.result, self.score, self.song.caption)
         super().draw(canvas, frame)
+
+
+def seek(song: Song, time: float) -> Scene:
+    """A scene that watches a replay from song time `time`, with the score as it stood then."""
+    if song.is_own_play:
+        raise RhythmLabError("Only a replay or autoplay can seek. To practise, give a section.")
+    if not isinstance(time, Real) or math.isnan(time):
+        raise RhythmLabError(f"Seek to a number of seconds, not {time!r:.40}.")
+    return Playing(song, Settings.load(), start=min(max(float(time), song.count_in[0]), song.end))

@@ -4,17 +4,34 @@ import numpy as np
 
 from rhythmlab.engine import Box
 from rhythmlab.engine.canvas import WIDTH, Canvas
-from rhythmlab.game.look import DEEP, MIST, PAPER, PINK, draw_panel, verdict_colour, write
+from rhythmlab.game.look import (
+    DEEP,
+    GOLD,
+    MIST,
+    PAPER,
+    PINK,
+    VIOLET,
+    draw_panel,
+    verdict_colour,
+    write,
+)
+from rhythmlab.game.verdicts import is_full_combo, letter_grade
 from rhythmlab.judging import Result
 
 HISTOGRAM, OVER_TIME = Box(40, 190, 320, 160), Box(446, 190, 314, 160)
 
 
-def draw_scoreboard(canvas: Canvas, result: Result, score: int) -> None:
+def draw_scoreboard(canvas: Canvas, result: Result, score: int, caption: str = "") -> None:
     """Fill the picture, less a strip at the bottom for buttons."""
-    write(canvas, result.replay.chart.title[:80], 24, 46, 26, align="left", max_width=520)
-    write(canvas, _in_words(result, score), 24, 72, 15, MIST, "left", max_width=560)
-    write(canvas, f"{result.accuracy:.1%}", WIDTH - 24, 62, 48, align="right")
+    write(canvas, result.replay.chart.title[:80], 24, 46, 26, align="left", max_width=470)
+    write(canvas, _in_words(result, score), 24, 72, 15, MIST, "left", max_width=470)
+    write(canvas, caption, 24, 20, 13, GOLD, "left", max_width=470)
+    write(canvas, f"{result.accuracy:.1%}", WIDTH - 104, 56, 40, align="right", max_width=170)
+    if result.judgments:
+        draw_panel(canvas, Box(WIDTH - 92, 16, 68, 62), VIOLET, radius=14)
+        write(canvas, letter_grade(result.accuracy), WIDTH - 58, 61, 40, GOLD, max_width=58)
+    if is_full_combo(result):
+        write(canvas, "FULL COMBO", WIDTH - 104, 77, 15, GOLD, "right")
     width = (WIDTH - 48) / len(result.counts)
     for i, (verdict, count) in enumerate(result.counts.items()):
         x = 24 + (i + 0.5) * width
@@ -27,13 +44,25 @@ def draw_scoreboard(canvas: Canvas, result: Result, score: int) -> None:
     _draw_over_time(canvas, result, reach=float(edges[-1]))
 
 
+def draw_lap(canvas: Canvas, result: Result) -> None:
+    """How the last lap of a loop went, in a strip along the bottom, where no note arrives."""
+    mark = "full combo" if is_full_combo(result) else f"{result.counts['miss']} missed"
+    words = "  ·  ".join([f"Last lap {result.accuracy:.1%}", mark, *_timing_in_words(result)])
+    draw_panel(canvas, Box(110, 404, 580, 38), DEEP)
+    write(canvas, words, WIDTH / 2, 429, 18, GOLD, max_width=556)
+
+
 def _in_words(result: Result, score: int) -> str:
-    words = f"Score {score:,}  ·  best combo {result.max_combo}"
+    facts = [f"Score {score:,}", f"best combo {result.max_combo}", *_timing_in_words(result)]
+    return "  ·  ".join(facts)
+
+
+def _timing_in_words(result: Result) -> list[str]:
     if len(result.errors_ms) < 2:
-        return words
+        return []
     summary = result.summary()
     side = "early" if summary["mean_ms"] < 0 else "late"
-    return f"{words}  ·  mean {abs(summary['mean_ms']):.0f} ms {side}, SD {summary['sd_ms']:.0f} ms"
+    return [f"mean {abs(summary['mean_ms']):.0f} ms {side}, SD {summary['sd_ms']:.0f} ms"]
 
 
 def _bands(result: Result) -> list[tuple[str, float, float]]:

@@ -2,24 +2,33 @@
 
 import math
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from difflib import get_close_matches
 from inspect import isabstract
 
+import numpy as np
+
 from rhythmlab.chart import Chart
-from rhythmlab.engine import Box
+from rhythmlab.chart.model import Stage as StageName
+from rhythmlab.engine import Box, Button
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.avatar import Avatar
 from rhythmlab.game.note import Note, Track
+from rhythmlab.game.scroll import Floats, Scroll, short_gap, usual_bpm
 from rhythmlab.game.settings import Settings
+from rhythmlab.judging import Rules, rules_for
 
 FORMAT_WORDS = frozenset({"", "big", "roll", "big roll", "balloon", "lift"})
 """What other games' files put in `kind`. A stage that has no look for one uses its usual note."""
 
 
 class Stage(ABC):
-    """To add one, subclass this and give it a row in `stages.py`."""
+    """To add one, subclass this or one of the three in `stages.py`, and pass it as `stage=`."""
 
+    name: StageName = "lanes"
+    """The `chart.stage` of what it shows, which also settles a chart's usual rules."""
+    most_lanes: int = 10
     layout: str
     """The name under which a player's own keys for this stage are kept."""
     usual_keys: tuple[tuple[str, ...], ...]
@@ -27,15 +36,58 @@ class Stage(ABC):
     verdict_at: tuple[float, float]
     error_bar_at: tuple[float, float]
     combo_at: tuple[float, float]
+    error_bar_half: int = 110
+    corner_width: int = 300
+    """The room for the title and for the score, in the top corners."""
+    beat_line: type[Note] | None = None
+    """What is drawn on each beat, behind the notes."""
+    way_in_seconds: tuple[float, float] = (0.9, math.inf)
+    """The least and the most time that a usual note takes to reach the target."""
+    notes_along_the_way: float = 16
+    """A dense chart is sped up until its busy parts put no more than this on the way in."""
 
-    def __init__(self, chart: Chart, settings: Settings) -> None:
-        self.chart, self.settings = chart, settings
-        self.track: Track = chart.music_data
+    def __init__(self, chart: Chart, settings: Settings, rules: Rules | None = None) -> None:
+        self.chart, self.settings, self.rules = chart, settings, rules or rules_for(chart)
+        self.track = self.new_track()
+        self.bpm = usual_bpm(chart)
+        four_beats = Note.interval_beat * 60 / self.bpm
+        roomy = min(four_beats, short_gap(chart) * self.notes_along_the_way)
+        seconds = float(np.clip(roomy, *self.way_in_seconds))
+        self.speed = settings.scroll_speed * four_beats / seconds
+        """How much faster than in `interval_beat` beats a note comes in."""
+
+    @classmethod
+    def fit(cls, chart: Chart) -> Chart:
+        """The chart as this stage can show it: itself, or folded and with plain notes."""
+        if chart.stage == cls.name and chart.lanes <= cls.most_lanes:
+            return chart
+        fitted = chart.folded(cls.most_lanes) if chart.lanes > cls.most_lanes else chart
+        if chart.stage == cls.name:
+            return replace(fitted, stage=cls.name)
+        usual = np.broadcast_to(np.nan, len(fitted))
+        return replace(fitted, stage=cls.name, kind=("",) * len(fitted), interval=usual)
 
     @property
     def keys(self) -> tuple[tuple[str, ...], ...]:
         """Each lane's keys, the player's own if they have set any."""
-        return self.settings.keys.get(self.layout, self.usual_keys)
+        return self.settings.keys_for(self.layout, self.usual_keys)
+
+    @property
+    def lane_names(self) -> tuple[str, ...]:
+        """What each lane is called where its keys are chosen."""
+        return tuple(f"lane {lane + 1}" for lane in range(len(self.usual_keys)))
+
+    def new_track(self) -> Track:
+        """How far the notes have travelled at each time."""
+        return Scroll(self.chart)
+
+    def speeds(self, times: Floats) -> float | Floats:
+        """The speed of the notes at `times`: one for all, or one for each."""
+        return self.speed
+
+    def buttons(self) -> list[Button]:
+        """Where a touch or a click counts as a key."""
+        return [Button(keys[0], self.touch_zone(lane)) for lane, keys in enumerate(self.keys)]
 
     @abstractmethod
     def new_player(self) -> Avatar: ...

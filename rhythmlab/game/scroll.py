@@ -1,0 +1,98 @@
+"""How far the notes have travelled at each time, and how fast they should go to be read."""
+
+import math
+from bisect import bisect_right
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rhythmlab.chart import Chart, MusicData
+from rhythmlab.game.note import Track
+
+Floats = NDArray[np.float64]
+
+CLOSEST_BEATS = 0.1
+"""Seconds. Of beats that come faster, as in a trick of tempo, only some are marked."""
+MOST_BEATS = 200_000
+ENOUGH_NOTES = 32
+"""With fewer than this, a few close notes say nothing of how dense a chart is."""
+
+
+class Scroll:
+    """A track that follows a chart's changes of scroll speed. It may stop, or go backward.
+
+    >>> track = Scroll(Chart.from_notes([], scroll=((1.0, 0.0), (2.0, -1.0))))
+    >>> [track.beat_at(time) for time in (0.5, 1.0, 2.0, 2.5)]
+    [1.0, 2.0, 2.0, 1.0]
+    """
+
+    def __init__(self, chart: Chart) -> None:
+        self._tempo = chart.music_data
+        self._changes = [time for time, _ in chart.scroll]
+        self._speeds = np.array([1.0, *(speed for _, speed in chart.scroll)])
+        # Each stretch is a straight line over the beats, which starts where the last one ended.
+        steps = -np.diff(self._speeds) * self._tempo.beats_at(self._changes)
+        self._shifts = np.concatenate([[0.0], np.cumsum(steps)])
+        # Every note on screen asks for its own place and for the frame's, in every frame.
+        self._remembered = lru_cache(maxsize=2048)(self._work_out)
+
+    def beat_at(self, time: float) -> float:
+        return self._remembered(time)
+
+    def beats_at(self, times: ArrayLike) -> Floats:
+        i = np.searchsorted(self._changes, np.asarray(times, dtype=float), "right")
+        return np.asarray(self._shifts[i] + self._speeds[i] * self._tempo.beats_at(times))
+
+    def _work_out(self, time: float) -> float:
+        i = bisect_right(self._changes, time)
+        return float(self._shifts[i] + self._speeds[i] * self._tempo.beat_at(time))
+
+
+def scrolling_bpm(chart: Chart, times: ArrayLike) -> Floats:
+    """The tempo times the scroll speed, at each of `times`."""
+    tempo, when = chart.music_data, np.asarray(times, dtype=float)
+    bpms = np.array([tempo.bpm, *(bpm for _, bpm in tempo.tempo)])
+    speeds = np.array([1.0, *(speed for _, speed in chart.scroll)])
+    changes = tempo.times_at([beat for beat, _ in tempo.tempo])
+    when = when + 1e-6  # A note on a change has the new speed, however the two were rounded.
+    bpm = bpms[np.searchsorted(changes, when)]
+    return np.asarray(bpm * speeds[np.searchsorted([time for time, _ in chart.scroll], when)])
+
+
+def usual_bpm(chart: Chart) -> float:
+    """The `scrolling_bpm` of the middle note, by speed."""
+    bpms = np.abs(scrolling_bpm(chart, chart.time))
+    moving = bpms[bpms > 1e-3]
+    return min(float(np.median(moving)), 1e9) if len(moving) else chart.music_data.bpm
+
+
+def steadied(chart: Chart) -> Track:
+    """The chart's tempo without its tricks: from half to twice its usual speed, with no stops."""
+    tempo, usual = chart.music_data, usual_bpm(chart)
+    changes = tempo.times_at([beat for beat, _ in tempo.tempo])
+    times = np.unique([tempo.first_beat, *changes, *(time for time, _ in chart.scroll)])
+    times = times[times >= tempo.first_beat]
+    wanted = scrolling_bpm(chart, times)
+    bpms = np.clip(wanted, usual / 2, usual * 2)
+    if (bpms == wanted).all() and not (chart.scroll or tempo.stops or tempo.warps):
+        return tempo
+    beats = np.cumsum(np.diff(times) * bpms[:-1] / 60)
+    steps = tuple(zip(beats.tolist(), bpms[1:].tolist(), strict=True))
+    return MusicData(float(bpms[0]), tempo.beats_per_measure, tempo.first_beat, steps)
+
+
+def short_gap(chart: Chart) -> float:
+    """The seconds between notes in the chart's busy parts: a fifth of its gaps are shorter."""
+    gaps = np.diff(chart.time)
+    gaps = gaps[gaps > 0.02]  # Closer than this is a chord.
+    return float(np.quantile(gaps, 0.2)) if len(gaps) >= ENOUGH_NOTES else math.inf
+
+
+def beat_times(chart: Chart) -> Floats:
+    """The time of each beat, from beat 0 to the first after the last note."""
+    tempo = chart.music_data
+    end = max(chart.duration, tempo.first_beat)
+    samples = min(math.ceil((end - tempo.first_beat) / CLOSEST_BEATS) + 1, MOST_BEATS)
+    beats = np.ceil(tempo.beats_at(np.linspace(tempo.first_beat, end, samples)) - 1e-9)
+    return np.unique(tempo.times_at(np.unique(np.append(beats, 0))))
