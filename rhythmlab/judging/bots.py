@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.replay import Replay, check_timing
+from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rule_sets import resolve
 from rhythmlab.judging.rules import Rules
+from rhythmlab.judging.targets import check_timing
 
 Floats = NDArray[np.float64]
 
@@ -83,12 +84,11 @@ def simulate(
     pressed = random.random(len(chart)) >= bot.miss_rate
     presses = np.column_stack([time, chart.lane, release])
     strays = _strays(chart, bot, presses[pressed], random)
-    holds = np.flatnonzero(pressed & (chart.end > chart.time))
-    rolls = [n for n in holds if chart.kind[n] == "roll"] if rules.holds == "life" else []
-    if rules.holds == "ungraded":  # Drum through it, but leave the head to the notes around.
-        rolls, pressed[holds] = holds.tolist(), False
-    taps = [_roll(*presses[n], rules, rate) for n in rolls]
-    presses = np.concatenate([presses[pressed], strays, *taps])
+    rolls = _roll_taps(chart, presses, pressed, rules, rate)
+    if rules.holds == "ungraded":
+        pressed &= ~(chart.end > chart.time)
+    presses = np.concatenate([presses[pressed], strays, rolls])
+    presses = presses[np.argsort(presses[:, 0], kind="stable")]
     _lift_in_time(presses, chart.mines if rules.mine_ms else ())
     if bot.frame_rate:
         frame = rate / bot.frame_rate
@@ -129,11 +129,27 @@ def _strays(chart: Chart, bot: Bot, meant: Floats, random: np.random.Generator) 
     return np.column_stack([time, lane, time + TAP_S])[free]
 
 
-def _roll(start: float, lane: float, end: float, rules: Rules, rate: float) -> Floats:
-    """The taps that follow a roll's head. They stop out of reach of any note at its end."""
+def _roll_taps(
+    chart: Chart, presses: Floats, pressed: NDArray[np.bool_], rules: Rules, rate: float
+) -> Floats:
+    """The taps that follow each roll's head, where the rules have rolls."""
+    drumming, holds = rules.holds == "ungraded", chart.end > chart.time
+    if not drumming and rules.holds != "life":
+        return np.empty((0, 3))
     gap = min(ROLL_S, max(rules.let_go_ms[1] / 2000, LIFT_S)) * rate
-    time = np.arange(start + gap, end - rules.reach_ms / 1000 * rate - LIFT_S, gap)
-    return np.column_stack([time, np.full(len(time), lane), time + TAP_S])
+    reach = rules.reach_ms / 1000 * rate + LIFT_S  # No tap may take a note instead.
+    taps = np.array(
+        [
+            (time, presses[note, 1], time + TAP_S)
+            for note in np.flatnonzero(pressed & holds)
+            if drumming or chart.kind[note] == "roll"
+            for time in np.arange(presses[note, 0] + gap, presses[note, 2] - reach, gap)
+        ]
+    ).reshape(-1, 3)
+    if not drumming:
+        return taps
+    first, last = np.searchsorted(chart.time[~holds], [taps[:, 0] - reach, taps[:, 0] + reach])
+    return np.compress(first == last, taps, axis=0)
 
 
 def _lift_in_time(presses: Floats, mines: Sequence[tuple[float, int]]) -> None:

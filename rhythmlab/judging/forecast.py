@@ -3,7 +3,8 @@
 The browser knows no rule. It keeps a set of used notes, and on a press it finds the span and
 walks its candidates. A used one stops the walk if it `blocks`, and is passed over otherwise.
 At the first unused one it announces the verdict and marks `uses` as used. A verdict of None means
-that the table is unsure: the browser then stays silent until the kernel has seen that press.
+that the table is unsure. The browser then stays silent until the kernel has seen that press, and
+every press made in silence, and has told it which notes they used.
 """
 
 from bisect import bisect_left, bisect_right
@@ -67,20 +68,17 @@ def _candidates(lane: Lane, once: bool, now: int) -> tuple[Candidate, ...]:
     if lane.is_empty(now):
         notes = [*notes, -1]
     big = _big_notes(lane, now, now)
-    candidates = []
-    may_be_locked = False
+    candidates: list[Candidate] = []
     for note in notes:
-        # Only the judge knows whether a mine has gone off, whether a hold is over and so locks
-        # the lane, and whether this press is the second key of a big note.
-        if note >= lane.count or may_be_locked or (big and not 0 <= note <= big[0]):
+        # Only the judge knows whether a mine has gone off, and whether this press is the second
+        # key of a big note.
+        if note >= lane.count or (big and not 0 <= note <= big[0]):
             return (*candidates, UNSURE)
         if note < 0:
             return (*candidates, EMPTY)
-        is_hold, blocks = lane.end[note] > lane.time[note], lane.blocks(note, now)
-        may_be_locked = is_hold and blocks
-        verdict = "held" if once and is_hold else lane.verdict(note, now)
-        candidates.append(Candidate(note, verdict, (note,), blocks and not is_hold))
-        if blocks and not is_hold:
+        verdict = "held" if once and lane.end[note] > lane.time[note] else lane.verdict(note, now)
+        candidates.append(Candidate(note, verdict, (note,), lane.blocks(note, now)))
+        if candidates[-1].blocks:
             break  # Used or not, no press gets past it.
     return tuple(candidates)
 

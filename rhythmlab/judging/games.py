@@ -1,5 +1,6 @@
 """The rules of real games, each as a function of the game's own measure of strictness."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ JUDGE_SCALES = (1.5, 1.33, 1.16, 1.0, 0.84, 0.66, 0.5, 0.33, 0.2)
 """StepMania's judges 1 to 8, and Justice."""
 
 
-def _even(*grades: tuple[str, float, float], combo: int = 99) -> tuple[Grade, ...]:
+def _even(*grades: tuple[str, float, float], combo: float = math.inf) -> tuple[Grade, ...]:
     """Grades from (name, window either way, weight). The first `combo` of them keep the combo."""
     return tuple(
         Grade(name, ms, ms, weight, keeps_combo=rank < combo)
@@ -105,14 +106,18 @@ def etterna(judge: float) -> Rules:
     )
 
 
-def beatoraja(rank: float, lanes: int, scratch: tuple[int, ...], charge: bool = False) -> Rules:
+def beatoraja(rank: float, keys: int, charge: bool = False) -> Rules:
     """beatoraja at a #RANK from 0 to 4, by EX score. Its POOR is "miss", its empty POOR "empty".
 
     With `charge`, holds are charge notes (CN), whose release has a judgment of its own.
     """
-    scale, five_keys = (rank + 1) / 4, lanes - len(scratch) in (5, 10)
-    great, good, bad = (50, 100, (150, 150)) if five_keys else (60, 150, (220, 280))
-    ends = ((120, 120), (160, 160), (200, 200), (220, 280))
+    scale, five_keys = (rank + 1) / 4, keys in (5, 10)
+    if five_keys:
+        great, good, bad = 50, 100, (150, 150)
+        ends = ((120, 120), (150, 150), (200, 200), (250, 250))
+    else:
+        great, good, bad = 60, 150, (220, 280)
+        ends = ((120, 120), (160, 160), (200, 200), (220, 280))
     return Rules(
         f"beatoraja{' CN' * charge} rank {rank:g}",
         (
@@ -127,7 +132,7 @@ def beatoraja(rank: float, lanes: int, scratch: tuple[int, ...], charge: bool = 
         empty_ms=(500, 150),
         empty_keeps_combo=not five_keys,
         release_ms=tuple((early * scale, late * scale) for early, late in ends),
-        lane_extra_ms=tuple((lane, 10 * scale) for lane in scratch),
+        scratch_extra_ms=10 * scale,
     )
 
 
@@ -156,6 +161,6 @@ def bemuse(level: float) -> Rules:
         f"bemuse level {level:g}" if ease else "bemuse",
         _even(*zip(names, widths, (100, 80, 50, 0), strict=True), combo=3),
         matching="oldest, unless worst",
-        holds="timed",
+        holds="timed, scratch ends itself",
         release_ms=tuple((ms, ms) for ms in (2 * widths[0], 2 * widths[1], 200)),
     )

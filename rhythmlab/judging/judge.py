@@ -5,12 +5,15 @@ from bisect import insort
 from collections import defaultdict
 
 from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.holds import Ending, Hold
 from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.rule_sets import resolve
 from rhythmlab.judging.rules import Rules
 from rhythmlab.judging.score import Score
-from rhythmlab.judging.targets import Lane, Section, targets_for
+from rhythmlab.judging.targets import Lane, Section, check_timing, targets_for
+
+FOR_EVER_S = 1e12
 
 
 class Judge:
@@ -36,6 +39,7 @@ class Judge:
         rate: float = 1.0,
         section: Section = None,
     ) -> None:
+        check_timing(offset_ms, rate)
         self.chart, self.rules = chart, resolve(rules, chart)
         self.offset_ms, self.rate = offset_ms, rate
         self.offset_us = round(offset_ms * 1000 * rate)
@@ -45,9 +49,10 @@ class Judge:
         """The notes that presses have used up, in order."""
         self.taken: int | None = None
         """The note that the latest press took."""
+        self.holds: defaultdict[int, dict[int, Hold]] = defaultdict(dict)
+        """For each lane, the holds that are under way, by note."""
         self._open = self.targets.played.copy()
         self._deadlines = self.targets.deadlines.copy()
-        self._holds: defaultdict[int, dict[int, Hold]] = defaultdict(dict)
         self._keys_down: set[int] = set()
         self._second_key_until: dict[int, int] = {}
         self._score = Score(self.targets)
@@ -60,8 +65,8 @@ class Judge:
         self.taken = None
         if lane in self.targets.lanes and not self._is_second_key(now, lane):
             self._take(self.targets.lanes[lane], now)
-        if self._holds[lane]:
-            for hold in list(self._holds[lane].values()):
+        if self.holds[lane]:
+            for hold in list(self.holds[lane].values()):
                 if hold.note != self.taken:
                     hold.press(now, took_a_note=self.taken is not None)
                     self._follow(hold, None)
@@ -72,8 +77,8 @@ class Judge:
         already = len(self.judgments)
         now = self._catch_up(time)
         self._keys_down.discard(lane)
-        if self._holds[lane]:
-            for hold in list(self._holds[lane].values()):
+        if self.holds[lane]:
+            for hold in list(self.holds[lane].values()):
                 if hold.down:
                     self._follow(hold, hold.release(now))
         return self.judgments[already:]
@@ -81,12 +86,12 @@ class Judge:
     def advance(self, watermark: float) -> list[Judgment]:
         """Every input before this time has been given, so what is overdue was missed."""
         already = len(self.judgments)
-        self._catch_up(watermark)
+        self._catch_up(min(max(watermark, -FOR_EVER_S), FOR_EVER_S))
         return self.judgments[already:]
 
     def finish(self) -> list[Judgment]:
         """No more inputs will come."""
-        return self.advance(math.inf)
+        return self.advance(FOR_EVER_S)
 
     def is_open(self, note: int) -> bool:
         """Whether a press can still take this note."""
@@ -94,7 +99,7 @@ class Judge:
 
     def is_held(self, note: int) -> bool:
         """Whether this hold is under way with its key down."""
-        hold = self._holds[self.targets.lane[note]].get(note)
+        hold = self.holds[self.targets.lane[note]].get(note)
         return hold is not None and hold.down
 
     @property
@@ -106,43 +111,50 @@ class Judge:
 
     @property
     def combo(self) -> int:
+        """Verdicts in a row since one last broke the combo."""
         return self.score.combo
 
     @property
     def max_combo(self) -> int:
+        """The longest combo so far."""
         return self.score.max_combo
 
     @property
     def accuracy(self) -> float:
+        """Points as a share of the most possible so far."""
         return self.score.accuracy
 
     def _catch_up(self, time: float) -> int:
         """Settle every deadline before `time`, soonest first, and return it in microseconds."""
         try:
             now = round(time * 1e6) - self.offset_us
-        except OverflowError:
-            now = 2**62 if time > 0 else -(2**62)
+        except (OverflowError, ValueError):
+            raise RhythmLabError(
+                f"A song time is a finite number of seconds, not {time}."
+            ) from None
         deadlines = self._deadlines
         while deadlines and -deadlines[-1][0] < now:
             due, note = deadlines.pop()
-            if self._open[-note] or self._holds[self.targets.lane[-note]]:
+            if self._open[-note] or self.holds[self.targets.lane[-note]]:
                 self._fall_due(-note, -due)
         return now
 
     def _fall_due(self, note: int, due: int) -> None:
+        """A mine passes, a note that nobody took is missed, or a hold runs out."""
         lane = self.targets.lane[note]
         if note >= self.targets.count:
             if self._open[note] and lane in self._keys_down:
                 self._set_off(note)
         elif self._open[note]:
             self._close(note, "miss", None)
-        elif (hold := self._holds[lane].get(note)) and hold.deadline == due:
+        elif (hold := self.holds[lane].get(note)) and hold.deadline == due:
             self._follow(hold, hold.expire())
 
     def _take(self, lane: Lane, now: int) -> None:
+        """Try the notes within reach, in the order that the rules give, until one is open."""
         for note in lane.within_reach(now):
             if not self._open[note]:
-                if lane.blocks(note, now) and note not in self._holds[lane.key]:
+                if lane.blocks(note, now):
                     return
                 continue
             if note >= lane.count:
@@ -159,6 +171,7 @@ class Judge:
             self.judgments.append(Judgment(-1, "empty", now / 1e6, lane.key, "empty", math.nan))
 
     def _is_second_key(self, now: int, lane: int) -> bool:
+        """Whether this press only completes the hit on a big drum note."""
         return lane in self._second_key_until and now <= self._second_key_until.pop(lane)
 
     def _close(self, note: int, verdict: str, error: int | None) -> None:
@@ -169,7 +182,7 @@ class Judge:
             self._give(note, "tap", verdict, error)
             return
         lane = targets.lanes[targets.lane[note]]
-        hold = self._holds[lane.key][note] = targets.hold(lane, note, verdict, error)
+        hold = self.holds[lane.key][note] = targets.hold(lane, note, verdict, error)
         if not hold.once:
             self._give(note, "head", verdict, error)
         self._follow(hold, hold.begin())
@@ -179,7 +192,7 @@ class Judge:
         if ending is None:
             insort(self._deadlines, (-hold.deadline, -hold.note))
         else:
-            del self._holds[hold.lane.key][hold.note]
+            del self.holds[hold.lane.key][hold.note]
             self._give(hold.note, "hold" if hold.once else "release", *ending)
 
     def _set_off(self, mine: int) -> None:

@@ -18,7 +18,7 @@ class Oldest:
     across_lanes = False
     """All lanes form one queue, and the wrong key misses the note."""
     locks = False
-    """A note that was hit early swallows further presses until its own time."""
+    """A tap that was hit early swallows further presses until its own time."""
     by_distance = False
     """The order can change halfway between two notes."""
 
@@ -51,7 +51,7 @@ class NearestLater(Nearest):
 
 
 class OldestLocked(Oldest):
-    """osu! stable: the oldest open note, unless one that was hit still lies ahead."""
+    """osu! stable: the oldest open note, unless a tap that was hit still lies ahead."""
 
     locks = True
 

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -16,11 +16,10 @@ from rhythmlab.chart.formats import READERS
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.rule_sets import resolve
 from rhythmlab.judging.rules import Rules
+from rhythmlab.judging.targets import LONGEST_S, check_timing
 
 if TYPE_CHECKING:
     import pandas as pd
-
-LONGEST_S = 1e7
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,10 +113,14 @@ class Replay:
 
     def inputs(self) -> list[tuple[float, int, bool]]:
         """Every press and release as (time, lane, down), in the order in which they happened."""
+        return list(self.each_input())
+
+    def each_input(self) -> Iterator[tuple[float, int, bool]]:
+        """As `inputs`, one at a time."""
         stamps = np.column_stack([self.time, self.release]).ravel()
         order = np.argsort(stamps, kind="stable")[: np.count_nonzero(~np.isnan(stamps))]
         lanes, down = self.lane[order // 2], order % 2 == 0
-        return list(zip(stamps[order].tolist(), lanes.tolist(), down.tolist(), strict=True))
+        return zip(stamps[order].tolist(), lanes.tolist(), down.tolist(), strict=True)
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write versioned JSON with the chart inside, but not its audio. Returns the path."""
@@ -133,14 +136,6 @@ class Replay:
         who = "" if self.player is None else f" by {self.player!r}"
         kind = "Simulated replay" if self.simulated else "Replay"
         return f"<{kind} of {self.chart.title!r}{who}: {len(self.time)} presses>"
-
-
-def check_timing(offset_ms: float, rate: float) -> None:
-    """Refuse an offset or a rate that no play can have."""
-    if not abs(offset_ms) <= LONGEST_S:
-        raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms}.")
-    if not 0.01 <= rate <= 100:
-        raise RhythmLabError(f"A rate is from 0.01 to 100, where 1 is as written, not {rate}.")
 
 
 def _section(section: Any) -> tuple[float, float]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment
-from rhythmlab.judging.replay import Replay, check_timing
+from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rules import Rules
 
 if TYPE_CHECKING:
@@ -96,14 +96,10 @@ class Result:
         order = np.lexsort((columns["note"], columns["time"]))
         return {name: column[order] for name, column in columns.items()}
 
-    @property
-    def _columns(self) -> dict[str, NDArray[Any]]:
-        return self.columns
-
     @cached_property
     def _pressed(self) -> NDArray[np.bool_]:
-        timed: NDArray[np.bool_] = ~np.isnan(self.columns["error_ms"])
-        return timed & np.not_equal(self.columns["part"], "release") & (self.columns["note"] >= 0)
+        timed = ~np.isnan(self.columns["error_ms"])
+        return np.asarray(timed & (self.columns["part"] != "release"))
 
     def _of_presses(self, column: str) -> NDArray[Any]:
         return np.asarray(self.columns[column][self._pressed])
@@ -127,7 +123,6 @@ def judge(
             "Pass result.replay, or open a file with load_replay."
         )
     offset_ms = replay.offset_ms if offset_ms is None else float(offset_ms)
-    check_timing(offset_ms, replay.rate)
     referee = Judge(
         replay.chart,
         replay.rules if rules is None else rules,
@@ -145,21 +140,15 @@ def judge(
 
 def _feed(referee: Judge, replay: Replay) -> None:
     """Give a judge all of a replay's inputs that can matter."""
-    targets, press, release = referee.targets, referee.press, referee.release
-    if targets.has_mines:
-        # A tap with no recorded release must not stay down and set off every later mine.
-        unknown = np.isnan(replay.release)
-        taps = set(zip(replay.time[unknown].tolist(), replay.lane[unknown].tolist(), strict=True))
-        for time, lane, down in replay.inputs():
-            (press if down else release)(time, lane)
-            if (time, lane) in taps and (
-                referee.taken is None or not referee.is_held(referee.taken)
-            ):
-                release(time, lane)
-    elif targets.has_holds:
-        for time, lane, down in replay.inputs():
-            (press if down else release)(time, lane)
-    else:
-        for time, lane in zip(replay.time.tolist(), replay.lane.tolist(), strict=True):
-            press(time, lane)
+    mines = referee.targets.has_mines
+    # A tap with no recorded release must not stay down and set off every later mine.
+    unknown = np.isnan(replay.release) & mines
+    taps = set(zip(replay.time[unknown].tolist(), replay.lane[unknown].tolist(), strict=True))
+    for time, lane, down in replay.each_input():
+        if down:
+            referee.press(time, lane)
+            if taps and (time, lane) in taps and not referee.holds[lane]:
+                referee.release(time, lane)
+        elif mines or referee.holds[lane]:
+            referee.release(time, lane)
     referee.finish()

@@ -13,8 +13,8 @@ from rhythmlab.judging.rules import Grade, Rules
 RUNNER = Rules("runner", (Grade("success", 100, 100), Grade("failure", 200, 200, 0, False)))
 
 
-class Strictness(NamedTuple):
-    """A game's one dial. A name may end in a value for it; otherwise the chart's is used."""
+class Dial(NamedTuple):
+    """A game's one measure of strictness. A name may end in a value for it."""
 
     word: str
     usual: float
@@ -22,49 +22,42 @@ class Strictness(NamedTuple):
     highest: float
     whole: bool = False
 
-
-class Family(NamedTuple):
-    """A game's rules at any strictness, for a chart's number of lanes and its turntables."""
-
-    make: Callable[[float, int, tuple[int, ...]], Rules]
-    strictness: Strictness = Strictness("", 0, 0, 0)
+    def allows(self, value: float) -> bool:
+        return self.lowest <= value <= self.highest and not (self.whole and value % 1)
 
 
-_MANIA, _TAIKO = Strictness("od", 8, 0, 10), Strictness("od", 5, 0, 10)
-_JUDGE, _RANK = Strictness("j", 4, 1, 9, whole=True), Strictness("rank", 2, -0.9, 20)
-_LEVEL = Strictness("level", 6, 1, 99, whole=True)
+FIXED = Dial("", 0, 0, 0)
+MANIA_OD, TAIKO_OD = Dial("od", 8, 0, 10), Dial("od", 5, 0, 10)
+JUDGE, RANK = Dial("j", 4, 1, 9, whole=True), Dial("rank", 2, -0.99, 300)
+LEVEL = Dial("level", 6, 1, 99, whole=True)
 
-FAMILIES = {
-    "runner": Family(lambda *_: RUNNER),
-    "osu!mania": Family(lambda od, *_: games.osu_mania(od), _MANIA),
-    "osu!mania V2": Family(lambda od, *_: games.osu_mania(od, "V2"), _MANIA),
-    "osu!mania lazer": Family(lambda od, *_: games.osu_mania(od, "lazer"), _MANIA),
-    "osu!taiko": Family(lambda od, *_: games.osu_taiko(od), _TAIKO),
-    "osu!taiko lazer": Family(lambda od, *_: games.osu_taiko(od, lazer=True), _TAIKO),
-    "stepmania": Family(lambda judge, *_: games.stepmania(judge), _JUDGE),
-    "itg": Family(lambda *_: games.itg()),
-    "etterna": Family(lambda judge, *_: games.etterna(judge), _JUDGE),
-    "beatoraja": Family(games.beatoraja, _RANK),
-    "beatoraja CN": Family(partial(games.beatoraja, charge=True), _RANK),
-    "quaver": Family(lambda *_: games.quaver()),
-    "bemuse": Family(lambda level, *_: games.bemuse(level), _LEVEL),
+FAMILIES: dict[str, tuple[Dial, Callable[[float, int], Rules]]] = {
+    "runner": (FIXED, lambda _, keys: RUNNER),
+    "osu!mania": (MANIA_OD, lambda od, keys: games.osu_mania(od)),
+    "osu!mania V2": (MANIA_OD, lambda od, keys: games.osu_mania(od, "V2")),
+    "osu!mania lazer": (MANIA_OD, lambda od, keys: games.osu_mania(od, "lazer")),
+    "osu!taiko": (TAIKO_OD, lambda od, keys: games.osu_taiko(od)),
+    "osu!taiko lazer": (TAIKO_OD, lambda od, keys: games.osu_taiko(od, lazer=True)),
+    "stepmania": (JUDGE, lambda judge, keys: games.stepmania(judge)),
+    "itg": (FIXED, lambda _, keys: games.itg()),
+    "etterna": (JUDGE, lambda judge, keys: games.etterna(judge)),
+    "beatoraja": (RANK, games.beatoraja),
+    "beatoraja CN": (RANK, partial(games.beatoraja, charge=True)),
+    "quaver": (FIXED, lambda _, keys: games.quaver()),
+    "bemuse": (LEVEL, lambda level, keys: games.bemuse(level)),
 }
+"""Each name's dial, and its rules for a value of that dial and a number of keys."""
 RULE_NAMES = tuple(FAMILIES)
 
 _BY_FORMAT = {
     "osu": "osu!mania",
     "qua": "quaver",
-    **dict.fromkeys(("sm", "ssc"), "stepmania"),
-    **dict.fromkeys(("bms", "bme", "bml", "pms", "bmson"), "beatoraja"),
+    "sm": "stepmania",
+    "ssc": "stepmania",
+    "bms": "beatoraja",
+    "bmson": "beatoraja",
 }
-_SYNONYMS = {
-    "osu": "",
-    "stable": "",
-    "score": "",
-    "wife3": "etterna",
-    "justice": "j9",
-    "judge": "j",
-}
+_SYNONYMS = {"osu|stable|score": "", "(etterna)?wife3": "etterna", "justice": "j9", "judge": "j"}
 
 
 def rules_named(name: str, chart: Chart | None = None) -> Rules:
@@ -73,20 +66,16 @@ def rules_named(name: str, chart: Chart | None = None) -> Rules:
     >>> rules_named("StepMania J7").grades[0].late_ms, rules_named("osu!mania od 9").name
     (11.25, 'osu!mania OD 9')
     """
-    for family, (_, dial) in FAMILIES.items():
+    for family, (dial, _) in FAMILIES.items():
         pattern = rf"{_plain(family)}(?:(?:{dial.word})?(\d{{1,3}}(?:\.\d+)?))?"
         if match := re.fullmatch(pattern, _plain(str(name))):
             value = _from_chart(dial, chart) if match[1] is None else float(match[1])
-            if not dial.lowest <= value <= dial.highest or (dial.whole and value % 1):
-                span = (
-                    f"goes from {max(0, dial.lowest)} to {dial.highest}"
-                    if dial.word
-                    else "is fixed"
+            if dial.allows(value):
+                return _make(
+                    family, value, 7 if chart is None else chart.lanes - len(chart.scratch)
                 )
-                raise RhythmLabError(f"There is no {name!r}: the strictness of {family} {span}.")
-            return _make(
-                family, value, *((chart.lanes, chart.scratch) if chart is not None else (8, ()))
-            )
+            span = f"from {max(0, dial.lowest)} to {dial.highest}" if dial.word else "fixed"
+            raise RhythmLabError(f"There is no {name!r}: the strictness of {family} is {span}.")
     raise RhythmLabError(
         f"There are no rules named {name!r:.80}. Choose from {', '.join(RULE_NAMES)}."
     )
@@ -110,28 +99,30 @@ def resolve(rules: Rules | str | None, chart: Chart) -> Rules:
 
 
 @lru_cache(maxsize=64)
-def _make(family: str, strictness: float, lanes: int, scratch: tuple[int, ...]) -> Rules:
-    return FAMILIES[family].make(strictness, lanes, scratch)
+def _make(family: str, strictness: float, keys: int) -> Rules:
+    return FAMILIES[family][1](strictness, keys)
 
 
 @lru_cache(maxsize=256)
 def _plain(name: str) -> str:
     """A name without what people vary: case, spaces, punctuation and synonyms."""
     plain = re.sub(r"[^a-z0-9.]", "", name.lower())
-    for word, usual in _SYNONYMS.items():
-        plain = plain.replace(word, usual)
-    return plain.replace("etternaetterna", "etterna")
+    for words, usual in _SYNONYMS.items():
+        plain = re.sub(words, usual, plain)
+    return plain
 
 
-def _from_chart(dial: Strictness, chart: Chart | None) -> float:
-    value = None if chart is None else chart.meta.get(dial.word)
-    # Other games have levels too, on scales of their own.
-    foreign = (
-        dial is _LEVEL and chart and _BY_FORMAT.get(str(chart.meta.get("format"))) != "beatoraja"
-    )
-    if foreign or value is None or isinstance(value, str) or value != value:
+def _from_chart(dial: Dial, chart: Chart | None) -> float:
+    """The chart's own value for a dial, if it has one that the game would accept."""
+    meta = {} if chart is None else chart.meta
+    value = meta.get(dial.word)
+    if value is None or isinstance(value, str):
+        return dial.usual
+    # Only a BMS level is on Bemuse's scale, and an insane chart's starts again from 1.
+    if dial is LEVEL and (
+        meta.get("format") not in ("bms", "bmson") or meta.get("difficulty") == 5
+    ):
         return dial.usual
     if dial.word == "od":
-        return min(max(value, dial.lowest), dial.highest)
-    in_range = dial.lowest <= value <= dial.highest and not (dial.whole and value % 1)
-    return value if in_range else dial.usual
+        value = min(max(value, dial.lowest), dial.highest)
+    return value if dial.allows(value) else dial.usual

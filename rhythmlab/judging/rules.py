@@ -11,6 +11,14 @@ from rhythmlab.judging.matching import MATCHING
 from rhythmlab.judging.windows import EDGES
 
 WIDEST_MS = 60_000
+_WIDTHS = (
+    "early_miss_ms",
+    "late_miss_ms",
+    "scratch_extra_ms",
+    "mine_ms",
+    "second_key_ms",
+    "wife_scale",
+)
 
 
 class Grade(NamedTuple):
@@ -50,8 +58,8 @@ class Rules:
     empty_keeps_combo: bool = True
     release_ms: tuple[tuple[float, float], ...] = ()
     """Each grade's (early, late) window for a timed release, if it differs from a press's."""
-    lane_extra_ms: tuple[tuple[int, float], ...] = ()
-    """(lane, milliseconds) for each lane whose windows are that much wider, such as a turntable."""
+    scratch_extra_ms: float = 0.0
+    """How much wider every window is on a chart's turntable lanes."""
     let_go_ms: tuple[float, float] = (250.0, 500.0)
     """With holds="life": how long a hold, and a roll, survives without the key."""
     mine_ms: float = 0.0
@@ -92,7 +100,7 @@ class Rules:
         """The farthest from a note at which a press can do anything."""
         windows = [ms for grade in self.grades for ms in (grade.early_ms, grade.late_ms)]
         windows += [self.early_miss_ms, self.late_miss_ms, *(self.empty_ms or ())]
-        return max(windows) + max((ms for _, ms in self.lane_extra_ms), default=0.0)
+        return max(windows) + self.scratch_extra_ms
 
     def weight(self, verdict: str) -> float:
         """What a verdict adds to the points, of which accuracy is the share."""
@@ -119,7 +127,7 @@ class Rules:
             late_miss_ms=self.late_miss_ms * factor,
             empty_ms=self.empty_ms and pair(self.empty_ms),
             release_ms=tuple(map(pair, self.release_ms)),
-            lane_extra_ms=tuple((lane, ms * factor) for lane, ms in self.lane_extra_ms),
+            scratch_extra_ms=self.scratch_extra_ms * factor,
             let_go_ms=pair(self.let_go_ms),
             mine_ms=self.mine_ms * factor,
             wife_scale=self.wife_scale * factor,
@@ -145,16 +153,16 @@ class Rules:
             name, early, late, weight, keeps_combo = Grade(*row)
             return Grade(str(name), float(early), float(late), float(weight), bool(keeps_combo))
 
-        numbers = ["early_miss_ms", "late_miss_ms", "mine_ms", "second_key_ms", "wife_scale"]
         vars(self).update(
-            {name: float(getattr(self, name)) for name in numbers},
+            {name: float(getattr(self, name)) for name in _WIDTHS},
             **{name: str(getattr(self, name)) for name in ("name", "matching", "holds", "edges")},
             grades=tuple(map(grade, self.grades)),
             empty_ms=pair(self.empty_ms) if self.empty_ms else None,
             release_ms=tuple(map(pair, self.release_ms)),
-            lane_extra_ms=tuple((int(n), float(ms)) for n, ms in dict(self.lane_extra_ms).items()),
             let_go_ms=pair(self.let_go_ms),
             weights=tuple((str(name), float(value)) for name, value in dict(self.weights).items()),
+            empty_keeps_combo=bool(self.empty_keeps_combo),
+            chords_count_once=bool(self.chords_count_once),
             lowest_accuracy=None if self.lowest_accuracy is None else float(self.lowest_accuracy),
         )
 
@@ -173,8 +181,7 @@ class Rules:
         )
         pairs = [grade[1:3] for grade in self.grades] + [*self.release_ms, self.let_go_ms]
         widths = [ms for window in pairs for ms in window] + [*(self.empty_ms or ())]
-        widths += [self.early_miss_ms, self.late_miss_ms, self.mine_ms, self.second_key_ms]
-        widths += [self.wife_scale, *dict(self.lane_extra_ms).values()]
+        widths += [getattr(self, name) for name in _WIDTHS]
         require(
             all(0 <= ms <= WIDEST_MS for ms in widths),
             f"windows from 0 to {WIDEST_MS} ms: early_ms is a distance, so it has no minus sign",
@@ -189,5 +196,6 @@ class Rules:
             'matching="oldest, any lane" to have a second key',
         )
         require(len(self.release_ms) <= len(self.grades), "at most one release window per grade")
-        require(all(map(math.isfinite, self._weights.values())), "weights that are finite numbers")
+        weights = [*self._weights.values(), self.lowest_accuracy or 0]
+        require(all(map(math.isfinite, weights)), "weights that are finite numbers")
         require(self.grades[0].weight > 0, "a weight above 0 for the best grade")

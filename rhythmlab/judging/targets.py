@@ -5,18 +5,30 @@ Times are whole microseconds of song time.
 """
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.holds import HOLDS
 from rhythmlab.judging.matching import MATCHING, Times
 from rhythmlab.judging.rules import Rules
 from rhythmlab.judging.windows import Windows
 
+LONGEST_S = 1e7
+MOST_IN_REACH = 1000
 Section = tuple[float, float] | None
+
+
+def check_timing(offset_ms: float, rate: float) -> None:
+    """Refuse an offset or a rate that no play can have."""
+    if not abs(offset_ms) <= LONGEST_S:
+        raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms}.")
+    if not 0.01 <= rate <= 100:
+        raise RhythmLabError(f"A rate is from 0.01 to 100, where 1 is as written, not {rate}.")
 
 
 def microseconds(seconds: ArrayLike) -> Times:
@@ -32,7 +44,8 @@ class Targets:
 
     def __init__(self, chart: Chart, rules: Rules, rate: float, section: Section) -> None:
         self.rules, self.rate, self.section = rules, rate, section
-        self.count, self.kind, self.hold = len(chart), chart.kind, HOLDS[rules.holds]
+        self.count, self.kind, self.scratch = len(chart), chart.kind, chart.scratch
+        self.hold = HOLDS[rules.holds]
         mines = np.reshape(chart.mines if rules.mine_ms else (), (-1, 2))
         seconds = np.concatenate([chart.time, mines[:, 0]])
         lane = np.concatenate([chart.lane, mines[:, 1].astype(np.int64)])
@@ -51,7 +64,7 @@ class Targets:
         self.seconds: list[float] = seconds.tolist()
         self.lane: list[int] = lane.tolist()
         self.played: list[bool] = played.tolist()
-        self.has_holds, self.has_mines = bool((end > time)[played].any()), len(mines) > 0
+        self.has_mines = len(mines) > 0
 
         self.lanes: dict[int, Lane] = {}
         last = time.copy()
@@ -75,21 +88,18 @@ class Lane:
     def __init__(self, targets: Targets, key: int, notes: Times, time: Times, end: Times) -> None:
         rules = self.rules = targets.rules
         self.key, self.count, self.has_mines = key, targets.count, targets.has_mines
-        self.time, self.end, self.kind, self.lane = (
-            targets.time,
-            targets.end,
-            targets.kind,
-            targets.lane,
-        )
-        extra = dict(rules.lane_extra_ms).get(key, 0.0)
+        self.time, self.end = targets.time, targets.end
+        self.kind, self.lane = targets.kind, targets.lane
+        self.is_scratch = key in targets.scratch
+        extra = rules.scratch_extra_ms if self.is_scratch else 0.0
 
-        def windows(widths: list[tuple[float, float]]) -> Windows:
+        def windows(widths: Sequence[tuple[float, float]]) -> Windows:
             named = zip(rules.verdicts, widths, strict=False)
             grades = [(name, early + extra, late + extra) for name, (early, late) in named]
             return Windows(grades, rules.edges, targets.rate)
 
         self.windows = windows([(grade.early_ms, grade.late_ms) for grade in rules.grades])
-        self.release_windows = windows([*rules.release_ms]) if rules.release_ms else self.windows
+        self.release_windows = windows(rules.release_ms) if rules.release_ms else self.windows
         keeping = [rank for rank, grade in enumerate(rules.grades) if grade.keeps_combo]
         self.last_combo_grade = max(keeping, default=0)
         limit = self.windows.limit
@@ -97,6 +107,12 @@ class Lane:
         self.late = max(*self.windows.late, limit(rules.late_miss_ms))
         self.mine, self.second_key = limit(rules.mine_ms), limit(rules.second_key_ms)
         self.empty = rules.empty_ms and (limit(rules.empty_ms[0]), limit(rules.empty_ms[1] + extra))
+
+        if (time[MOST_IN_REACH:] - time[:-MOST_IN_REACH] <= self.early + self.late).any():
+            raise RhythmLabError(
+                f"Lane {key} has over {MOST_IN_REACH:,} notes within reach of one press. "
+                "Thin the chart, or narrow the windows."
+            )
 
         self.matching = MATCHING[rules.matching](self.time, self.windows)
         closes = self.matching.closes(time, end, self.late)
@@ -119,7 +135,8 @@ class Lane:
 
     def blocks(self, note: int, now: int) -> bool:
         """Whether this note, once hit, swallows a press instead of passing it on."""
-        return self.matching.locks and now < self.time[note] and note < self.count
+        is_tap = note < self.count and self.end[note] == self.time[note]
+        return self.matching.locks and is_tap and now < self.time[note]
 
     def is_empty(self, now: int) -> bool:
         """Whether a press that takes no note is near enough to one to be punished."""

@@ -1,9 +1,8 @@
 """osu!'s replay files, for mania and taiko: from a header and frames of keys to a Replay."""
 
-import hashlib
 import io
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rhythmlab.chart import Chart
+from rhythmlab.chart.formats import osu
 from rhythmlab.chart.loading import chart_files, read_file
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.files.osr_layout import Osr, unpack
 from rhythmlab.judging.files.osr_mods import rate_of, refuse_unsupported, rules_of
 from rhythmlab.judging.replay import Replay
 
+MAX_FRAMES = 2_000_000
+"""Some eight hours of play. It is the limit on presses too."""
 SEED_FRAME = -12345
 TAIKO_LANES = (0, 1, 0, 1)
 """The colour of each bit of the key mask: don, kat, don, kat."""
@@ -60,6 +62,7 @@ def read(data: bytes, chart: Chart | Path | None, folder: Path) -> Replay:
 
 def _frames(osr: Osr) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     """Each frame's time in seconds, and its mask of the keys that are down."""
+    _check_count(osr.frames.count(b",") + osr.frames.count(b"\n"), "frames")
     try:
         with warnings.catch_warnings(action="error"):  # numpy only warns of a table with no rows.
             columns = (0, 3 if osr.mode == "taiko" else 1)
@@ -67,13 +70,14 @@ def _frames(osr: Osr) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
             delta, keys = np.loadtxt(lines, delimiter="|", usecols=columns, ndmin=2, unpack=True)
             keys = keys.astype(np.int64)
             real = delta != SEED_FRAME
+            if not real.any():
+                raise ValueError("only the seed")
             # Every other delta counts, even a negative one or a marker's: leaving any out shifts
             # the whole play.
             time = np.cumsum(delta[real]) / 1000
-            time[-1]
-    except (ValueError, IndexError, Warning) as error:
+    except (ValueError, Warning) as error:
         raise RhythmLabError("has no readable key presses. Export it from osu! again.") from error
-    for row, frame in enumerate(osr.frames[:200].split(b",")[:2]):
+    for row, frame in enumerate(osr.frames[:200].split(b",")[: min(2, len(keys))]):
         if b"|256|-500|" in frame:  # A marker, whose 256 is no key.
             keys[row] = 0
     return time, keys[real]
@@ -85,44 +89,44 @@ def _presses(
     """Rows of (time, lane, release), from the frames in which each bit goes on and off."""
     toggled = keys ^ np.concatenate([[0], keys[:-1]])
     time, toggled = time[toggled != 0], toggled[toggled != 0]
+    _check_count(int(np.bitwise_count(toggled).sum()) // 2, "presses")
     rows = []
-    for bit, lane in enumerate(lanes):
+    # A frame does not say which of two keys came first. Kat before don fits the real play we have.
+    for bit, lane in sorted(enumerate(lanes), key=lambda key: -key[1]):
         flips = time[toggled >> bit & 1 == 1]
         down, up = np.append(flips, [np.nan] * (len(flips) % 2)).reshape(-1, 2).T
         rows.append(np.column_stack([down, np.full(len(down), lane), np.maximum(up, down)]))
     return np.concatenate(rows)
 
 
+def _check_count(count: int, what: str) -> None:
+    if count > MAX_FRAMES:
+        raise RhythmLabError(
+            f"holds over {MAX_FRAMES:,} {what}, which no play does. Get a new copy."
+        )
+
+
 def _find_chart(md5: str, chart: Chart | Path | None, folder: Path) -> Chart:
     if isinstance(chart, Chart):
         if md5 in str(chart.meta.get("md5", "")).split():
             return chart
-        cause = f"was not played on {chart.title!r} [{chart.name}] as osu! has it"
+        cause = f"was not played on this chart, {chart.title!r} [{chart.name}]"
     else:
+        unreadable: list[RhythmLabError] = []
         beside = (path for path in folder.glob("*") if path.suffix.lower() in (".osu", ".osz"))
         for place in [chart] if chart else beside:
-            for file in chart_files(
-                place, on_error=_raise if place == chart and place.is_file() else id
-            ):
-                if file.path.suffix.lower() == ".osu" and md5 in _hashes(file.data):
+            for file in chart_files(place, unreadable.append):
+                if file.path.suffix.lower() == ".osu" and md5 in osu._hashes(file.data).split():
                     return read_file(file)[0]
-        one_file = chart is not None and chart.suffix.lower() == ".osu"
-        cause = f"was not played on {chart}" if one_file else f"has no chart in {chart or folder}"
+        if chart and chart.is_file():
+            if unreadable:
+                raise unreadable[0]
+            cause = f"was not played on {chart}"
+        else:
+            cause = f"has no chart in {(chart or folder).absolute()}"
     raise RhythmLabError(
-        f"{cause}. Give chart= the .osu whose MD5 is {md5:.32}, or a folder or .osz that holds it."
+        f"{cause}. Give chart= the .osu whose MD5 is {md5!r:.34}, or a folder or .osz with it."
     )
-
-
-def _raise(error: RhythmLabError) -> None:
-    raise error
-
-
-def _hashes(data: bytes) -> Iterator[str]:
-    """A file's MD5 as it is, and with either line ending, since git and editors change them."""
-    yield hashlib.md5(data, usedforsecurity=False).hexdigest()
-    unix = data.replace(b"\r\n", b"\n")
-    for ending in (b"\r\n", b"\n"):
-        yield hashlib.md5(unix.replace(b"\n", ending), usedforsecurity=False).hexdigest()
 
 
 def _mirrored(chart: Chart) -> Chart:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from rhythmlab.errors import RhythmLabError
 
 MAX_UNPACKED_BYTES = 64 * 2**20
-"""Some twelve hours of frames."""
 FIRST_LAZER_VERSION = 30_000_000
 MODES = ("standard", "taiko", "catch", "mania")
 MOD_BITS = (

@@ -47,7 +47,7 @@ def rate_of(osr: Osr) -> float:
 
 def rules_of(osr: Osr, chart: Chart) -> Rules:
     """The rules in force, with windows in real milliseconds."""
-    od = _setting(osr, "DA", "overall_difficulty", float(chart.meta.get("od", 5)))
+    od = _setting(osr, "DA", "overall_difficulty", min(max(float(chart.meta.get("od", 5)), 0), 10))
     hard, easy = "HR" in osr.mods, "EZ" in osr.mods
     if osr.mode == "taiko":
         rules = games.osu_taiko(min(10, od * 1.4) if hard else od / 2 if easy else od, osr.lazer)

@@ -2,7 +2,7 @@
 
 from rhythmlab.judging.holds.base import Ending, Hold
 from rhythmlab.judging.holds.osu import Lazer, ScoreV1, ScoreV2
-from rhythmlab.judging.holds.timed import Forgiving, Timed, WorseOfBoth
+from rhythmlab.judging.holds.timed import Forgiving, ScratchEndsItself, Timed, WorseOfBoth
 from rhythmlab.judging.holds.untimed import Life, Sustain
 
 HOLDS: dict[str, type[Hold]] = {
@@ -12,6 +12,7 @@ HOLDS: dict[str, type[Hold]] = {
     "life": Life,
     "timed": Timed,
     "timed, forgiving": Forgiving,
+    "timed, scratch ends itself": ScratchEndsItself,
     "worse of both": WorseOfBoth,
     "osu!": ScoreV1,
     "osu! V2": ScoreV2,

@@ -24,6 +24,19 @@ class Forgiving(Timed):
         return Ending(self.lane.release_windows.names[-1])
 
 
+class ScratchEndsItself(Timed):
+    """Bemuse: a turntable cannot be let go on time, so its hold is complete at its end."""
+
+    def begin(self) -> Ending | None:
+        ending = super().begin()
+        if self.lane.is_scratch:
+            self.deadline = self.end
+        return ending
+
+    def expire(self) -> Ending:
+        return Ending(self.windows.names[0] if self.lane.is_scratch else "miss")
+
+
 class WorseOfBoth(Hold):
     """beatoraja: one judgment, the worse of head and release. Held to its end, it is the head's."""
 

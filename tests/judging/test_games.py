@@ -1,0 +1,222 @@
+"""Each real game's windows, matching and holds, against the figures that the games publish."""
+
+import pytest
+
+from rhythmlab.judging import rules_named
+from rhythmlab.judging.score import wife3
+from tests.judging.plays import play, tap, verdicts
+
+HOLD = [(1.0, 0, 2.0)]
+
+# Errors in ms, in pairs on either side of an edge, and what each earns.
+EDGES = {
+    "osu!mania OD 8": {
+        16: "perfect",
+        16.4: "perfect",
+        17: "great",
+        40: "great",
+        41: "good",
+        73: "good",
+        74: "ok",
+        102: "ok",
+        103: None,
+        -103: "ok",
+        -104: "meh",
+        -127: "meh",
+        -128: "miss",
+        -164: "miss",
+        -165: None,
+    },
+    "osu!mania lazer OD 5": {19.5: "perfect", 19.6: "great", 136.5: "meh", 137: None, -173: "miss"},
+    "osu!mania V2 OD 10": {13: "perfect", 14: "great"},
+    "osu!taiko OD 5": {34: "great", 35: "ok", 79: "ok", 80: "miss", -95: "miss", -96: None},
+    "osu!taiko lazer OD 10": {19: "great", 20: "ok", 49: "ok", 50: None, -69: "miss", -70: None},
+    "stepmania": {22.5: "W1", 22.501: "W2", -90: "W3", 135: "W4", -180: "W5", -180.001: None},
+    "stepmania justice": {4.5: "W1", 4.6: "W2", 36: "W5", 37: None},
+    "itg": {23: "W1", 23.1: "W2", 103.5: "W3", 103.6: "W4", 181.5: "W5", 181.6: None},
+    "etterna J7": {11.25: "W1", 67.5: "W4", 68: "W5", 180: "W5", 181: None},
+    "etterna J1": {22.5: "W1", 23: "W2"},
+    "beatoraja rank 3": {
+        20: "pgreat",
+        60: "great",
+        150: "good",
+        280: "bad",
+        -220: "bad",
+        -221: None,
+    },
+    "beatoraja rank 1": {10: "pgreat", 11: "great", 140: "bad", 141: None},
+    "quaver": {18: "marvelous", 19: "perfect", 127: "okay", 128: None, -164: "miss", -165: None},
+    "bemuse": {19.999: "meticulous", 20: "precise", 100: "offbeat", -199: "offbeat", -200: None},
+    "bemuse level 2": {23: "meticulous", 99: "precise", 179: "good", 180: "offbeat"},
+    "bemuse level 4": {21: "meticulous", 22: "precise", 69: "precise", 139: "good", 140: "offbeat"},
+}
+
+
+@pytest.mark.parametrize("rules", EDGES)
+def test_windows(rules):
+    assert {ms: tap(ms, rules) for ms in EDGES[rules]} == EDGES[rules]
+
+
+@pytest.mark.parametrize(
+    ("rules", "press", "note"),
+    [
+        ("osu!mania", 1.09, 0),
+        ("osu!mania lazer", 1.099, 0),
+        ("osu!mania lazer", 1.1, 1),
+        ("quaver", 1.11, 0),
+        ("stepmania", 1.049, 0),
+        ("stepmania", 1.05, 1),
+        ("beatoraja rank 3", 1.15, 0),
+        ("beatoraja rank 3", 1.151, 1),
+        ("bemuse", 1.099, 0),
+        ("bemuse", 1.1, 1),
+    ],
+)
+def test_which_of_two_notes_a_press_takes(rules, press, note):
+    assert play([1.0, 1.1], [press], rules).error_notes.tolist() == [note]
+
+
+def test_stable_swallows_a_press_while_a_note_that_was_hit_lies_ahead():
+    assert verdicts([1.0, 1.1], [0.97, 0.99, 1.1], "osu!mania") == ["great", "perfect"]
+    assert verdicts([1.0, 1.1], [0.97, 0.99, 1.1], "osu!mania lazer") == ["great", "meh"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "presses", "expected"),
+    [
+        ("osu!mania", [(1.019, 0, 2.019)], "perfect"),
+        ("osu!mania", [(1.019, 0, 2.020)], "great"),
+        ("osu!mania", [(1.020, 0, 2.0)], "great"),
+        ("osu!mania", [(1.019, 0, 9.0)], "good"),
+        ("osu!mania", [(1.020, 0, 9.0)], "ok"),
+        ("osu!mania", [(1.0, 0, 1.5)], "miss"),
+        ("osu!mania", [(1.0, 0, 1.5), (1.6, 0, 2.0)], "meh"),
+        ("osu!mania", [(0.96, 0, 0.98), (1.0, 0, 2.0)], "good"),
+        ("osu!mania", [(1.5, 0, 2.0)], "meh"),
+        ("osu!mania", [(0.85, 0, 2.0)], "meh"),
+        ("osu!mania", [(0.85, 0, 0.9), (1.0, 0, 2.0)], "miss"),
+        ("osu!mania lazer", [(1.0, 0, 2.024)], "perfect perfect"),
+        ("osu!mania lazer", [(1.0, 0, 2.025)], "perfect great"),
+        ("osu!mania lazer", [(1.0, 0, 2.2)], "perfect miss"),
+        ("osu!mania lazer", [(1.5, 0, 2.0)], "miss meh"),
+        ("osu!mania lazer", [(1.0, 0, 1.2), (1.5, 0, 2.0)], "perfect meh"),
+        ("osu!mania lazer", [(1.0, 0, 1.8), (1.9, 0, 2.0)], "perfect miss"),
+        ("osu!mania V2", [(1.0, 0, 1.8), (1.9, 0, 2.0)], "perfect meh"),
+        ("osu!mania V2", [(1.0, 0, 2.153)], "perfect ok"),
+        ("osu!mania V2", [(1.0, 0, 2.154)], "perfect miss"),
+        ("stepmania", [(1.0, 0, 1.75)], "W1 kept"),
+        ("stepmania", [(1.0, 0, 1.749)], "W1 dropped"),
+        ("stepmania", [(1.0, 0, 1.2), (1.44, 0, 2.0)], "W1 kept"),
+        ("stepmania", [(1.0, 0, 1.2), (1.46, 0, 2.0)], "W1 dropped"),
+        ("stepmania", [], "miss dropped"),
+        ("beatoraja rank 3", [(1.05, 0, 9.0)], "great"),
+        ("beatoraja rank 3", [(1.0, 0, 1.83)], "good"),
+        ("beatoraja rank 3", [(1.0, 0, 1.5)], "miss"),
+        ("beatoraja CN rank 3", [(1.05, 0, 2.12)], "great pgreat"),
+        ("beatoraja CN rank 3", [], "miss miss"),
+        ("quaver", [(1.0, 0, 2.027)], "marvelous marvelous"),
+        ("quaver", [(1.0, 0, 1.81)], "marvelous good"),
+        ("quaver", [(1.0, 0, 1.809)], "marvelous miss"),
+        ("quaver", [(1.0, 0, 9.0)], "marvelous good"),
+        ("quaver", [(0.85, 0, 2.0)], "miss miss"),
+        ("bemuse", [(1.0, 0, 2.199)], "meticulous good"),
+        ("bemuse", [(1.0, 0, 2.2)], "meticulous miss"),
+    ],
+)
+def test_holds(rules, presses, expected):
+    assert verdicts(HOLD, presses, rules) == expected.split()
+
+
+def test_a_dropped_osu_hold_gives_way_to_the_next_note():
+    notes = [(1.0, 0, 1.5), (1.55, 0)]
+    presses = [(1.0, 0, 1.1), (1.45, 0, 1.46), (1.56, 0, 1.57)]
+    assert verdicts(notes, presses, "osu!mania") == ["miss", "ok"]
+
+
+def test_a_roll_needs_tapping():
+    roll = [(1.0, 0, 2.2, "roll")]
+    assert verdicts(roll, [(1.0, 0, 2.2)], "stepmania") == ["W1", "dropped"]
+    assert verdicts(roll, [(t, 0, t + 0.05) for t in (1, 1.4, 1.8)], "stepmania") == ["W1", "kept"]
+
+
+@pytest.mark.parametrize(
+    ("presses", "mines"),
+    [
+        ([(1.0, 0, 1.1)], 0),
+        ([(1.0, 0)], 0),
+        ([(1.0, 0, 1.6)], 1),
+        ([(1.41, 0, 1.6), (1.55, 0, 1.56)], 1),
+        ([(1.591, 0, 1.6)], 0),
+        ([(1.5, 1, 1.6)], 0),
+    ],
+)
+def test_a_mine_goes_off_once_under_a_press_or_a_key_held_down(presses, mines):
+    assert play([1.0], presses, "stepmania", chart={"mines": ((1.5, 0),)}).counts["mine"] == mines
+
+
+def test_stepmania_scores_a_chord_once_by_its_latest_press():
+    chords = [(1.0, 0), (1.0, 1), (2.0, 0), (2.0, 1)]
+    result = play(chords, [(0.9, 0), (1.03, 1), (2.0, 0)], "stepmania")
+    assert {name: n for name, n in result.counts.items() if n} == {"W2": 1, "miss": 1}
+    assert result.accuracy == pytest.approx(2 / 6)
+
+
+def test_taiko_has_one_queue_and_the_wrong_colour_misses():
+    assert verdicts([(1.0, 0), (1.06, 1)], [(1.05, 1), (1.06, 1)], "osu!taiko") == ["miss", "great"]
+
+
+def test_a_big_notes_second_key_takes_no_note():
+    presses = [1.0, 1.02, 1.1]
+    assert verdicts([(1.0, 0, None, "big"), 1.1], presses, "osu!taiko") == ["great", "great"]
+    assert verdicts([1.0, 1.1], presses, "osu!taiko") == ["great", "miss"]
+
+
+def test_a_drum_roll_gives_no_grade():
+    assert verdicts([(1.0, 0, 2.0, "roll"), 3.0], [1.0, 1.5, 3.0], "osu!taiko") == ["great"]
+
+
+def test_an_empty_poor_leaves_the_note_and_breaks_the_combo_only_with_five_keys():
+    for lanes, combo in ((7, 2), (5, 1)):
+        result = play([1, 2], [1, 1.4, 1.6, 2, 2.1], "beatoraja", chart={"lanes": lanes})
+        assert (result.counts["empty"], result.max_combo, result.accuracy) == (2, combo, 1)
+
+
+def test_a_turntable_has_its_own_rules():
+    scratch = {"lanes": 8, "meta": {"scratch": "0"}}
+    assert tap(30, "beatoraja rank 3", chart=scratch) == "pgreat"
+    assert tap(31, "beatoraja rank 3", chart=scratch) == "great"
+    assert verdicts(HOLD, [(1.0, 0, 9.0)], "bemuse", chart=scratch) == ["meticulous"] * 2
+
+
+@pytest.mark.parametrize(
+    ("scale", "points"),
+    [
+        (1, [2, 1.9838, 1.5745, 0, -1.1957, -3.3478, -5.5]),
+        (0.5, [1.9992, 1.8187, -0.6802, -2.8223, -5.5, -5.5, -5.5]),
+    ],
+)
+def test_the_wife3_curve(scale, points):
+    errors = [5, -22.5, 45, 65, 90, 135, 180]
+    assert [wife3(ms, scale) for ms in errors] == pytest.approx(points, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("rules", "accuracy"),
+    [
+        ("osu!mania", (300 + 200 + 0) / 900),
+        ("osu!mania lazer", (305 + 200 + 0 + 0) / 1220),
+        ("itg", 0),
+        ("etterna", (2 + 1.5745 - 5.5 - 4.5) / 6),
+        ("beatoraja rank 3", (2 + 1 + 0) / 6),
+        ("quaver", (100 + 65 - 50 - 50) / 400),
+        ("bemuse", (100 + 80) / 400),
+    ],
+)
+def test_accuracy(rules, accuracy):
+    result = play([1.0, 2.0, (3.0, 0, 4.0)], [1.0, 2.045], rules)
+    assert result.accuracy == pytest.approx(accuracy, abs=1e-4)
+
+
+def test_osu_cuts_its_windows_down_after_the_rate():
+    assert rules_named("osu!mania OD 6.5").grades[1].late_ms == 44.5
+    assert [tap(ms, "osu!mania OD 6.5", rate=1.5) for ms in (66, 67)] == ["great", "good"]

@@ -1,0 +1,88 @@
+"""What holds for the live judge under every rule set."""
+
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import RULE_NAMES, Bot, Judge, Replay, judge, simulate
+from tests.judging.plays import tangle
+
+WILD = Bot(sd_ms=90, miss_rate=0.15, stray_rate=0.7)
+
+
+@pytest.mark.parametrize("rules", RULE_NAMES)
+@settings(max_examples=25)
+@given(seed=st.integers(0, 10**6), tick=st.sampled_from([0.004, 0.05, 0.7]))
+def test_live_verdicts_are_the_replays_however_often_time_advances(rules, seed, tick):
+    chart = tangle(seed)
+    replay = simulate(chart, WILD, seed, rules, offset_ms=12.5, rate=1.25)
+    live, given_out, watermark = Judge(chart, rules, offset_ms=12.5, rate=1.25), [], 0.0
+    for time, lane, down in replay.inputs():
+        while watermark + tick <= time:
+            watermark += tick
+            given_out += live.advance(watermark)
+            assert live.max_combo >= live.combo
+        given_out += (live.press if down else live.release)(time, lane)
+    given_out += live.finish()
+
+    result = judge(
+        Replay.from_inputs(chart, replay.inputs(), rules=rules, offset_ms=12.5, rate=1.25)
+    )
+    assert repr(given_out) == repr(live.judgments) == repr(list(result.judgments))
+    assert (live.max_combo, live.accuracy) == (result.max_combo, pytest.approx(result.accuracy))
+
+
+@pytest.mark.parametrize("rules", RULE_NAMES)
+@settings(max_examples=25)
+@given(seed=st.integers(0, 10**6))
+def test_every_part_of_every_note_is_judged_once_even_if_inputs_come_late(rules, seed):
+    chart = tangle(seed)
+    live, random = Judge(chart, rules), np.random.default_rng(seed)
+    for time, lane, down in simulate(chart, WILD, seed, rules).inputs():
+        live.advance(time + random.uniform(-0.3, 0.3))
+        (live.press if down else live.release)(time, lane)
+    live.finish()
+    of_hold = {"ungraded": [], "osu!": ["hold"], "worse of both": ["hold"]}
+    of_hold = of_hold.get(live.rules.holds, ["head", "release"])
+    due = [(n, p) for n, end in enumerate(chart.end) for p in (of_hold if end > 0 else ["tap"])]
+    assert Counter(j[:2] for j in live.judgments if j.note >= 0) == Counter(due)
+
+
+def test_the_judge_says_what_is_open_held_and_taken():
+    live = Judge(Chart.from_notes([1.0, 3.0], end=[2.0, math.nan]), "osu!mania")
+    assert live.press(1.0, 0) == []
+    assert (live.taken, live.used, live.is_open(0), live.is_held(0)) == (0, [0], False, True)
+    live.release(1.2, 0)
+    assert not live.is_held(0)
+    live.press(1.3, 0)
+    assert (live.taken, live.used, live.is_held(0), live.is_open(1)) == (None, [0], True, True)
+
+
+def test_a_miss_waits_for_the_watermark_less_the_offset():
+    live = Judge(Chart.from_notes([1.0]), "runner", offset_ms=300)
+    assert live.advance(-math.inf) == live.advance(1.499999) == []
+    assert [judgment.verdict for judgment in live.advance(1.5)] == ["miss"]
+
+
+def test_two_judges_of_one_chart_share_nothing():
+    chart = Chart.from_notes([1.0])
+    first, second = Judge(chart), Judge(chart)
+    assert first.press(1.0, 0) == second.press(1.0, 0) != []
+
+
+def test_a_key_without_a_lane_does_nothing_and_a_time_must_be_a_number():
+    live = Judge(Chart.from_notes([1.0]))
+    assert live.press(1.0, 9) == live.release(1.0, 9) == []
+    with pytest.raises(RhythmLabError, match="finite number"):
+        live.press(math.nan, 0)
+
+
+def test_a_wall_of_notes_is_refused_rather_than_judged_slowly():
+    with pytest.raises(RhythmLabError, match="over 1,000 notes within reach"):
+        Judge(Chart.from_notes(np.linspace(1, 1.3, 5000)))

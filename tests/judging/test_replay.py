@@ -1,0 +1,171 @@
+"""Replays, results, and our own replay files."""
+
+import json
+import math
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from rhythmlab.chart import AudioFile, Chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import RULE_NAMES, Bot, Grade, Replay, Rules, judge, load_replay, simulate
+from tests.judging.plays import play, tangle
+
+STORED = Path(__file__).parent / "replay-v1.json"
+CHART = Chart.from_notes([1.0, 2.0], lane=[0, 1], end=[math.nan, 3.0])
+
+
+def test_presses_come_in_any_order_with_or_without_a_release():
+    replay = Replay.from_presses(CHART, [(2.0, 1, 3.0), (1.0, 0), (1.5, 2, None)])
+    assert list(replay.presses) == ["time", "release", "lane"]
+    assert replay.inputs() == [(1.0, 0, True), (1.5, 2, True), (2.0, 1, True), (3.0, 1, False)]
+    assert Replay.from_presses(CHART, replay.presses).inputs() == replay.inputs()
+
+
+def test_at_one_instant_a_key_comes_up_before_it_goes_down_again():
+    replay = Replay.from_presses(CHART, [(2.0, 0, 2.0), (1.0, 0, 2.0)])
+    assert [down for _, _, down in replay.inputs()] == [True, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("presses", "details", "words"),
+    [
+        ([(1, 0), (math.nan, 0)], {}, "Press 2 .* not a number"),
+        ([(1, 3)], {}, "lanes are 0 to 2"),
+        ([(1, 0.5)], {}, "lanes are 0 to 2"),
+        ([(1, 0, 0.5)], {}, "at or after the press"),
+        ([1.0, 2.0], {}, r"\(time, lane\)"),
+        ([(1, "jump")], {}, "as numbers"),
+        ([], {"rate": 0}, "A rate is"),
+        ([], {"offset_ms": math.nan}, "An offset is"),
+        ([], {"section": (2, 1)}, "section"),
+        ([], {"link": {"delay": "slow"}}, "mapping of numbers"),
+    ],
+)
+def test_a_wrong_replay_names_the_cause(presses, details, words):
+    with pytest.raises(RhythmLabError, match=words):
+        Replay.from_presses(CHART, presses, **details)
+
+
+def test_an_offset_given_to_judge_replaces_the_replays():
+    replay = Replay.from_presses(CHART, [(1.05, 0)], offset_ms=30)
+    assert [judge(replay, offset_ms=ms).errors_ms[0] for ms in (None, 0, 50)] == [20, 50, 0]
+
+
+def test_hits_and_errors_line_up():
+    result = play([1.0, 2.0, (3.0, 1, 4.0)], [(3.02, 1, 4.0), 0.99])
+    assert list(result.hits) == ["note", "part", "time", "lane", "verdict", "error_ms"]
+    assert result.hits.part.tolist() == ["tap", "tap", "head", "release"]
+    assert (result.errors_ms.tolist(), result.error_times.tolist()) == ([-10, 20], [1, 3])
+    assert result.error_notes.tolist() == [0, 2]
+
+
+@pytest.mark.parametrize("rules", RULE_NAMES)
+def test_the_histogram_holds_every_error_and_centres_a_bin_on_zero(rules):
+    result = judge(simulate(tangle(0, count=200), Bot(sd_ms=90), rules=rules))
+    edges, counts = result.histogram()
+    assert counts.sum() == len(result.errors_ms) and edges == pytest.approx(-edges[::-1])
+
+
+@pytest.mark.parametrize("rules", [*RULE_NAMES, Rules("mine", [Grade("good", 33.3, np.int64(70))])])
+def test_a_saved_replay_comes_back_whole(rules, tmp_path):
+    details = {
+        "player": '<b>"名前"\udcff',
+        "offset_ms": np.float64(-12.25),
+        "rate": 0.75,
+        "link": {"delay_ms": np.float32(150)},
+        "played_at": "2026-01-02T03:04:05+00:00",
+        "section": (2, math.inf),
+    }
+    before = simulate(tangle(3), Bot(sd_ms=60), rules=rules, **details)
+    after = load_replay(before.save(tmp_path / "new" / "play.json"))
+    for name in (*details, "rules", "simulated"):
+        assert getattr(after, name) == getattr(before, name)
+    assert after.inputs() == before.inputs()
+    assert judge(after).hits.equals(judge(before).hits)
+
+
+def test_a_file_of_version_1_still_opens():
+    replay = load_replay(STORED)
+    assert (replay.player, replay.offset_ms, replay.rules.name) == ("Zoë", 10, "stepmania J4")
+    assert judge(replay).hits.verdict.tolist() == ["W2", "W1", "kept"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_an_editor_saved_again_opens(encoding, tmp_path):
+    text = json.dumps(json.loads(STORED.read_bytes()), indent=2, ensure_ascii=False)
+    (tmp_path / "PLAY.TXT").write_text(text, encoding, newline="\r\n")
+    assert load_replay(tmp_path / "PLAY.TXT").player == "Zoë"
+
+
+def test_a_chart_with_music_may_stand_in_but_no_other():
+    music = AudioFile("song.ogg", bytes)
+    same = Chart.from_notes(CHART.time, CHART.lane, CHART.end, music=music)
+    assert load_replay(STORED, chart=same).chart.music is music
+    with pytest.raises(RhythmLabError, match="notes differ"):
+        load_replay(STORED, chart=Chart.from_notes([1.0, 2.0]))
+
+
+def test_a_replay_is_never_saved_over_a_chart(tmp_path):
+    with pytest.raises(RhythmLabError, match=r"End it in \.json"):
+        Replay.from_presses(CHART, []).save(tmp_path / "song.csv")
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (None, "no such file"),
+        (b"", "is empty"),
+        (STORED.read_bytes()[:200], "not a whole replay"),
+        (b"[" * 100_000, "not a whole replay"),
+        (b"\x03\xff\xfe\x01", "not a whole replay"),
+        (b'{"cells": []}', "not a replay"),
+        (b'{"format": "rhythmlab replay", "version": 2}', "Upgrade"),
+        (b'{"format": "rhythmlab replay", "version": 1}', "has no 'chart'"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_file_is_refused_by_name(data, words, tmp_path):
+    if data is not None:
+        (tmp_path / "bad.json").write_bytes(data)
+    with pytest.raises(RhythmLabError, match=rf"bad\.json.*{words}"):
+        load_replay(tmp_path / "bad.json")
+
+
+ODD = [
+    None,
+    True,
+    -1,
+    0,
+    1e308,
+    10**400,
+    math.nan,
+    math.inf,
+    "",
+    "miss",
+    [],
+    {},
+    [[]],
+    [1, 2],
+    {"a": 1},
+]
+
+
+@settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.data())
+def test_whatever_value_is_damaged_only_our_error_comes_out(tmp_path, data):
+    node = document = json.loads(STORED.read_bytes())
+    while True:
+        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not (node[key] and isinstance(node[key], dict | list) and data.draw(st.integers(0, 4))):
+            break
+        node = node[key]
+    node[key] = data.draw(st.sampled_from(ODD))
+    (tmp_path / "play.json").write_text(json.dumps(document))
+    with suppress(RhythmLabError):
+        result = judge(load_replay(tmp_path / "play.json"))
+        assert result.histogram()[1].sum() == len(result.errors_ms)
