@@ -44,8 +44,11 @@ def read(data: bytes, chart: Chart | Path | None) -> Replay:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise RhythmLabError("is JSON, but not a replay. Give a file that rhythmlab saved.")
     try:
-        if document["version"] > VERSION:
-            raise RhythmLabError(f"is in format version {document['version']}. Upgrade rhythmlab.")
+        if (version := document["version"]) not in range(1, VERSION + 1):
+            raise RhythmLabError(
+                f"is in format version {version!r:.20}, which this release does not know. "
+                "Upgrade rhythmlab."
+            )
         stored = chart_from_dict(document["chart"])
         return Replay.from_presses(
             stored if chart is None else _same_as(stored, chart),
