@@ -19,6 +19,11 @@ DETAILS = ("player", "offset_ms", "rate", "played_at", "simulated", "recorded_co
 
 def write(replay: Replay, path: Path) -> None:
     """Write a replay whole, or not at all."""
+    write_atomically(path, to_bytes(replay))
+
+
+def to_bytes(replay: Replay) -> bytes:
+    """The contents of a replay's file."""
     releases = map(_or_null, replay.release.tolist())
     document = {
         "format": FORMAT,
@@ -29,7 +34,7 @@ def write(replay: Replay, path: Path) -> None:
         "presses": list(zip(replay.time.tolist(), replay.lane.tolist(), releases, strict=True)),
         "chart": chart_to_dict(replay.chart),
     }
-    write_atomically(path, json.dumps(document, separators=(",", ":")).encode())
+    return json.dumps(document, separators=(",", ":")).encode()
 
 
 def read(data: bytes, chart: Chart | Path | None) -> Replay:
