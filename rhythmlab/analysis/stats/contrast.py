@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from rhythmlab.judging.uncertainty import Estimate, Floats, slow_waves, wave_count
 
 FEWEST = 8
+RISK = 0.01
+"""The chance of a false alarm that one question may take. A report asks several."""
 
 
 def against_the_rest(values: Floats, inside: NDArray[np.bool_]) -> Estimate | None:
@@ -28,11 +30,43 @@ def against_the_rest(values: Floats, inside: NDArray[np.bool_]) -> Estimate | No
 
 
 def beyond_noise(difference: Estimate, tries: int = 1) -> bool:
-    """Whether a difference is real, with a 5% risk of a false alarm shared among all `tries`."""
-    if 0 in difference:
+    """Whether a difference is real, with `RISK` shared among all the `tries` made to find one."""
+    if 0 in difference or abs(difference.value) < 1e-9:
         return False
-    if tries == 1 or difference.se == 0:
+    if difference.se == 0:
         return True
     from scipy.special import stdtr
 
-    return bool(2 * stdtr(difference.dof, -abs(difference.value) / difference.se) < 0.05 / tries)
+    return bool(2 * stdtr(difference.dof, -abs(difference.value) / difference.se) < RISK / tries)
+
+
+def standing_out(
+    values: Floats, group: NDArray[np.int64], smallest: float = 0.0, above_only: bool = False
+) -> dict[int, Estimate]:
+    """The groups whose mean is off the others' by more than noise and `smallest`, and by how much.
+
+    The clearest is taken out before the rest are tried again. Otherwise one late lane would make
+    every other lane look early.
+    """
+    labels, sizes = np.unique(group, return_counts=True)
+    left = labels[sizes >= FEWEST].tolist()
+    tries = len(left) if len(left) > 2 else 1
+    found: dict[int, Estimate] = {}
+    while left:
+        real = []
+        for label in left:
+            inside = group == label
+            gap = against_the_rest(values, inside)
+            if gap is None or (gap.value if above_only else abs(gap.value)) < smallest:
+                continue
+            if beyond_noise(gap, tries):
+                explained = gap.value**2 * inside.mean() * (1 - inside.mean())
+                # Two groups explain the same amount: then name the one further from 0.
+                real.append((round(explained, 6), abs(values[inside].mean()), label, gap))
+        if not real:
+            break
+        *_, label, gap = max(real)
+        found[label] = gap
+        left.remove(label)
+        values, group = values[group != label], group[group != label]
+    return found

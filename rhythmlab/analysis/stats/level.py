@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,11 @@ class BiasAndSpread:
 
     bias_ms: Estimate
     spread_ms: Estimate
+
+    def share_inside(self, window_ms: tuple[float, float]) -> float:
+        """How much of the bell lies inside a window."""
+        bell = NormalDist(self.bias_ms.value, max(self.spread_ms.value, 1e-9))
+        return bell.cdf(window_ms[1]) - bell.cdf(window_ms[0])
 
 
 def bias_and_spread(

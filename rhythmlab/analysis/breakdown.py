@@ -1,0 +1,144 @@
+"""Where do I lose points? A play by groups of notes, and by bars."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rhythmlab.analysis.groups import BEAT_SLACK, GROUPINGS
+from rhythmlab.analysis.stats.contrast import standing_out
+from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import Result
+from rhythmlab.judging.score import wife3
+from rhythmlab.judging.uncertainty import Floats, mean_interval
+
+BY = (*GROUPINGS, "part")
+COLUMNS = (
+    *("notes", "misses", "misses_with_key_down", "combo_breaks", "accuracy", "loses_more", "hits"),
+    *("early", "mean_ms", "low_ms", "high_ms", "sd_ms", "stands_out", "difference_ms"),
+)
+SMALLEST_DIFFERENCE_MS = 3.0
+FEWEST_FOR_AN_INTERVAL = 5
+
+
+class Judged(NamedTuple):
+    """The judgments on a play's notes, by time, as columns."""
+
+    note: NDArray[np.int64]
+    is_release: NDArray[np.bool_]
+    missed: NDArray[np.bool_]
+    missed_with_key_down: NDArray[np.bool_]
+    breaks_combo: NDArray[np.bool_]
+    error_ms: Floats
+    """NaN for a miss."""
+    lost: Floats
+    """The points lost, where a best hit is worth 1."""
+
+
+def judged(result: Result) -> Judged:
+    """What each judgment on a note cost. Mines and empty presses belong to no note."""
+    rules, on_note = result.rules, result.columns["note"] >= 0
+    column = {name: values[on_note] for name, values in result.columns.items()}
+    place, verdicts = pd.factorize(column["verdict"])
+    top = rules.grades[0].weight
+    best = [rules.weight("kept") if name in ("kept", "dropped") else top for name in verdicts]
+    lost = np.subtract(best, [rules.weight(name) for name in verdicts])[place]
+    missed, is_release = column["verdict"] == "miss", column["part"] == "release"
+    error = np.where(missed, np.nan, column["error_ms"])
+    if rules.wife_scale:
+        curved = ~np.isnan(error) & ~is_release
+        lost[curved] = [top - wife3(ms, rules.wife_scale) for ms in error[curved].tolist()]
+    breaks = np.array([not rules.keeps_combo(name) for name in verdicts], dtype=bool)[place]
+    key_down = missed & ~is_release & _key_was_down(result)[column["note"]]
+    return Judged(column["note"], is_release, missed, key_down, breaks, error, lost / top)
+
+
+def breakdown(result: Result, play: Judged, by: str) -> list[dict[str, Any]]:
+    """A row per group of notes. `by` is one of `BY`; only "part" counts the releases.
+
+    `stands_out` marks a group whose mean error differs from the others' by more than noise, and
+    by `difference_ms`. `loses_more` marks one that loses more points than chance explains.
+    """
+    if by not in BY:
+        raise RhythmLabError(f"A play cannot be split by {by!r}. Choose from {', '.join(BY)}.")
+    if by == "part":
+        names, group = ["press", "release"], play.is_release.astype(np.int64)
+    else:
+        play = Judged._make(column[~play.is_release] for column in play)
+        groups = GROUPINGS[by](result.replay.chart)
+        names, group = list(groups.names), groups.of_note[play.note]
+    timed = ~np.isnan(play.error_ms)
+    off = standing_out(play.error_ms[timed], group[timed], SMALLEST_DIFFERENCE_MS)
+    costly = standing_out(play.lost, group, 0.005, above_only=True)
+    rows = []
+    for place in np.unique(group).tolist():
+        inside = group == place
+        rows.append(
+            {
+                by: names[place],
+                "notes": inside.sum(),
+                "misses": play.missed[inside].sum(),
+                "misses_with_key_down": play.missed_with_key_down[inside].sum(),
+                "combo_breaks": play.breaks_combo[inside].sum(),
+                "accuracy": 1 - play.lost[inside].mean(),
+                "loses_more": place in costly,
+                **_timing(play.error_ms[inside & timed]),
+                "stands_out": place in off,
+                "difference_ms": off[place].value if place in off else np.nan,
+            }
+        )
+    return rows
+
+
+def _timing(errors: Floats) -> dict[str, Any]:
+    mean = mean_interval(errors) if len(errors) >= FEWEST_FOR_AN_INTERVAL else None
+    return {
+        "hits": len(errors),
+        "early": (errors < 0).sum(),
+        "mean_ms": errors.mean() if len(errors) else np.nan,
+        "low_ms": mean.low if mean else np.nan,
+        "high_ms": mean.high if mean else np.nan,
+        "sd_ms": errors.std(ddof=1) if len(errors) > 1 else np.nan,
+    }
+
+
+def _key_was_down(result: Result) -> NDArray[np.bool_]:
+    """For each note, whether its key was down at its time. A miss then is a key not lifted."""
+    replay, chart = result.replay, result.replay.chart
+    down = np.zeros(len(chart), dtype=bool)
+    for lane in np.unique(replay.lane):
+        notes, presses = chart.lane == lane, replay.lane == lane
+        due = chart.time[notes] + result.offset_ms * replay.rate / 1000
+        latest = np.searchsorted(replay.time[presses], due) - 1
+        down[notes] = (latest >= 0) & (replay.release[presses][latest] > due)
+    return down
+
+
+def worst_bars(chart: Chart, play: Judged, count: int) -> pd.DataFrame:
+    """The bars that cost most, worst first: bar, start_s, end_s, notes, misses, lost.
+
+    Bars count from 1 at beat 0. `lost` is a share of the whole play's points.
+    """
+    music = chart.music_data
+    bar_of_note = np.floor(
+        (music.beats_at(chart.time) + BEAT_SLACK) / music.beats_per_measure
+    ).astype(np.int64)
+    bars, place = np.unique(bar_of_note[play.note], return_inverse=True)
+    lost = np.bincount(place, play.lost) / max(len(place), 1)
+    worst = np.argsort(-lost, kind="stable")[: min(count, int((lost > 1e-12).sum()))]
+
+    def start(bar: int) -> float:
+        return music.time_at(bar * music.beats_per_measure - BEAT_SLACK)
+
+    return pd.DataFrame(
+        {
+            "bar": bars[worst] + 1,
+            "start_s": [start(bar) for bar in bars[worst].tolist()],
+            "end_s": [start(bar + 1) for bar in bars[worst].tolist()],
+            "notes": np.bincount(place, ~play.is_release)[worst].astype(int),
+            "misses": np.bincount(place, play.missed)[worst].astype(int),
+            "lost": lost[worst],
+        }
+    )

@@ -1,0 +1,88 @@
+"""Is it me or my offset?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rhythmlab.analysis.rejudging import as_result
+from rhythmlab.analysis.stats.offset import early_or_late, estimate_offset
+from rhythmlab.judging import Replay, Result, judge
+from rhythmlab.judging.summary import played_notes
+from rhythmlab.judging.uncertainty import Estimate
+
+SMALLEST_CHANGE_MS = 3.0
+"""A smaller change is not worth making, however sure we are of it."""
+SLIGHT_MS = 10.0
+"""A smaller change is not worth making if it would have lowered the score."""
+
+
+@dataclass(frozen=True)
+class OffsetAdvice:
+    """What to do about the offset. Every offset here is a whole setting, not a change to one."""
+
+    sentence: str
+    best_ms: Estimate | None
+    """The offset that would centre the presses. None if they do not tell."""
+    suggested_ms: float | None
+    """The offset to use: the present one if no change is needed, None if we cannot be sure."""
+    change_needed: bool
+    accuracy: float
+    """The accuracy under `suggested_ms`."""
+    rivals_ms: tuple[float, ...] = ()
+    """Other offsets that fit about as well as `best_ms`."""
+
+    @property
+    def ambiguous(self) -> bool:
+        """Whether the notes are too regular to tell late from early."""
+        return bool(self.rivals_ms)
+
+
+def suggest_offset(play: Result | Replay, releases: bool = False) -> OffsetAdvice:
+    """Advice from the raw presses, so that following it and asking again changes nothing."""
+    result = as_result(play)
+    replay, chart, now = result.replay, result.replay.chart, result.offset_ms
+    played = played_notes(result)
+    notes = np.array([chart.time, chart.lane])[:, played]
+    presses = np.array([replay.time, replay.lane])
+    if releases:  # In lanes of their own, where they can only meet the ends of holds.
+        ends = np.array([chart.end, chart.lane + chart.lanes])[
+            :, played[~np.isnan(chart.end[played])]
+        ]
+        ups = np.array([replay.release, replay.lane + chart.lanes])[:, ~np.isnan(replay.release)]
+        notes, presses = np.hstack([notes, ends]), np.hstack([presses, ups])
+    around = float(np.clip(now, -2000, 2000))
+    found = estimate_offset(
+        notes[0] / replay.rate,
+        presses[0] / replay.rate,
+        onset_lanes=notes[1],
+        tap_lanes=presses[1],
+        within_ms=(min(-300, around - 150), max(500, around + 150)),
+        near_ms=now,
+    )
+    best = found.offset_ms
+    if best is None or not found.sure:
+        cure = ", so tap along to the calibration or play a chart with rests." if best else "."
+        doubt = found.doubt.removesuffix(".") + cure
+        return OffsetAdvice(doubt, best, None, False, result.accuracy, found.rivals_ms)
+    lean, suggested = best.value - now, round(best.value)
+
+    def unchanged(because: str) -> OffsetAdvice:
+        sentence = f"No change needed to your offset of {now:g} ms: {because}."
+        return OffsetAdvice(sentence, best, now, False, result.accuracy)
+
+    if now in best and best.high - best.low > 1:
+        return unchanged(f"the best one lies between {round(best.low)} and {round(best.high)} ms")
+    if abs(lean) < SMALLEST_CHANGE_MS:
+        return unchanged(f"the best one is within {SMALLEST_CHANGE_MS:g} ms of it")
+    accuracy = judge(replay, result.rules, suggested).accuracy
+    if accuracy < result.accuracy and abs(lean) < SLIGHT_MS:
+        return unchanged(
+            f"you press {early_or_late(lean)}, but moving it would not raise the score"
+        )
+    before, after = f"{result.accuracy:.2%}", f"{accuracy:.2%}"
+    effect = f"leave this at {after}" if before == after else f"make this {after}, not {before}"
+    sentence = (
+        f"You press {early_or_late(lean)}, so set your offset to {suggested:+d} ms (95% interval "
+        f"{round(best.low):+d} to {round(best.high):+d}), which would {effect}."
+    )
+    return OffsetAdvice(sentence, best, float(suggested), True, accuracy)

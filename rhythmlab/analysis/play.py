@@ -1,0 +1,172 @@
+"""Everything that one play can tell, each part worked out when it is first asked for."""
+
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rhythmlab.analysis import advice
+from rhythmlab.analysis.breakdown import BY, COLUMNS, Judged, breakdown, judged, worst_bars
+from rhythmlab.analysis.calibration import OffsetAdvice, suggest_offset
+from rhythmlab.analysis.losses import lost_accuracy
+from rhythmlab.analysis.rejudging import as_result, presses_behind, what_if
+from rhythmlab.analysis.stats.frame_grid import frame_grid_hz
+from rhythmlab.analysis.stats.level import BiasAndSpread, bias_and_spread, median_interval
+from rhythmlab.analysis.stats.trend import Drift, fit_drift
+from rhythmlab.analysis.timekeeping import Timekeeping, keep_time
+from rhythmlab.judging import Replay, Result
+from rhythmlab.judging.summary import Timed, summarise, timed_hits
+from rhythmlab.judging.uncertainty import Estimate
+
+
+class Analysis:
+    """The answers about one play. A model is None where the hits are too few for it."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self._groups: dict[str, list[dict[str, Any]]] = {}
+
+    @cached_property
+    def hits(self) -> Timed:
+        """The presses that earned a grade, as columns."""
+        return timed_hits(self.result)
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The figures of a results screen."""
+        return summarise(self.result)
+
+    @cached_property
+    def bias_and_spread(self) -> BiasAndSpread | None:
+        """The player's mean and SD, with the tails that the widest window cut off put back."""
+        return bias_and_spread(self.hits.error_ms, self.window_ms)
+
+    @property
+    def window_ms(self) -> tuple[float, float]:
+        """The earliest and the latest error that a hit can have."""
+        edges = [
+            ms for grade in self.result.rules.grades for ms in (-grade.early_ms, grade.late_ms)
+        ]
+        seen = np.concatenate([edges, self.hits.error_ms])  # A hold can be saved from further out.
+        return float(seen.min()), float(seen.max())
+
+    @cached_property
+    def releases(self) -> BiasAndSpread | None:
+        """How holds were let go, under any rules. One more than half a second off was not timed."""
+        replay = self.result.replay
+        let_go = replay.release[presses_behind(self.result, self.hits)]
+        errors = (let_go - replay.chart.end[self.hits.note]) * 1000 / replay.rate
+        errors -= self.result.offset_ms
+        return bias_and_spread(errors[np.abs(errors) < 500])
+
+    @cached_property
+    def median_ms(self) -> Estimate | None:
+        """The median error, with its interval."""
+        return median_interval(self.hits.error_ms)
+
+    @cached_property
+    def offset(self) -> OffsetAdvice:
+        """What to do about the offset."""
+        return suggest_offset(self.result)
+
+    @property
+    def centred(self) -> "Analysis":
+        """The play under its best offset, where no habit hides behind a wrong one."""
+        return self._recentred or self
+
+    @cached_property
+    def _recentred(self) -> "Analysis | None":
+        best = self.offset.best_ms
+        if best is None or not (self.offset.change_needed or self.offset.ambiguous):
+            return None
+        return Analysis(what_if(self.result, offset_ms=round(best.value)))
+
+    @cached_property
+    def drift(self) -> Drift | None:
+        """How the errors, and their spread, change along the song."""
+        return fit_drift(self.hits.time / self.result.replay.rate, self.hits.error_ms)
+
+    @cached_property
+    def losses(self) -> pd.DataFrame:
+        """The lost accuracy, by cause."""
+        return lost_accuracy(self.result, self.centred.result)
+
+    def by(self, grouping: str = "lane") -> pd.DataFrame:
+        """A row per lane, hand, kind, subdivision, density, gap, pattern or part."""
+        return pd.DataFrame(self.groups(grouping), columns=[grouping, *COLUMNS]).set_index(grouping)
+
+    def groups(self, grouping: str) -> list[dict[str, Any]]:
+        """The rows of `by`, as dictionaries."""
+        if grouping not in self._groups:
+            self._groups[grouping] = breakdown(self.result, self.judged, grouping)
+        return self._groups[grouping]
+
+    @cached_property
+    def judged(self) -> Judged:
+        """What each judgment on a note cost, as columns."""
+        return judged(self.result)
+
+    def worst_bars(self, count: int = 5) -> pd.DataFrame:
+        """The bars that cost most once the offset is set right, worst first."""
+        return worst_bars(self.result.replay.chart, self.centred.judged, count)
+
+    @cached_property
+    def timekeeping(self) -> Timekeeping:
+        """Circular statistics, autocorrelation and phase correction."""
+        return keep_time(self.result)
+
+    @cached_property
+    def frame_grid_hz(self) -> int | None:
+        """The frame rate whose grid the presses sit on, if they do."""
+        replay = self.result.replay
+        return frame_grid_hz(replay.time / replay.rate, self.summary["sd_ms"] or 0)
+
+    @cached_property
+    def findings(self) -> list[str]:
+        """A sentence for each habit that is more than noise."""
+        return [f"{finding.fact}." for finding in advice.findings(self)]
+
+    @cached_property
+    def advice(self) -> tuple[str, str, str]:
+        """Three sentences on what to do next."""
+        return advice.next_steps(self)
+
+    def as_dict(self) -> dict[str, Any]:
+        """All the answers as dictionaries, lists and numbers."""
+        time = self.timekeeping
+        models = {
+            "offset": self.offset,
+            "bias_and_spread": self.bias_and_spread,
+            "releases": self.releases,
+            "drift": self.drift,
+            "circular": time.circular,
+            "phase_correction": time.phase_correction,
+        }
+        return {
+            "advice": list(self.advice),
+            "findings": self.findings,
+            "frame_grid_hz": self.frame_grid_hz,
+            **{name: model and asdict(model) for name, model in models.items()},
+            "autocorrelation": [asdict(lag) for lag in time.autocorrelation],
+            "losses": self.losses.lost.to_dict(),
+            "worst_bars": self.worst_bars().to_dict("records"),
+            "by": {grouping: self.groups(grouping) for grouping in BY},
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join([repr(self.result), *self.advice])
+
+    def _repr_html_(self) -> str:
+        from rhythmlab.analysis.card import result_card
+
+        return result_card(self)
+
+
+Play = Analysis | Result | Replay
+
+
+def analyse(play: Play) -> Analysis:
+    """The answers about a result, or about a replay as it was played."""
+    return play if isinstance(play, Analysis) else Analysis(as_result(play))

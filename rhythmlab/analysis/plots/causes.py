@@ -1,0 +1,109 @@
+"""Where do I lose points, and what if?"""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from rhythmlab.analysis.advice import clock
+from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.plots import style
+from rhythmlab.analysis.rejudging import sweep
+from rhythmlab.judging import Result
+
+
+def losses(play: Play, *, ax: Axes | None = None) -> Axes:
+    """The accuracy that each cause cost, in the order in which they were mended."""
+    lost = analyse(play).losses.lost
+    return _bars(ax, "Lost accuracy, by cause", list(lost.index), lost)
+
+
+def worst_bars(play: Play, count: int = 6, *, ax: Axes | None = None) -> Axes:
+    """The bars of the song that cost most, once the offset is set right."""
+    bars = analyse(play).worst_bars(count)
+    names = [f"bar {bar} ({clock(at)})" for bar, at in zip(bars.bar, bars.start_s, strict=True)]
+    return _bars(ax, "The worst bars", names, bars.lost)
+
+
+def _bars(ax: Axes | None, title: str, names: list[str], lost: "pd.Series[float]") -> Axes:
+    ax = style.axes(ax, title, "accuracy lost (percentage points)", "")
+    style.name_rows(ax, names)
+    if not lost.any():
+        return style.say(ax, "No accuracy was lost")
+    ax.bar_label(ax.barh(range(len(lost)), lost * 100, color=style.HIT), fmt="%.2f", padding=3)
+    ax.margins(x=0.15)
+    return ax
+
+
+def breakdown(play: Play, by: str = "lane", *, ax: Axes | None = None) -> Axes:
+    """Each group's mean error with its 95% interval. One that is off beyond noise is a diamond."""
+    table = analyse(play).by(by)
+    ax = style.axes(ax, f"Mean error by {by}", style.ERROR, "")
+    style.name_rows(ax, list(table.index))
+    if not table.hits.any():
+        return style.say(ax, "No hits")
+    row, odd = np.arange(len(table)), table.stands_out.to_numpy(bool)
+    ax.axvline(0, color=style.GREY, linewidth=0.8)
+    ax.hlines(row, table.low_ms, table.high_ms, np.where(odd, style.MISS, style.HIT).tolist())
+    ax.plot(table.mean_ms[~odd], row[~odd], "o", color=style.HIT)
+    ax.plot(table.mean_ms[odd], row[odd], "D", color=style.MISS)
+    for place, group in enumerate(table.to_dict("records")[:60]):
+        words = f"{group['accuracy']:.1%} of {group['notes']}"
+        colour = {"color": style.MISS, "weight": "bold"} if group["loses_more"] else {}
+        where = ax.get_yaxis_transform()
+        ax.text(1, place, words, colour, transform=where, ha="right", va="center", size="small")
+    low, high = ax.get_xlim()
+    ax.set_xlim(low, high + 0.4 * (high - low))
+    return ax
+
+
+def offset_curve(play: Play, *, ax: Axes | None = None) -> Axes:
+    """The accuracy that the same presses earn under other offsets."""
+    analysis = analyse(play)
+    result, best = analysis.result, analysis.offset.best_ms
+    label = "← for an early player   offset (ms)   for a late one →"
+    ax = style.axes(ax, "Accuracy against offset", label, "accuracy (%)")
+    marks = [result.offset_ms, best.value if best else result.offset_ms]
+    reach = 1.2 * max(result.rules.grades[0].late_ms, analysis.summary["sd_ms"] or 0, 20)
+    offsets = np.linspace(min(marks) - reach, max(marks) + reach, _points(result))
+    _curve(ax, sweep(result, offset_ms=offsets), result.offset_ms, result)
+    if best:
+        ax.axvspan(best.low, best.high, 0, 0.87, color=style.TREND, alpha=0.4, label="best (95%)")
+    style.legend(ax)
+    return ax
+
+
+def window_curve(play: Play, *, ax: Axes | None = None) -> Axes:
+    """The accuracy that the same presses earn under narrower and wider windows."""
+    result = analyse(play).result
+    best = result.rules.grades[0]
+    half = (best.early_ms + best.late_ms) / 2
+    ax = style.axes(ax, "Accuracy against window width", "best window (± ms)", "accuracy (%)")
+    scales = np.union1d(np.geomspace(0.15, 2, _points(result) * 2 // 3), [1.0])
+    table = sweep(result, window_scale=scales)
+    _curve(ax, table.set_axis(scales * half), half, result)
+    style.legend(ax)
+    return ax
+
+
+def frame_rate_curve(play: Play, *, ax: Axes | None = None) -> Axes:
+    """The accuracy left if a game had read the keys only once a frame."""
+    result, rates = analyse(play).result, [15, 30, 60, 120, 240]
+    ax = style.axes(ax, "Accuracy if keys were polled", "frames a second", "accuracy (%)")
+    accuracy = sweep(result, frame_rate=rates).accuracy * 100
+    ax.plot(list(map(str, rates)), accuracy, "o-", color=style.HIT)
+    ax.axhline(result.accuracy * 100, color=style.MISS, linestyle="--", label="as played")
+    style.accuracy_ticks(ax.yaxis)
+    style.legend(ax)
+    return ax
+
+
+def _points(result: Result) -> int:
+    """How many points a curve gets. Each is a whole judging, and a long play needs few."""
+    return int(np.clip(26_000 // (len(result.judgments) + 1), 7, 41))
+
+
+def _curve(ax: Axes, table: pd.DataFrame, now: float, result: Result) -> None:
+    accuracy = pd.concat([table.accuracy, pd.Series({now: result.accuracy})])
+    ax.plot(accuracy.sort_index() * 100, ".-", color=style.HIT)
+    ax.plot(now, result.accuracy * 100, "D", color=style.MISS, label="as played")
+    style.accuracy_ticks(ax.yaxis)

@@ -1,0 +1,97 @@
+"""How did I do? The errors over the windows, and along the song."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from rhythmlab.analysis.labels import describe, name_of
+from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.plots import style
+from rhythmlab.analysis.stats.contrast import beyond_noise
+from rhythmlab.analysis.stats.trend import running
+
+
+def report(play: Play) -> style.Sheet:
+    """The histogram and the error over time, under the play's name and score."""
+    analysis = analyse(play)
+    result = analysis.result
+    figure = style.Sheet(figsize=(11, 4.2))
+    margins = {"left": 0.065, "right": 0.985, "top": 0.78, "bottom": 0.125, "wspace": 0.2}
+    left, right = figure.subplots(1, 2, width_ratios=[2, 3], gridspec_kw=margins)
+    histogram(analysis, ax=left)
+    errors_over_time(analysis, ax=right)
+    title = f"{style.one_line(name_of(result), 55)}: {result.accuracy:.2%}"
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in result.counts.items())
+    under = style.one_line(f"{describe(result)} · {counts}", 135)
+    figure.suptitle(title, fontsize="x-large", **style.verbatim(title))
+    figure.text(0.5, 0.88, under, ha="center", **style.verbatim(under))
+    return figure
+
+
+def histogram(play: Play, *, ax: Axes | None = None) -> Axes:
+    """The errors over the rules' windows, with the mean and its interval."""
+    analysis = analyse(play)
+    result, summary = analysis.result, analysis.summary
+    ax = style.axes(ax, "Errors over the windows", style.ERROR, "presses")
+    edges, counts = result.histogram()
+    for rank, grade in enumerate(result.rules.grades):
+        ax.axvspan(-grade.early_ms, grade.late_ms, color=style.WINDOW, alpha=0.11, linewidth=0)
+        if rank < 8:
+            name = style.one_line(grade.name, 12)
+            label = ax.text(-grade.early_ms, 0.99, name, **style.verbatim(name))
+            label.set(transform=ax.get_xaxis_transform(), rotation=90, va="top", fontsize=7)
+    ax.stairs(counts, edges, fill=True, color=style.HIT)
+    ax.axvline(0, color=style.GREY, linewidth=0.8)
+    ax.set(xlim=edges[[0, -1]], ylim=(0, max(counts.max(), 1) * 1.3))
+    ax.locator_params(axis="y", integer=True, nbins=5)
+    if summary["mean_ci_ms"] is None:
+        return style.say(ax, "One hit is too few for a mean" if summary["hits"] else "No hits")
+    height = counts.max() * 1.05
+    ax.plot(summary["mean_ci_ms"], [height] * 2, color=style.MISS, linewidth=2)
+    ax.plot(summary["mean_ms"], height, "D", color=style.MISS, markersize=4)
+    words = f"◆ mean {summary['mean_ms']:+.1f} ms\nSD {summary['sd_ms']:.1f} ms"
+    ax.text(0.99, 0.98, words, transform=ax.transAxes, ha="right", va="top", size="small")
+    return ax
+
+
+def errors_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
+    """Each hit's error, with the running mean. Misses have no error, and stand in a row below."""
+    analysis = analyse(play)
+    hits, columns = analysis.hits, analysis.result.columns
+    ax = style.axes(ax, "Errors along the song", "song time (s)", style.ERROR)
+    best = analysis.result.rules.grades[0]
+    reach = 1.05 * max(float(np.abs(hits.error_ms).max(initial=1)), best.early_ms, best.late_ms)
+    ax.axhspan(-best.early_ms, best.late_ms, color=style.WINDOW, alpha=0.18, linewidth=0)
+    ax.axhline(0, color=style.GREY, linewidth=0.8)
+    size = float(np.clip(90 / np.sqrt(len(hits.time) + 1), 1, 6))
+    dots = {"color": style.HIT, "markersize": size, "markeredgewidth": 0, "rasterized": size < 2}
+    ax.plot(hits.time, hits.error_ms, "o", alpha=0.7, label="hit", **dots)  # type: ignore[arg-type]
+    missed = columns["time"][columns["verdict"] == "miss"]
+    if len(missed):
+        row = np.full(len(missed), -1.1 * reach)
+        ax.plot(missed, row, "x", color=style.MISS, markersize=5, label="miss (no error)")
+    if drift := analysis.drift:
+        time, mean, _ = running(hits.time, hits.error_ms)
+        ax.plot(time, mean, color=style.TREND, linewidth=2, label="running mean")
+        ends = hits.time[[0, -1]]
+        line = drift.change_ms.value * (ends - hits.time.mean()) / np.ptp(ends)
+        real = beyond_noise(drift.change_ms)
+        label = f"trend {drift.change_ms.value:+.0f} ms" if real else "trend (within noise)"
+        ax.plot(ends, hits.error_ms.mean() + line, "--", color="black", linewidth=1, label=label)
+    ax.set_ylim(-1.2 * reach, reach)
+    style.legend(ax, room=0.1)
+    return ax if len(hits.time) else style.say(ax, "No hits")
+
+
+def spread_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
+    """The running SD of the errors. It climbs if the player tires."""
+    analysis = analyse(play)
+    ax = style.axes(ax, "Spread along the song", "song time (s)", "SD of errors (ms)")
+    if analysis.drift is None:
+        return style.say(ax, "Too few hits for a trend")
+    time, _, sd = running(analysis.hits.time, analysis.hits.error_ms)
+    change = analysis.drift.spread_change_ms
+    label = f"start to end: {change:+.0f} ms" + ("" if beyond_noise(change) else ", within noise")
+    ax.plot(time, sd, color=style.HIT, label=label)
+    ax.set_ylim(0, max(sd.max(), 1))
+    style.legend(ax)
+    return ax

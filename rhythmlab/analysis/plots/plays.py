@@ -1,0 +1,138 @@
+"""Many plays: one player over time, two plays side by side, and a class."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from rhythmlab.analysis.classroom import by_player, class_means, errors_by_player, pooled_errors
+from rhythmlab.analysis.history import Sources, history, hit_table
+from rhythmlab.analysis.improving import ALIKE
+from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.plots import style
+from rhythmlab.errors import RhythmLabError
+
+MEASURES = {
+    "sd_ms": "SD of errors (ms)",
+    "accuracy": "accuracy (%)",
+    "mean_ms": "← early   mean error (ms)   late →",
+    "unstable_rate": "unstable rate (10 × SD in ms)",
+}
+MOST_STUDENTS = 120
+
+
+def _table(plays: "pd.DataFrame | Sources") -> pd.DataFrame:
+    return plays if isinstance(plays, pd.DataFrame) else history(plays)
+
+
+def progress(
+    plays: "pd.DataFrame | Sources" = None, measure: str = "sd_ms", *, ax: Axes | None = None
+) -> Axes:
+    """A measure over the plays of `rl.history`. Lines join one player's plays of one chart."""
+    if measure not in MEASURES:
+        raise RhythmLabError(f"There is no measure {measure!r}. Choose from {', '.join(MEASURES)}.")
+    table = _table(plays).reset_index(drop=True)
+    ax = style.axes(ax, _titled("Plays over time", table), "play, oldest first", MEASURES[measure])
+    values = table[measure] * (100 if measure == "accuracy" else 1)
+    if values.isna().all():
+        return style.say(ax, "No plays yet")
+    tasks = sorted(table.groupby(ALIKE, dropna=False).indices.values(), key=len, reverse=True)
+    looks = [("o-", style.HIT), ("s-", style.MISS), ("^-", "#009e73")]
+    for rows, (marks, colour) in zip(tasks, looks, strict=False):
+        ax.plot(np.add(rows, 1), values[rows], marks, color=colour, markersize=4, label="chart")
+    if others := tasks[len(looks) :]:
+        rest = np.concatenate(others)
+        ax.plot(rest + 1, values[rest], ".", color=style.GREY, label="others")
+    ax.locator_params(axis="x", integer=True)
+    style.legend(ax, columns=2, room=0.25)
+    several = table.player.nunique() > 1
+    for text, rows in zip(ax.legend_.get_texts(), tasks[: len(looks)], strict=False):  # type: ignore[union-attr]
+        first = table.iloc[rows[0]]
+        name = style.one_line(f"{first.player}: {first.title}" if several else first.title, 26)
+        text.set(text=name, **style.verbatim(name))
+    return ax
+
+
+def comparison(first: Play, second: Play, *, ax: Axes | None = None) -> Axes:
+    """Two plays' errors, one over the other."""
+    ax = style.axes(ax, "Two plays", style.ERROR, "share of hits (%)")
+    plays = [analyse(first), analyse(second)]
+    edges = max((play.result.histogram()[0] for play in plays), key=lambda edges: edges[-1])
+    looks = [("first", style.HIT, "-"), ("second", style.MISS, "--")]
+    for play, (name, colour, line) in zip(plays, looks, strict=True):
+        errors = play.hits.error_ms
+        share = 100 * np.histogram(errors, edges)[0] / max(len(errors), 1)
+        label = f"{name}{' (simulated)' * play.result.replay.simulated}: {play.result.accuracy:.2%}"
+        ax.stairs(share, edges, color=colour, linestyle=line, linewidth=1.5, label=label)
+    ax.axvline(0, ymax=0.87, color=style.GREY, linewidth=0.8)
+    style.legend(ax)
+    return ax
+
+
+def group(plays: "pd.DataFrame | Sources", *, ax: Axes | None = None) -> Axes:
+    """A row per player, steadiest first: the mean error, and one SD to each side of it."""
+    table = _table(plays)
+    players = by_player(table).dropna(subset="sd_ms").sort_values("sd_ms")
+    own_figure = ax is None
+    ax = style.axes(ax, _titled("Bias and spread of each player", table), style.ERROR, "")
+    if own_figure:
+        ax.figure.set_figheight(group_height(len(players)))  # type: ignore[union-attr]
+    style.name_rows(ax, list(players.index))
+    if players.empty:
+        return style.say(ax, "No hits")
+    row, mean, sd = np.arange(len(players)), players.mean_ms, players.sd_ms
+    ax.axvline(0, color=style.GREY, linewidth=0.8)
+    ax.hlines(row, mean - sd, mean + sd, style.WINDOW, linewidth=3, label="± 1 SD")
+    ax.plot(mean, row, "o", color=style.HIT, markersize=4, label="mean")
+    if len(players) > 2:
+        whole = class_means(table).to_dict("index")["mean_ms"]
+        ax.axvspan(whole["low"], whole["high"], color=style.TREND, alpha=0.3, label="group (95%)")
+    style.legend(ax, room=max(0.08, 1 / len(players)))
+    return ax
+
+
+def group_height(players: int) -> float:
+    """The inches that `group` needs."""
+    return max(3.6, 1.2 + 0.2 * min(players, 60))
+
+
+def student(hits: "pd.DataFrame | Sources", player: str, *, ax: Axes | None = None) -> Axes:
+    """One player's errors over all their plays, from a folder or from `rl.hit_table`."""
+    table = hits if isinstance(hits, pd.DataFrame) else hit_table(hits)
+    edges, counts = pooled_errors(errors_by_player(table))
+    if player not in counts:
+        raise RhythmLabError(f"Nobody is called {player!r}. There are {', '.join(counts)[:300]}.")
+    ax = style.axes(ax, player, style.ERROR, "hits")
+    ax.stairs(counts[player], edges, fill=True, color=style.HIT)
+    ax.axvline(0, color=style.GREY, linewidth=0.8)
+    return ax
+
+
+def students(hits: "pd.DataFrame | Sources") -> style.Sheet:
+    """A histogram for each player, all on one scale, from a folder or from `rl.hit_table`."""
+    table = hits if isinstance(hits, pd.DataFrame) else hit_table(hits)
+    edges, counts = pooled_errors(errors_by_player(table))
+    if len(counts) > MOST_STUDENTS:
+        raise RhythmLabError(f"{len(counts)} players are too many for one figure. Plot the group.")
+    across = min(max(len(counts), 1), 5)
+    down = max(math.ceil(len(counts) / across), 1)
+    height = 1.4 * down + 1.1
+    figure = style.Sheet(figsize=(max(2.2 * across, 5), height))
+    margins = {"top": 1 - 0.7 / height, "bottom": 0.65 / height, "left": 0.06, "right": 0.98}
+    grid = figure.add_gridspec(down, across, hspace=0.6, **margins)
+    for place, (player, own) in enumerate(counts.items()):
+        ax = style.axes(figure.add_subplot(grid[place]), style.one_line(player, 16), "", "")
+        ax.stairs(own, edges, fill=True, color=style.HIT)
+        ax.axvline(0, color=style.GREY, linewidth=0.8)
+        ax.set(yticks=[], xticks=np.array([-0.8, 0, 0.8]) * (edges[-1] + edges[-2]) / 2)
+    figure.suptitle(_titled("Errors of each player", table) if counts else "No hits")
+    figure.supxlabel(style.ERROR, size="medium")
+    figure.supylabel("hits", size="medium")
+    return figure
+
+
+def _titled(title: str, table: pd.DataFrame) -> str:
+    if not table.simulated.any():
+        return title
+    return f"{title} ({'simulated' if table.simulated.all() else 'some simulated'})"

@@ -1,0 +1,106 @@
+"""What the figures share: axes, colours, and users' text that stays text."""
+
+import io
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+
+from rhythmlab.analysis.labels import COLOURS
+
+HIT, WINDOW, MISS, TREND = (COLOURS[name] for name in ("hit", "window", "miss", "trend"))
+GREY = "#777777"
+ERROR = "← early   error (ms)   late →"
+
+
+class Sheet(Figure):
+    """A figure that pyplot does not know of. It shows once, as a cell's value, and never leaks."""
+
+    def png(self, dpi: float = 100) -> bytes:
+        """The picture."""
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=dpi, pil_kwargs={"compress_level": 3})
+        return picture.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+
+def sheet_of(draw: Callable[..., object], width: float = 5.5, height: float = 3.3) -> Sheet:
+    """One plot on a sheet, in inches. Setting the margins here is twice as quick as a layout."""
+    sheet = Sheet(figsize=(width, height))
+    ax = sheet.add_subplot()
+    draw(ax=ax)
+    named_rows = ax.yaxis_inverted()
+    names = (
+        [label.get_window_extent().width for label in ax.get_yticklabels()] if named_rows else []
+    )
+    left = max(0.8, max(names, default=0) / sheet.dpi + 0.2)
+    sheet.subplots_adjust(left / width, 0.55 / height, 1 - 0.15 / width, 1 - 0.35 / height)
+    return sheet
+
+
+def axes(ax: Axes | None, title: str, x: str, y: str) -> Axes:
+    """The given axes, or those of a new pyplot figure, with a title and units."""
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        ax = plt.subplots(figsize=(6.4, 3.6), layout="constrained")[1]
+    # A fixed y spares matplotlib measuring every tick to place the title.
+    ax.set_title(one_line(title), y=1.0, **verbatim(title))
+    ax.set(xlabel=x, ylabel=y)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def one_line(text: object, width: int = 70) -> str:
+    """A title or a name, cut to fit."""
+    words = " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
+    return words if len(words) <= width else words[: width - 1] + "…"
+
+
+def verbatim(*texts: object) -> dict[str, Any]:
+    """Text options under which $ is no maths, and Japanese, Korean and Chinese have their font."""
+    options: dict[str, Any] = {"parse_math": False, "usetex": False}
+    if any(max(str(text), default="") >= "\u1100" for text in texts):
+        options["fontfamily"] = [*matplotlib.rcParams["font.family"], _east_asian_font()]
+    return options
+
+
+@cache
+def _east_asian_font() -> str:
+    path = str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf")
+    font_manager.fontManager.addfont(path)
+    return font_manager.FontProperties(fname=path).get_name()
+
+
+def name_rows(ax: Axes, names: list[str]) -> None:
+    """Label rows 0, 1, … from the top. Past 60 they would overlap, and go unnamed."""
+    shown = [one_line(name, 24) for name in names] if len(names) <= 60 else []
+    ax.set_yticks(range(len(shown)), shown, **verbatim(*shown))
+    ax.set_ylim(max(len(names), 1) - 0.5, -0.5)
+
+
+def say(ax: Axes, sentence: str) -> Axes:
+    """Write why there is nothing to draw."""
+    box = {"facecolor": ax.get_facecolor(), "edgecolor": "none"}
+    ax.text(0.5, 0.5, sentence, transform=ax.transAxes, ha="center", va="center", bbox=box)
+    return ax
+
+
+def accuracy_ticks(axis: Axis) -> None:
+    """Plain percentages, and none over 100 in the room left for a legend."""
+    axis.set_major_formatter(lambda tick, _: f"{tick:g}" if tick < 100.0001 else "")
+
+
+def legend(ax: Axes, columns: int = 4, room: float = 0.16) -> None:
+    """A legend along the top, in room made for it."""
+    low, high = ax.get_ylim()
+    ax.set_ylim(low, high + room * (high - low))
+    ax.legend(loc="upper center", ncols=columns, frameon=False, fontsize="small", borderpad=0)

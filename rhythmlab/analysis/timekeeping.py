@@ -1,0 +1,144 @@
+"""How do I keep time? The statistics of tapping research, for a play or for taps to a metronome."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.analysis.groups import is_rest
+from rhythmlab.analysis.rejudging import as_result
+from rhythmlab.analysis.stats import phase_correction as correcting
+from rhythmlab.analysis.stats.circular import Circular, circular_statistics, phases
+from rhythmlab.analysis.stats.level import BiasAndSpread, bias_and_spread
+from rhythmlab.analysis.stats.serial import WingKristofferson, autocorrelation, wing_kristofferson
+from rhythmlab.analysis.taps import Taps
+from rhythmlab.judging import Replay, Result
+from rhythmlab.judging.summary import played_notes, timed_hits
+from rhythmlab.judging.uncertainty import Estimate, Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Timekeeping:
+    """Each model is None, or empty, where the taps are too few for it; `sentences` says so."""
+
+    asynchronies_ms: Floats
+    """One for each onset or chord, with NaN at each miss and rest."""
+    phases: Floats
+    intervals_ms: Floats
+    """Between the taps made after the metronome stopped."""
+    asynchrony: BiasAndSpread | None
+    circular: Circular | None
+    autocorrelation: list[Estimate]
+    """At lags 1, 2, …"""
+    phase_correction: correcting.PhaseCorrection | None
+    wing_kristofferson: WingKristofferson | None
+
+    @property
+    def sentences(self) -> list[str]:
+        """The models in words."""
+        paced = len(self.asynchronies_ms) or not len(self.intervals_ms)
+        said = [self._locking(), self._memory(), self._correction()] if paced else []
+        return [*said, self._continuation()] if len(self.intervals_ms) else said
+
+    def summary(self) -> dict[str, Any]:
+        """The usual figures as plain numbers, with None for a model that was not fitted."""
+        level, circle = self.asynchrony, self.circular
+        paced, alone = self.phase_correction, self.wing_kristofferson
+        return {
+            "taps": int(np.isfinite(self.asynchronies_ms).sum()),
+            "mean_ms": level and level.bias_ms.value,
+            "mean_ci_ms": level and (level.bias_ms.low, level.bias_ms.high),
+            "sd_ms": level and level.spread_ms.value,
+            "vector_length": circle and circle.length,
+            "rayleigh_p": circle and circle.rayleigh_p,
+            "lag1": self.autocorrelation[0].value if self.autocorrelation else None,
+            "alpha": paced and paced.alpha.value,
+            "interval_ms": alone and alone.mean_interval_ms,
+            "clock_sd_ms": alone and alone.clock_sd_ms,
+            "motor_sd_ms": alone and alone.motor_sd_ms,
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join(self.sentences)
+
+    def _locking(self) -> str:
+        circle, level = self.circular, self.asynchrony
+        if circle is None or level is None:
+            return "There are too few taps on the beat to say how closely they follow it."
+        test = f"vector length {circle.length:.2f}, Rayleigh p "
+        test += "< 0.001" if circle.rayleigh_p < 0.001 else f"= {circle.rayleigh_p:.3f}"
+        if not circle.locked:
+            return f"The taps cannot be told from random ones ({test})."
+        return (
+            f"The taps follow the beat ({test}). Onset by onset, the mean asynchrony is "
+            f"{level.bias_ms:+.1f} ms and the SD {level.spread_ms:.1f} ms."
+        )
+
+    def _memory(self) -> str:
+        if not self.autocorrelation:
+            return "There are too few varying taps in a row for an autocorrelation."
+        r = self.autocorrelation[0]
+        meaning = "Errors carry over" if r.value > 0 else "Early and late alternate"
+        meaning = "No error can be shown to carry over" if 0 in r else meaning
+        return f"{meaning} from one tap to the next: the lag-1 correlation is {r:.2f}."
+
+    def _correction(self) -> str:
+        model = self.phase_correction
+        if model is None:
+            return (
+                f"Phase correction is not fitted: it takes {correcting.FEWEST} varying taps on a "
+                f"steady beat, in unbroken runs of {correcting.SHORTEST_RUN} or more."
+            )
+        caution = "; errors this close to independent determine it only weakly"
+        return (
+            f"Each tap corrects a share α = {model.alpha:.2f} of the last error, "
+            f"from {model.n} steady taps{caution if model.weakly_determined else ''}."
+        )
+
+    def _continuation(self) -> str:
+        model = self.wing_kristofferson
+        if model is None:
+            return "There are too few taps after the metronome for the Wing-Kristofferson model."
+        tempo = f"Alone, the taps came every {model.mean_interval_ms:.0f} ms"
+        if not model.fits:
+            return f"{tempo}; the Wing-Kristofferson model does not fit (a variance is negative)."
+        return (
+            f"{tempo}, with a clock variance of {model.clock_variance:.0f} ms² and a motor "
+            f"variance of {model.motor_variance:.0f} ms² (Wing-Kristofferson)."
+        )
+
+
+def keep_time(play: Result | Replay | Taps) -> Timekeeping:
+    """Fit every model of timekeeping that the taps allow."""
+    if isinstance(play, Taps):
+        onsets, taps = play.onsets, play.taps - play.offset_ms / 1000
+        errors, intervals = play.asynchronies_ms, play.continuation_ms
+    else:
+        onsets, taps, errors = _by_onset(as_result(play))
+        intervals = np.empty(0)
+    gaps = np.diff(onsets)
+    angles = phases(onsets, taps)
+    circle = circular_statistics(angles, 1000 * float(np.median(gaps))) if len(gaps) else None
+    flowing = np.insert(errors, 1 + np.flatnonzero(is_rest(gaps)), np.nan)
+    uneven = np.abs(np.diff(gaps)) > 0.05 * gaps[1:]
+    steady = np.insert(errors, 2 + np.flatnonzero(uneven), np.nan)
+    return Timekeeping(
+        asynchronies_ms=flowing,
+        phases=angles,
+        intervals_ms=intervals,
+        asynchrony=bias_and_spread(errors[~np.isnan(errors)]),
+        circular=circle,
+        autocorrelation=autocorrelation(flowing),
+        phase_correction=correcting.phase_correction(steady),
+        wing_kristofferson=wing_kristofferson(intervals),
+    )
+
+
+def _by_onset(result: Result) -> tuple[Floats, Floats, Floats]:
+    """The onsets and every press in real seconds, and the mean error at each onset."""
+    replay, hits = result.replay, timed_hits(result)
+    onsets = np.unique(replay.chart.time[played_notes(result)])
+    place = np.searchsorted(onsets, replay.chart.time[hits.note])
+    count = np.bincount(place, minlength=len(onsets))
+    errors = np.bincount(place, hits.error_ms, len(onsets)) / np.where(count, count, np.nan)
+    return onsets / replay.rate, replay.time / replay.rate - result.offset_ms / 1000, errors
