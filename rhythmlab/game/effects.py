@@ -11,6 +11,7 @@ class Effect(GameObject):
 
     seconds = 0.3
     sheet = ""
+    scale = 1.0
 
     def __init__(self, x: float, y: float, start: float, tag: str = "effect") -> None:
         self.x, self.y, self.start, self.tag = x, y, start, tag
@@ -27,15 +28,21 @@ class Effect(GameObject):
     def draw_at(self, canvas: Canvas, age: float) -> None:
         """Draw it as it is `age` seconds after its start."""
         sheet = SPRITES[self.sheet]
-        draw_centred(
-            canvas, sheet.animate_once(age, self.seconds / sheet.num_frames), self.x, self.y
-        )
+        picture = sheet.animate_once(age, self.seconds / sheet.num_frames)
+        draw_centred(canvas, picture, self.x, self.y, self.scale)
 
 
 class Spark(Effect):
     """The burst of a good hit."""
 
     sheet = "spark"
+
+
+class SmallSpark(Spark):
+    """For stages with many notes a second, where a big burst would hide the next."""
+
+    seconds = 0.16
+    scale = 0.75
 
 
 class Cross(Effect):

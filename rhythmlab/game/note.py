@@ -51,6 +51,8 @@ class Note(ABC):
     """Every subclass by its name in lower case. Defining one again replaces it."""
     interval_beat: float = 4.0
     """Beats from appearing to reaching the player. A chart can set it for each note."""
+    overshoot: float = OVERSHOOT
+    """It may be less, where the screen ends soon after the target."""
     vanishes_when_hit: bool = True
     state: NoteState = NoteState.WAITING
 
@@ -107,7 +109,7 @@ class Note(ABC):
 
     def is_out_of_range(self, now: float) -> bool:
         """Whether it has yet to appear, or all of it has left the screen."""
-        return self.progress(now) < 0 or self.progress(now, self.end_pos) > 1 + OVERSHOOT
+        return self.progress(now) < 0 or self.progress(now, self.end_pos) > 1 + self.overshoot
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} at {self.time_pos:.3f} s, {self.state.value}>"

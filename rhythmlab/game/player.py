@@ -9,11 +9,11 @@ from rhythmlab.audio import effect
 from rhythmlab.engine import Box, Clip, Frame, GameObject, Reaction
 from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.game.avatar import Avatar
+from rhythmlab.game.backdrop import GROUND
 from rhythmlab.game.effects import Dust, Effect, Rubble
 from rhythmlab.game.look import SPRITES
 from rhythmlab.game.note import AvoidType
 
-GROUND = 360
 TARGET_X, ENTRY_X = 232, WIDTH + 40
 STRIDE = 0.045
 """Seconds that each frame of the run cycle lasts."""

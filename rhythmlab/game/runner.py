@@ -2,11 +2,11 @@
 
 from rhythmlab.engine import Box
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
-from rhythmlab.game.backdrop import draw_city, pulse
+from rhythmlab.game.backdrop import GROUND, draw_city, pulse
 from rhythmlab.game.look import MIST, PAPER, SPRITES, draw_centred, key_name, write
 from rhythmlab.game.note import AvoidType, Note, Track
 from rhythmlab.game.obstacles import Drone, Glitch, Hold, Speaker
-from rhythmlab.game.player import GROUND, TARGET_X, Player
+from rhythmlab.game.player import TARGET_X, Player
 from rhythmlab.game.scroll import steadied
 from rhythmlab.game.stage import Stage
 
@@ -32,23 +32,22 @@ class Runner(Stage):
         return Player()
 
     def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
-        return Hold if is_hold else (Speaker, Drone, Glitch)[lane]
+        return Hold if is_hold and self.rules.holds != "as taps" else (Speaker, Drone, Glitch)[lane]
 
     def touch_zone(self, lane: int) -> Box:
         return Box(lane * WIDTH / 3, 0, WIDTH / 3, HEIGHT)
 
     def draw(self, canvas: Canvas, now: float) -> None:
-        beat = self.track.beat_at(now)
-        draw_city(canvas, beat, self.speed)
+        glow = pulse(self.beat_to_dance_to(now))
+        draw_city(canvas, self.track.beat_at(now), self.speed, glow)
         # The target line swells on each beat, for those who cannot hear it.
-        swell = 2 + 3 * pulse(beat)
+        swell = round(6 + 9 * glow)
+        canvas.fill_style = f"{PAPER}24"
+        canvas.fill_rect(TARGET_X - swell, GROUND - 118, 2 * swell, 118)
         canvas.fill_style = PAPER
-        canvas.global_alpha = 0.14
-        canvas.fill_rect(TARGET_X - 3 * swell, GROUND - 118, 6 * swell, 118)
-        canvas.global_alpha = 1.0
         canvas.fill_rect(TARGET_X - 1, GROUND - 118, 2, 126)
         for move, keys in zip(AvoidType, self.keys, strict=False):
-            x = (move + 0.5) * WIDTH / 3 - 50
-            draw_centred(canvas, SPRITES["noteBadge"].frame(move), x, 430, scale=0.75)
+            x = (2 * move + 1) * WIDTH // 6 - 50
+            draw_centred(canvas, SPRITES["noteBadge"].frame(move), x, 432, scale=0.75)
             hint = f"{move.name.lower()}: {' or '.join(map(key_name, keys))}"
-            write(canvas, hint, x + 18, 435, 14, MIST, "left")
+            write(canvas, hint, x + 18, 437, 14, MIST, "left")

@@ -10,7 +10,7 @@ from functools import partial
 from numbers import Real
 
 from rhythmlab.audio import effect
-from rhythmlab.engine import Box, Frame, Scene, Texture
+from rhythmlab.engine import Box, Button, Frame, Scene, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.engine.speaker import Audible
 from rhythmlab.errors import RhythmLabError
@@ -18,6 +18,7 @@ from rhythmlab.game.backdrop import draw_city
 from rhythmlab.game.in_game import InGame
 from rhythmlab.game.look import GOLD, MIST, SPRITES, draw_centred, draw_panel, write
 from rhythmlab.game.menu import Choice, Menu
+from rhythmlab.game.rests import Rests
 from rhythmlab.game.scoreboard import draw_lap, draw_scoreboard
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.song import Song, clock_text
@@ -72,10 +73,20 @@ class Title(Menu):
 class Playing(InGame):
     """`InGame`, joined to the scenes around it."""
 
+    def __init__(self, song: Song, settings: Settings | None = None, start: float = 0.0) -> None:
+        super().__init__(song, settings, start)
+        self.rests = Rests(song, self.stage.notice_at)
+        self._skip = Button(ENTER[0], self.rests.sign)
+
     def update(self, frame: Frame) -> None:
         super().update(frame)
+        self._offer_to_skip(frame)
         if frame.pressed(QUICK_RETRY) and QUICK_RETRY not in self.keyboard and not self.result:
             frame.events.change_scene(CountIn(self.song))
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        super().draw(canvas, frame)
+        self.rests.draw(canvas, self.now, can_skip=self._skip in self.controls.buttons)
 
     def on_finish(self, result: Result, frame: Frame) -> None:
         if self.song.loop:
@@ -88,6 +99,18 @@ class Playing(InGame):
 
     def pause_screen(self) -> Scene:
         return Paused(self, self.song)
+
+    def _offer_to_skip(self, frame: Frame) -> None:
+        """Enter skips a long intro, for as long as that would gain time."""
+        buttons, rest = self.controls.buttons, self.rests.at(self.now)
+        if self._skip in buttons:
+            buttons.remove(self._skip)
+        if rest and rest.is_intro and not any(key in self.keyboard for key in ENTER):
+            go = rest.end + self.song.rate
+            if self.now < go - 3 * self.song.rate:
+                buttons.insert(0, self._skip)
+                if frame.pressed(*ENTER):
+                    frame.events.change_scene(CountIn(self.song, go=go))
 
 
 class CountIn(Scene):
@@ -119,10 +142,11 @@ class CountIn(Scene):
                 frame.speaker.play(effect(name), at, volume=game.settings.volume)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        self.game.draw(canvas, frame)
+        InGame.draw(self.game, canvas, frame)  # The sign of a long intro waits for its turn.
         number = sum(time > self.game.now for time in self.counts)
         if 1 <= number <= 3:
-            write(canvas, str(number), WIDTH / 2, 200, 110)
+            x, y = self.game.stage.notice_at
+            write(canvas, str(number), x, y + 30, 84)
         if self.last_lap:
             draw_lap(canvas, self.last_lap)
 

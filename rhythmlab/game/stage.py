@@ -15,12 +15,13 @@ from rhythmlab.engine.canvas import Canvas
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.avatar import Avatar
 from rhythmlab.game.note import Note, Track
-from rhythmlab.game.scroll import Floats, Scroll, short_gap, usual_bpm
+from rhythmlab.game.scroll import Floats, Scroll, short_gap, steadied, usual_bpm
 from rhythmlab.game.settings import Settings
 from rhythmlab.judging import Rules, rules_for
 
 FORMAT_WORDS = frozenset({"", "big", "roll", "big roll", "balloon", "lift"})
 """What other games' files put in `kind`. A stage that has no look for one uses its usual note."""
+FASTEST_PULSE_BPM = 180
 
 
 class Stage(ABC):
@@ -36,6 +37,8 @@ class Stage(ABC):
     verdict_at: tuple[float, float]
     error_bar_at: tuple[float, float]
     combo_at: tuple[float, float]
+    notice_at: tuple[float, float] = (400, 170)
+    """The middle of the count-in's numbers, and of the sign that counts down a long rest."""
     error_bar_half: int = 110
     corner_width: int = 300
     """The room for the title and for the score, in the top corners."""
@@ -49,6 +52,7 @@ class Stage(ABC):
     def __init__(self, chart: Chart, settings: Settings, rules: Rules | None = None) -> None:
         self.chart, self.settings, self.rules = chart, settings, rules or rules_for(chart)
         self.track = self.new_track()
+        self._steady = steadied(chart)
         self.bpm = usual_bpm(chart)
         four_beats = Note.interval_beat * 60 / self.bpm
         roomy = min(four_beats, short_gap(chart) * self.notes_along_the_way)
@@ -84,6 +88,11 @@ class Stage(ABC):
     def speeds(self, times: Floats) -> float | Floats:
         """The speed of the notes at `times`: one for all, or one for each."""
         return self.speed
+
+    def beat_to_dance_to(self, now: float) -> float:
+        """The beat for scenery, halved in a fast song until it is too slow to flicker."""
+        halvings = max(math.ceil(math.log2(self.bpm / FASTEST_PULSE_BPM)), 0)
+        return float(self._steady.beat_at(now) / 2**halvings)
 
     def buttons(self) -> list[Button]:
         """Where a touch or a click counts as a key."""

@@ -3,10 +3,12 @@
 from inspect import isabstract
 
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.game.drum import Drum
+from rhythmlab.game.lanes import Lanes
 from rhythmlab.game.runner import Runner
 from rhythmlab.game.stage import Stage
 
-STAGES: dict[str, type[Stage]] = {"runner": Runner}
+STAGES: dict[str, type[Stage]] = {"runner": Runner, "lanes": Lanes, "drum": Drum}
 
 
 def stage_named(name: str | type[Stage]) -> type[Stage]:
