@@ -1,0 +1,14 @@
+from .charts import chart_picture as chart_picture
+from .charts import chart_viewer as chart_viewer
+from .clock_figures import clock_drift as clock_drift
+from .clock_figures import clock_errors as clock_errors
+from .clock_figures import clock_lab as clock_lab
+from .clocks import clock_results as clock_results
+from .figures import described as described
+from .lives import lifecycle as lifecycle
+from .phase_figure import phases as phases
+from .sprites import sprite_sheet as sprite_sheet
+from .sprites import sprite_viewer as sprite_viewer
+from .stepping import stepper as stepper
+from .window_figures import window_explorer as window_explorer
+from .window_figures import windows as windows

@@ -1,0 +1,84 @@
+"""Figures with their text descriptions, still or under sliders.
+
+Each static figure leaves a description of what it shows in `ax.get_label()`.
+"""
+
+import sys
+from base64 import b64encode
+from collections.abc import Callable, Iterable
+from html import escape
+from io import BytesIO
+from typing import Any
+
+import ipywidgets
+from IPython.display import Image
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from rhythmlab.analysis.plots import style
+from rhythmlab.course.inspectors.panel import Panel, row
+
+GREEN = "#009e73"
+
+
+def sized(ax: Axes | None, width: float, height: float) -> Axes:
+    """The given axes, or those of a new pyplot figure of this size in inches."""
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(figsize=(width, height), layout="constrained")[1]
+
+
+def described(ax: Axes, text: str | None = None) -> Image:
+    """The whole figure as a picture whose alt text is `text`, or its axes' descriptions."""
+    figure = ax.figure.figure
+    text = text or " ".join(filter(None, (str(each.get_label()) for each in figure.axes)))
+    picture = Image(_png(figure), alt=text)  # type: ignore[no-untyped-call]
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close(figure)  # Or the notebook would show it a second time.
+    return picture
+
+
+class LiveFigure(Panel):
+    """Sliders over a figure. `draw(ax, **values)` runs again whenever one of them moves."""
+
+    def __init__(
+        self, name: str, draw: Callable[..., object], hint: str = "", **controls: Any
+    ) -> None:
+        self.controls, self._draw = controls, draw
+        figure = style.Sheet(figsize=(8.8, 3.5), dpi=100)
+        # Fixed margins: working out a layout would cost more than drawing.
+        self._ax = figure.add_axes((0.085, 0.14, 0.9, 0.77))
+        self._picture = ipywidgets.HTML()
+        note = ipywidgets.HTML(f'<p class="rhythmlab-quiet">{escape(hint)}</p>')
+        super().__init__(name, [row(*controls.values()), self._picture, note])
+        for control in controls.values():
+            control.observe(self._redraw, "value")
+        self._redraw()
+
+    @property
+    def description(self) -> str:
+        """What the figure shows now, in words."""
+        return str(self._ax.get_label())
+
+    def _redraw(self, change: object = None) -> None:
+        ax = self._ax
+        # Clearing the axes would build all their ticks again, which is half of the work.
+        drawn: Iterable[Any] = [*ax.lines, *ax.patches, *ax.texts, *ax.collections]
+        for artist in drawn:
+            artist.remove()
+        ax.relim()
+        ax.autoscale()
+        self._draw(ax, **{name: control.value for name, control in self.controls.items()})
+        data, words = b64encode(_png(ax.figure.figure)).decode(), escape(self.description)
+        self._picture.value = (
+            f'<img width="880" height="350" style="height: auto" alt="{words}" '
+            f'src="data:image/png;base64,{data}">'
+        )
+
+
+def _png(figure: Figure) -> bytes:
+    file = BytesIO()
+    figure.savefig(file, format="png", pil_kwargs={"compress_level": 2})
+    return file.getvalue()

@@ -1,0 +1,82 @@
+"""The box that every inspector sits in."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+import jinja2
+
+_FOLDER = Path(__file__).parent
+
+
+class Panel(ipywidgets.VBox):  # type: ignore[misc]
+    """A column of widgets that closes them all when it is closed."""
+
+    def __init__(self, name: str, children: Iterable[Any]) -> None:
+        self._name = name
+        sheet = ipywidgets.HTML(f"<style>{_css()}</style>", layout={"display": "none"})
+        super().__init__([sheet, *children])
+        self.add_class("rhythmlab-inspector")
+        self.add_class(f"rhythmlab-{name.replace(' ', '-')}")
+
+    def close(self) -> None:
+        """Close every widget that this one made."""
+        if self.comm is not None:
+            _close_parts(self)
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"<rhythmlab {self._name}: run this cell in Jupyter to use it>"
+
+
+def _close_parts(widget: Any) -> None:
+    for child in getattr(widget, "children", ()):
+        _close_parts(child)
+        child.close()
+    for part in ("layout", "style"):
+        if widget.has_trait(part):
+            getattr(widget, part).close()
+
+
+def row(*children: Any) -> Any:
+    """Widgets side by side, which wrap in a narrow window."""
+    return ipywidgets.HBox(children).add_class("rhythmlab-row")
+
+
+def button(label: str, action: Callable[[], object], tooltip: str = "", **traits: Any) -> Any:
+    """A button as wide as its label."""
+    made = ipywidgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"}, **traits)
+    made.on_click(lambda _: action())
+    return made
+
+
+def slider(label: str, value: float, low: float, high: float, step: float = 1) -> Any:
+    """A slider with room for its label."""
+    decimals = len(f"{step:g}".partition(".")[2])
+    return ipywidgets.FloatSlider(
+        value,
+        min=low,
+        max=high,
+        step=step,
+        description=label,
+        readout_format=f".{decimals}f",
+        style={"description_width": "135px"},
+        layout={"width": "400px", "max_width": "98%"},
+    )
+
+
+def render(template: str, **values: Any) -> str:
+    """One of this folder's HTML templates. Every value goes in as text."""
+    return _templates().get_template(template).render(values)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    return jinja2.Environment(loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True)
+
+
+@cache
+def _css() -> str:
+    return (_FOLDER / "panel.css").read_text(encoding="utf-8")
