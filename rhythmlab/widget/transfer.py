@@ -31,6 +31,11 @@ def safe_name(name: str) -> str:
     return stem + suffix
 
 
+def describe(error: Exception) -> str:
+    """Why something failed, for the user to read."""
+    return str(error) if isinstance(error, RhythmLabError) else f"{type(error).__name__}: {error}"
+
+
 class _Button(anywidget.AnyWidget):
     """Answers each request from the page, with a line of text or the reason why it failed."""
 
@@ -57,8 +62,7 @@ class _Button(anywidget.AnyWidget):
         try:
             text, files = self._serve(request, b"".join(buffers))
         except Exception as error:  # A callback belongs to no cell, so nobody else would show it.
-            kind = "" if isinstance(error, RhythmLabError) else f"{type(error).__name__}: "
-            self.send({"ticket": request["ticket"], "error": f"{kind}{error}"})
+            self.send({"ticket": request["ticket"], "error": describe(error)})
         else:
             self.send({"ticket": request["ticket"], "text": text}, files)
 

@@ -1,0 +1,45 @@
+"""Finished plays, for the buttons that watch and download them."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from rhythmlab.analysis.history import plays_folder
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import Replay, load_replay
+
+
+def last_saved_play() -> Replay:
+    """The newest in the folder of plays."""
+    files = plays_folder().glob("[!.]*.json")
+    if newest := max(files, key=lambda file: file.stat().st_mtime_ns, default=None):
+        return load_replay(newest)
+    raise RhythmLabError("There is no play yet. Play a song to its end first.")
+
+
+def saved_bytes(save: Callable[[Path], object]) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        save(Path(folder, "file"))
+        return Path(folder, "file").read_bytes()
+
+
+def as_file(replays: Sequence[Replay]) -> tuple[str, bytes]:
+    """A name and bytes to download."""
+    return one_file([(_name(replay), saved_bytes(replay.save)) for replay in replays], "plays.zip")
+
+
+def one_file(files: Sequence[tuple[str, bytes]], zip_name: str) -> tuple[str, bytes]:
+    """The only file, or else a zip of them all, numbered in order."""
+    if len(files) == 1:
+        return files[0]
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, (name, data) in enumerate(files, 1):
+            archive.writestr(f"{number:02}_{name}", data)
+    return zip_name, packed.getvalue()
+
+
+def _name(replay: Replay) -> str:
+    words = f"{replay.chart.title[:40]} {(replay.played_at or '')[:19]}".lower()
+    return "".join(letter if letter.isalnum() else "-" for letter in words.strip()) + ".json"
