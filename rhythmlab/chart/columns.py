@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,9 +48,10 @@ def lane_of(word: str) -> int:
     >>> lane_of("Slide")
     1
     """
-    if word.strip().lower() not in AVOID_TYPES:
+    name = normalize("NFKC", word).strip().lower()
+    if name not in AVOID_TYPES:
         raise RhythmLabError(f"{word[:40]!r} is not a type. Write jump, slide or strike.")
-    return AVOID_TYPES.index(word.strip().lower())
+    return AVOID_TYPES.index(name)
 
 
 def lane_numbers(lanes: Lanes, count: int) -> NDArray[np.int64]:

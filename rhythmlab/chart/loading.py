@@ -70,8 +70,8 @@ def load_charts(path: str | PathLike[str], on_error: OnError | None = None) -> l
             charts += read_file(file)
         except RhythmLabError as error:
             errors.append(error)
-        if isinstance(file.place, Archive) and sum(map(len, charts)) > 10 * MAX_NOTES:
-            raise RhythmLabError(f"holds over {10 * MAX_NOTES:,} notes. Load fewer songs.", start)
+        if isinstance(file.place, Archive) and sum(map(len, charts)) > 5 * MAX_NOTES:
+            raise RhythmLabError(f"holds over {5 * MAX_NOTES:,} notes. Load fewer songs.", start)
     if not charts:
         if len(errors) == 1:
             raise errors[0]

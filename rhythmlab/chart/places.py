@@ -13,7 +13,7 @@ from rhythmlab.chart.model import MAX_AUDIO_BYTES, AudioFile
 from rhythmlab.chart.text import MAX_BYTES, check_size, read_bytes
 from rhythmlab.errors import RhythmLabError
 
-MAX_ARCHIVE_BYTES = 2 * 2**30
+MAX_ARCHIVE_BYTES = 1000 * 2**20
 MAX_ARCHIVE_FILES = 50_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
 

@@ -18,12 +18,14 @@ from rhythmlab.chart.places import Disk, Place
 from rhythmlab.chart.text import decode
 from rhythmlab.errors import RhythmLabError
 
-MAX_NOTES = 2_000_000
+MAX_NOTES = 1_000_000
+MAX_CHANGES = 500_000
 MAX_CHARTS = 1000
 MAX_HOURS = 48
 MAIN_BPM = (0.99, 10_001)
 """The tempo that a song spends most of its time in lies between these."""
-AUDIO_SUFFIXES = (".ogg", ".wav", ".mp3", ".flac", ".oga", ".opus", ".m4a", ".aiff", ".aif")
+SHIFT_JIS_FORMATS = (".bms", ".bme", ".bml", ".pms", ".tja")
+AUDIO_SUFFIXES = (".ogg", ".wav", ".mp3", ".flac", ".oga", ".opus", ".m4a", ".aac", ".aiff")
 
 
 @dataclass
@@ -38,11 +40,13 @@ class ChartFile:
     made: list[tuple[Chart, NDArray[np.int64] | None]] = field(default_factory=list)
     """Each chart made so far, with the line of each of its notes."""
     _notes_made: int = 0
+    _changes: int = 0
 
     @cached_property
     def text(self) -> str:
         r"""The file's text, with every line ending in \n."""
-        return decode(self.data, self.path)
+        is_japanese = self.path.suffix.lower() in SHIFT_JIS_FORMATS
+        return decode(self.data, self.path, "cp932" if is_japanese else "utf_8")
 
     def error(self, message: str, line: int | None = None) -> RhythmLabError:
         """An error to raise, which names this file."""
@@ -90,8 +94,8 @@ class ChartFile:
         return None if found is None else self.place.audio(found)
 
     def music(self, name: str, line: int | None = None) -> AudioFile | None:
-        """As `audio`, but its absence is recorded as a fault."""
-        music = self.audio(name)
+        """As `audio`, or else the sound with this file's own name. Having neither is a fault."""
+        music = self.audio(name) or self.audio(self.path.name)
         if music is None and name.strip():
             self.fault(f"the music {name[:80]!r} is missing. Put it beside the chart.", line)
         return music
@@ -102,6 +106,12 @@ class ChartFile:
             raise self.error(f"has more than {MAX_NOTES:,} notes, which is the limit. Split it.")
         if len(self.made) + charts > MAX_CHARTS:
             raise self.error(f"has more than {MAX_CHARTS:,} charts, which is the limit. Split it.")
+
+    def count_changes(self, count: int) -> None:
+        """Add to the file's changes of tempo and speed, and refuse too many."""
+        self._changes += count
+        if self._changes > MAX_CHANGES:
+            raise self.error(f"has more than {MAX_CHANGES:,} timing changes. Remove some.")
 
     def chart(
         self,

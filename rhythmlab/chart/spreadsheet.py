@@ -10,13 +10,15 @@ from functools import cached_property
 from itertools import islice
 from os import PathLike
 
-from rhythmlab.chart.text import decode
+from rhythmlab.chart.text import MAX_VALUES, decode
 from rhythmlab.errors import RhythmLabError
 
+MAX_ROWS = 1_000_000
 HEADER_WITHIN = 50
 """How many rows may stand above the header."""
 _BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand, or a little over one?
 _SPELLINGS = {
     mark: re.compile(
@@ -24,7 +26,7 @@ _SPELLINGS = {
     )
     for mark, group in (".,", ",.")
 }
-_PLAIN_SIGNS = str.maketrans("−\u00a0\u202f", "-  ")
+_PLAIN_SIGNS = str.maketrans("−\u00a0\u202f０１２３４５６７８９．－", "-  0123456789.-")  # noqa: RUF001
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Table:
         cell = self.text(row, column).removeprefix("'").translate(_PLAIN_SIGNS)
         if cell.lower() in _BLANKS:
             return math.nan
+        if _PLAIN.fullmatch(cell) and not _EITHER.fullmatch(cell):
+            return float(cell)
         marks = self._either_marks if _EITHER.fullmatch(cell) else ".,"
         problem = "is not a number. Write one such as 6.5"
         if not marks:
@@ -101,10 +105,11 @@ def read_table(
     columns = [_column_name(cell) for cell in next(rows)[1]]
     if repeated := [name for name in wanted if columns.count(name) > 1]:
         raise RhythmLabError(f"has two columns {repeated[0]!r}. Remove one.", file, -above)
-    if len(columns) > 1000:
-        raise RhythmLabError("has over 1000 columns. Remove those not needed.", file, -above)
     table = Table(columns, [], [], separator, file)
+    most_rows = min(MAX_ROWS, MAX_VALUES // len(columns))
     for line, cells in rows:
+        if len(table.rows) == most_rows:
+            raise RhythmLabError(f"has over {most_rows:,} rows, the limit. Split it.", file, line)
         if any(cells[len(columns) :]):
             raise RhythmLabError(
                 f"this row has more cells than the header's {len(columns)}. "
@@ -115,6 +120,8 @@ def read_table(
         if cells[0].lower() != columns[0] or [_column_name(cell) for cell in cells] != columns:
             table.rows.append(cells + [""] * (len(columns) - len(cells)))
             table.lines.append(line)
+    if table.rows and "\n" in "".join(table.rows[-1]) and text.count('"') % 2:
+        raise RhythmLabError('a " opens here and never closes. Remove it.', file, table.lines[-1])
     return table
 
 

@@ -9,7 +9,8 @@ from rhythmlab.errors import RhythmLabError
 
 MAX_BYTES = 64 * 2**20
 MAX_LINES = 4_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp932", "cp1252", "cp949"]
+MAX_VALUES = 10_000_000
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932", "cp949", "gb18030", "latin_1"]
 
 
 def read_bytes(path: str | PathLike[str], limit: int = MAX_BYTES) -> bytes:
@@ -34,12 +35,26 @@ def check_size(size: int, limit: int, file: str | PathLike[str]) -> None:
         )
 
 
-def decode(data: bytes, file: str | PathLike[str] | None = None) -> str:
-    r"""The text in `data`, whichever usual encoding it has, with every line ending in \n."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
-    if match is None:
+def decode(data: bytes, file: str | PathLike[str] | None = None, usual: str = "utf_8") -> str:
+    r"""The text in `data`, with every line ending in \n.
+
+    Of the encodings that fit, UTF-8 is taken first, then the format's `usual` one, then the
+    likeliest: a title is too little text for likelihood alone.
+    """
+    fits = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+    )
+    if not fits:
         raise RhythmLabError("is not text. Check that it is the right file, in UTF-8.", file=file)
-    text = str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
-        raise RhythmLabError(f"has over {MAX_LINES:,} lines, which is the limit. Split it.", file)
+    order = {
+        usual: -1,
+        "utf_8": -2,
+        "gb18030": 1,
+        "latin_1": 2,
+    }  # The last two fit nearly anything.
+    best = min(fits, key=lambda fit: order.get(fit.encoding, 0))
+    text = str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    for what, marks, limit in (("lines", "\n", MAX_LINES), ("values", ",;\t|", MAX_VALUES)):
+        if len(text) > limit and sum(map(text.count, marks)) > limit:
+            raise RhythmLabError(f"has over {limit:,} {what}, which is the limit. Split it.", file)
     return text

@@ -103,6 +103,8 @@ def read(file: ChartFile) -> list[Chart]:
     """The one chart of a BMS file."""
     sheet = Sheet(file)
     score = Score(file.tempo(*sheet.headers.get("BPM", (130, None))))
+    if "BPM" not in sheet.headers:
+        file.fault("has no #BPM, so it starts at 130. Add one.")
     _add_timing(sheet, score)
     sounded = list(sheet.channels[SOUND])
     for player in (0, 1):
@@ -117,7 +119,7 @@ def read(file: ChartFile) -> list[Chart]:
     score.sounds = [(beat, name) for beat, name in names if name]
 
     meta: dict[str, str | float] = {"format": "bms"}
-    for name, header in (("rank", "RANK"), ("level", "PLAYLEVEL")):
+    for name, header in (("rank", "RANK"), ("level", "PLAYLEVEL"), ("difficulty", "DIFFICULTY")):
         if re.fullmatch(r"\d{1,9}", sheet.text(header)):
             meta[name] = int(sheet.text(header))
     if re.fullmatch(r"[1-9]\d{0,3}(\.\d+)?", sheet.text("DEFEXRANK")):

@@ -29,6 +29,7 @@ OLD_NAMES = {
 
 def read(file: ChartFile) -> list[Chart]:
     """The one chart of a .bmson file."""
+    file.limit((file.text.count("{") + file.text.count("[")) // 2)
     try:
         song = _renamed(orjson.loads(file.text))
         info = _renamed(song["info"])

@@ -55,12 +55,13 @@ class TimingPoints:
 
     def __init__(self, file: ChartFile, section: Section, offset_ms: float) -> None:
         self.tempos: list[tuple[float, float, int]] = []
+        file.count_changes(len(section.rows))
         speeds, meters = {}, []
         for row, line in zip(section.rows, section.lines, strict=True):
             fields = [*row.split(",", 7), ""]
             time = (file.number(fields[0], "the point's time", line) + offset_ms) / 1000
-            is_nan = fields[1].strip().lower() == "nan"  # Mappers write it to hide slider ticks.
-            beat_ms = -100 if is_nan else file.number(fields[1], "the beat length", line)
+            is_gimmick = fields[1].strip("+- ").lower() in ("nan", "infinity", "∞")
+            beat_ms = -100 if is_gimmick else file.number(fields[1], "the beat length", line)
             if beat_ms < 0 or fields[6:7] == ["0"]:
                 speeds[time] = min(max(-100 / beat_ms, 0.01), 10.0) if beat_ms < 0 else 1.0
             else:
@@ -115,16 +116,19 @@ def read(file: ChartFile) -> list[Chart]:
         artist=settings.text("Artist") or settings.text("ArtistUnicode"),
         name=settings.text("Version"),
         music=file.music(*settings.values.get("AudioFilename", ("", None))),
-        meta={"format": "osu", "mode": mode, "od": od, "md5": _hashes(file.data)},
+        meta={"format": "osu", "mode": mode, "od": od, "md5": hashes(file.data)},
     )
     return [chart]
 
 
-def _hashes(data: bytes) -> str:
+def hashes(data: bytes) -> str:
     """The MD5s by which a replay may name this file: as it is, and with either line ending."""
     unix = data.replace(b"\r\n", b"\n")
     spellings = dict.fromkeys([data, unix.replace(b"\n", b"\r\n"), unix])
     return " ".join(md5(spelling, usedforsecurity=False).hexdigest() for spelling in spellings)
+
+
+_hashes = hashes
 
 
 def _layout(

@@ -13,16 +13,17 @@ from rhythmlab.chart.source import ChartFile
 from rhythmlab.chart.spreadsheet import Table, read_table
 from rhythmlab.errors import RhythmLabError
 
-COLUMNS = ("beat", "time", "type", "lane", "interval", "length", "kind")
+COLUMNS = ("beat", "time", "type", "lane", "interval", "length", "end", "kind")
 
 
 def read(file: ChartFile) -> list[Chart]:
     """The one chart of a .csv file."""
     table = read_table(file.data, ("beat", "time"), file.path)
-    position = "beat" if "beat" in table.columns else "time"
     _check_columns(file, table)
     details = _details(file)
-    if not details.pop("has_tempo") and position == "beat":
+    has_tempo = details.pop("has_tempo")
+    position = "beat" if has_tempo and "beat" in table.columns else "time"
+    if position not in table.columns:
         raise file.error(
             f"counts in beats, so it needs a tempo. Write bpm = 120 in {file.path.stem}.toml "
             "beside it, or give seconds in a time column."
@@ -63,7 +64,7 @@ def _check_columns(file: ChartFile, table: Table) -> None:
         if name in COLUMNS and table.columns.count(name) > 1:
             raise file.error(f"has two columns {name!r}. Remove one.")
         # Other columns are the user's own remarks, but a misspelt one would be lost unnoticed.
-        if name not in COLUMNS and (near := get_close_matches(name, absent, n=1, cutoff=0.8)):
+        if name not in COLUMNS and (near := get_close_matches(name, absent, n=1, cutoff=0.75)):
             raise file.error(f"has a column {name!r}. Name it {near[0]!r}.")
     if "type" in absent and "lane" in absent:
         raise file.error("has no type column. Add one that says jump, slide or strike.")
@@ -75,8 +76,10 @@ def _note(table: Table, row: int, position: str) -> tuple[float, float, float, f
     interval = table.number(row, "interval")
     if math.isnan(start):
         raise RhythmLabError(f"this note has no {position}. Write one, or remove the row.")
+    if math.isnan(length):  # `chart.table` gives a hold's end instead.
+        length = table.number(row, "end") - start
     if length < 0:
-        raise RhythmLabError(f"the length {length:g} is negative. For a tap, leave it empty.")
+        raise RhythmLabError("this hold ends before it starts. For a tap, leave its length empty.")
     if interval <= 0:
         raise RhythmLabError(f"the interval {interval:g} is impossible. Write beats above 0.")
     lanes = {

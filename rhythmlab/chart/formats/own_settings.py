@@ -12,10 +12,13 @@ from typing import Any
 from rhythmlab.chart import storing
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.music_data import MusicData, checked_tempo
-from rhythmlab.chart.source import ChartFile
+from rhythmlab.chart.source import AUDIO_SUFFIXES, ChartFile
+from rhythmlab.chart.text import check_size
 from rhythmlab.errors import RhythmLabError
 
 VERSION = 1
+MAX_BYTES = 16 * 2**20
+_DEEP_KEY = re.compile(r"(?:\.[^.=,\n]++){100}")
 TABLES = {
     "tempo": ("beat", "bpm"),
     "stops": ("beat", "seconds"),
@@ -64,6 +67,9 @@ KEYS: dict[str, tuple[Callable[[Any], Any], str]] = {
 
 def read_settings(file: ChartFile) -> dict[str, Any]:
     """The details of a chart, as `Chart.from_notes` takes them. Also gives "has_tempo"."""
+    check_size(len(file.data), MAX_BYTES, file.path)
+    if _DEEP_KEY.search(file.text):  # tomllib's memory grows with the square of a key's depth.
+        raise file.error("has a key of over 100 parts. Write plain keys, such as bpm = 120.")
     try:
         written = tomllib.loads(file.text)
     except (ValueError, RecursionError) as error:
@@ -74,7 +80,9 @@ def read_settings(file: ChartFile) -> dict[str, Any]:
         ) from None
     with _blame(file, "version", "version = 1"):
         storing.check_version(_whole(written.get("version", VERSION)), VERSION)
-    settings = {key.lower(): _value(file, key.lower(), value) for key, value in written.items()}
+    written = {key.lower(): value for key, value in written.items()}
+    remarks = {key: value for key, value in written.items() if _is_remark(key, value)}
+    settings = {key: _value(file, key, written[key]) for key in written if key not in remarks}
     timing = {}
     for key in ("bpm", "beats_per_measure", "first_beat", "tempo", "stops", "warps"):
         if key in settings:
@@ -96,9 +104,16 @@ def read_settings(file: ChartFile) -> dict[str, Any]:
         mines = settings.get("mines", ())
         settings["mines"] = storing.checked_mines(mines, settings.get("lanes", 3))
     level = {"level": settings.pop("level")} if "level" in settings else {}
-    settings["meta"] = {"format": "rhythmlab", **settings.get("meta", {}), **level}
+    settings["meta"] = {**remarks, "format": "rhythmlab", **settings.get("meta", {}), **level}
     settings.pop("version", None)
     return settings | {"music_data": MusicData(**timing), "has_tempo": "bpm" in timing}
+
+
+def _is_remark(key: str, value: Any) -> bool:
+    """Whether this is the user's own text, such as a licence, and not a setting misnamed."""
+    if key in KEYS or not isinstance(value, str) or value.lower().endswith(AUDIO_SUFFIXES):
+        return False
+    return not get_close_matches(key, [*KEYS, *TABLES], cutoff=0.75)
 
 
 def _value(file: ChartFile, key: str, value: Any) -> Any:

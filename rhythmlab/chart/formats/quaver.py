@@ -112,6 +112,7 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
     """
     import yaml
 
+    file.limit(file.text.count(",") // 2)
     header: dict[str, str] = {}
     lists: dict[str, Records] = defaultdict(Records)
     targets: list[dict[str, str] | None] = []  # Where the values of each open collection go.

@@ -17,7 +17,7 @@ Indices = NDArray[np.integer[Any]]
 TAP, HOLD, TAIL, ROLL, MINE, LIFT = b"1234ML"
 SM_FIELDS = ("STEPSTYPE", "DESCRIPTION", "DIFFICULTY", "METER", "RADARVALUES", "NOTES")
 TIMING_TAGS = {"BPMS", "STOPS", "FREEZES", "DELAYS", "WARPS", "FAKES", "SCROLLS", "SPEEDS"}
-_TAG_START, _TAG_END = re.compile(r"#(\w+)[ \t]*:"), re.compile(r";(?<!\\;)|\n[ \t]*#")
+_TAG = re.compile(r"#(\w++)[ \t]*+:((?:[^;#]++|(?<=\\);|(?<!\n)(?<!\n[ \t])#)*+)")
 _ATTACHMENT = re.compile(r"\[\d*\]|\{[^{}\n]*\}|<[^<>\n]*>")  # A note's key sound or attack.
 _KINDS = np.array([{ROLL: "roll", LIFT: "lift"}.get(code, "") for code in range(256)], dtype=object)
 _IS_KNOWN = np.isin(np.arange(256), list(b"1234MLKFA"))
@@ -29,6 +29,8 @@ def read(file: ChartFile) -> list[Chart]:
     charts: list[dict[str, Tag]] = []
     is_ssc = False
     for name, tag in _tags(file):
+        if name.startswith("NOTE"):
+            file.limit(0, len(charts))
         if name == "NOTEDATA":
             is_ssc = True
             charts.append({})
@@ -38,7 +40,6 @@ def read(file: ChartFile) -> list[Chart]:
             charts.append(_sm_fields(file, tag))
         else:
             song[name] = tag
-        file.limit(0, len(charts))
     if charts and "NOTES" not in charts[-1]:
         raise file.error("is cut short: its last chart has no #NOTES. Get a new copy.")
     shared = None
@@ -57,7 +58,8 @@ def read(file: ChartFile) -> list[Chart]:
 
 def _chart(file: ChartFile, tags: Tags, notes: Tag, timing: Timing, format_name: str) -> Chart:
     def text(name: str) -> str:
-        return re.sub(r"\\(.)", r"\1", tags.get(name, NO_TAG).value.strip())
+        value = tags.get(name, NO_TAG).value.strip()
+        return re.sub(r"\\(.)", r"\1", value) if "\\" in value else value
 
     lanes, beat, lane, symbol, line = _cells(file, notes)
     time, hittable = timing.times_at(beat), timing.is_hittable(beat)
@@ -93,7 +95,7 @@ def _chart(file: ChartFile, tags: Tags, notes: Tag, timing: Timing, format_name:
         title=text("TITLE"),
         artist=text("ARTIST"),
         name=f"{text('STEPSTYPE')} {text('DIFFICULTY')}".strip(),
-        music=file.music(tags.get("MUSIC", NO_TAG).value, tags.get("MUSIC", NO_TAG).line),
+        music=file.music(*tags.get("MUSIC", NO_TAG)),
         meta=meta,
     )
 
@@ -146,13 +148,11 @@ def _sm_fields(file: ChartFile, tag: Tag) -> dict[str, Tag]:
 def _tags(file: ChartFile) -> Iterator[tuple[str, Tag]]:
     """Each `#NAME:value;`. As in the game, a # that starts a line also ends a value."""
     text = re.sub(r"//.*", "", file.text)
-    position, counted, line = 0, 0, 1
-    while start := _TAG_START.search(text, position):
-        line += text.count("\n", counted, start.end())
-        counted, name = start.end(), start[1].upper()
-        end = _TAG_END.search(text, counted)
-        if end is None and name.startswith("NOTES"):
-            last = line + text.rstrip().count("\n", counted)
+    counted, line = 0, 1
+    for tag in _TAG.finditer(text):
+        line += text.count("\n", counted, tag.start())
+        counted, name = tag.start(), tag[1].upper()
+        if tag.end(2) == len(text) and name.startswith("NOTES"):
+            last = line + tag[2].rstrip().count("\n")
             raise file.error("is cut short here. Get a new copy, or end its notes with ;", last)
-        position = end.start() if end else len(text)
-        yield name, Tag(text[counted:position], line)
+        yield name, Tag(tag[2], line)

@@ -103,6 +103,9 @@ class Timing:
     def _pairs(self, name: str) -> list[tuple[float, float]]:
         """A tag's `beat=value` entries."""
         text, first_line = self.tags.get(name, NO_TAG)
+        if not text:
+            return []
+        self.file.count_changes(text.count(",") + 1)
         pairs, line = [], first_line or 1
         for entry in text.split(","):
             if entry.strip():

@@ -22,6 +22,7 @@ LONG_NOTES = {"5": "roll", "6": "big roll", "H": "roll", "I": "roll"}
 LONG_NOTES |= {"7": "balloon", "9": "balloon", "D": "balloon"}
 END, MINE, HIDDEN = "8", "C", "F"
 _COMMAND = re.compile(r"#([A-Za-z]*)\s*(.*)")
+_ROW_STARTS = {*"#,0", *NOTES, *LONG_NOTES, END, MINE, HIDDEN}
 _TIMED = ("#BPMCHANGE", "#MEASURE", "#DELAY", "#SCROLL")
 
 
@@ -31,6 +32,8 @@ def read(file: ChartFile) -> list[Chart]:
     charts, start, player = [], None, ""
     rows: list[Row] = []
     text = re.sub(r"//.*", "", file.text)
+    file.limit(text.count(","))
+    file.count_changes(text.count("#"))
     for line, row in enumerate(map(str.strip, text.split("\n")), 1):
         if not row:
             continue
@@ -41,8 +44,10 @@ def read(file: ChartFile) -> list[Chart]:
         elif ":" in row and row[0] != "#":
             key, _, value = row.partition(":")
             headers[key.strip().upper()] = (line, value.strip())
-        elif start is not None:
+        elif start is not None and row[0] in _ROW_STARTS:
             rows.append((line, row))
+        elif start is not None:
+            file.fault("this line is passed over. Start a remark with //.", line)
     if start is not None:
         raise file.error("is cut short: this #START has no #END. Get a new copy.", start)
     return charts
@@ -115,7 +120,6 @@ def _course(file: ChartFile, headers: dict[str, Row], rows: list[Row], player: s
                 measure.append((line, command))
             continue
         *closed, rest = "".join(row.split()).split(",")
-        file.limit((len(clock.runs) + len(closed)) // 2)
         for symbols in closed:
             clock.play([*measure, (line, symbols)] if symbols else measure, count + len(symbols))
             measure, count = [], 0
@@ -206,7 +210,7 @@ def _normal_branch(rows: list[Row]) -> Iterator[Row]:
 
 
 def _signed_tempo(file: ChartFile, line: int, value: str) -> float:
-    bpm = file.number(value.replace(",", "."), "the tempo", line)
+    bpm = file.number(value.rstrip(",").replace(",", "."), "the tempo", line)
     file.tempo(abs(bpm), line)
     return bpm
 

@@ -1,0 +1,78 @@
+import pytest
+
+from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
+from tests.chart.samples import load, notes
+
+CSV = "beat,type,interval,length\n6.5,slide,2,1\n4,jump,4,\n"
+
+
+def with_toml(folder, toml, csv=CSV):
+    (folder / "a.toml").write_text(toml)
+    return load(folder, "a.csv", csv)
+
+
+def test_beats_follow_the_toml(tmp_path):
+    (tmp_path / "Song.OGG").write_bytes(b"sound")
+    chart = with_toml(
+        tmp_path,
+        'title = "A"\nbpm = 120\nfirst_beat = 1\nmusic = "song.ogg"\nlevel = 2\nlicence = "CC0"\n'
+        "[[tempo]]\nbeat = 6\nbpm = 60\n",
+    )
+    assert notes(chart) == [(3, 0), (4.5, 1, 5.5)]
+    assert chart.interval.tolist() == [4, 2]
+    assert (chart.title, chart.stage, chart.music.read()) == ("A", "runner", b"sound")
+    assert chart.meta == {"format": "rhythmlab", "level": 2, "licence": "CC0"}
+
+
+def test_seconds_need_no_toml(tmp_path):
+    chart = load(tmp_path, "a.csv", "Lane;Time;remark\n4;1,5;loud\n")
+    assert (notes(chart), chart.stage, chart.music_data.bpm) == ([(1.5, 4)], "lanes", 120)
+
+
+def test_a_charts_table_saved_by_pandas_reads_back(tmp_path):
+    chart = Chart.from_notes([1, 2], [0, 2], [float("nan"), 3])
+    assert notes(load(tmp_path, "a.csv", chart.table.to_csv())) == notes(chart)
+
+
+@pytest.mark.parametrize(
+    ("csv", "message"),
+    [
+        ("time,type\n1,jump\n\n2,hop\n", r"a.csv, line 4: 'hop' is not a type. Write jump"),
+        ("time,type\n,jump\n", "line 2: this note has no time"),
+        ("time,type\n1,\n", "line 2: this note has no type"),
+        ("time,type,length\n1,jump,-1\n", "line 2: this hold ends before"),
+        ("time,type,interval\n1,jump,0\n", "line 2: the interval 0"),
+        ("time,lane\n1,0\n0,1.5\n", "line 3: lane 1.5"),
+        ("time,type,lane\n1,jump,2\n", "line 2: .* disagree"),
+        ("time,type\n1,jump\n9999999,jump\n", "line 3: a note is over 48 hours"),
+        ("time,type,lenght\n1,jump,1\n", "Name it 'length'"),
+        ("time,type\n", "no notes"),
+        (CSV, "Write bpm = 120 in a.toml"),
+    ],
+)
+def test_a_wrong_row_is_named(tmp_path, csv, message):
+    with pytest.raises(RhythmLabError, match=message):
+        load(tmp_path, "a.csv", csv)
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ('bpm = 120\nmusic = "gone.ogg"', "a.toml, line 2: the music 'gone.ogg' is missing. Put"),
+        ('title = "A"\nbpm = 0', "a.toml, line 2: the tempo 0"),
+        ("bpm = 1e9", "tempo is 1e.09 BPM"),
+        ('bpm = "fast"', "line 1: bpm is not right. Write bpm = 120"),
+        ("bpm = 120,5\n", "line 1: is not TOML"),
+        ("bpm = 120\nfirstbeat = 1", "line 2: 'firstbeat' is not a setting. Write first_beat"),
+        ('bpm = 120\naudio = "a.ogg"', "line 2: 'audio' is not a setting"),
+        ("bpm = 9\n[[tempo]]\nbeat=1\nbpm=9\n[[tempo]]\nbeat=2\nbpm=0", "line 5: the tempo 0"),
+        ("bpm = 9\n[[tempo]]\nbeat=1\nbpm=9\nfirst_beat=2", "line 2: tempo is not right"),
+        ("version = 2\nnew = 1", "line 1: .* Upgrade rhythmlab"),
+        ("a" + ".a" * 50_000 + " = 1", "over 100 parts"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_wrong_setting_is_named(tmp_path, toml, message):
+    with pytest.raises(RhythmLabError, match=message):
+        with_toml(tmp_path, toml)

@@ -1,0 +1,46 @@
+import pytest
+
+from rhythmlab.errors import RhythmLabError
+from tests.chart.samples import load, notes
+
+HEAD = "Mode: Keys4\nTimingPoints:\n- Bpm: 120\n- {StartTime: 4000, Bpm: 240}\n"
+
+
+def test_zeros_are_left_out(tmp_path):
+    text = (
+        f"{HEAD}HasScratchKey: true\nTitle: 'No: 1'\nHitObjects:\n- Lane: 1\n  EndTime: 0\n"
+        "- KeySounds: &none\n  - {Sample: 1, Lane: 9}\n"
+        "  StartTime: 500\n  Lane: 5\n  EndTime: 900\n"
+        "- KeySounds: *none\n  Lane: 2\n  Type: Mine\n"
+    )
+    chart = load(tmp_path, "a.qua", text)
+    assert notes(chart) == [(0, 0), (0.5, 4, 0.9)]
+    assert (chart.lanes, chart.scratch, chart.mines, chart.title) == (5, (4,), ((0, 1),), "No: 1")
+
+
+@pytest.mark.parametrize(
+    ("flag", "scroll"), [("false", ((1, 3), (4, 1))), ("true", ((1, 3), (4, 1.5)))]
+)
+def test_scroll_speed_with_and_without_the_tempo(tmp_path, flag, scroll):
+    text = (
+        f"{HEAD}BPMDoesNotAffectScrollVelocity: {flag}\nInitialScrollVelocity: 1\n"
+        "SliderVelocities: [{StartTime: 1000, Multiplier: 3}]\n"
+        "HitObjects: [{StartTime: 5000, Lane: 1}]"
+    )
+    assert load(tmp_path, "a.qua", text).scroll == scroll
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"{HEAD}HitObjects:\n- StartTime: 5", "line 6: this note needs a Lane"),
+        (f"{HEAD}HitObjects:\n- StartTime: soon\n  Lane: 1", "line 6: StartTime is 'soon'"),
+        ("Mode: Keys4\nTimingPoints: [{Bpm: 0}]\nHitObjects: [{Lane: 1}]", "line 2: .* is 0 BPM"),
+        (f"{HEAD}Tags: " + "[" * 30 + "]" * 30, "nested over 20 deep"),
+        (f"{HEAD}Title: 'cut", "cut short"),
+    ],
+    ids=range(5),
+)
+def test_a_fault_is_named(tmp_path, text, message):
+    with pytest.raises(RhythmLabError, match=message):
+        load(tmp_path, "a.qua", text)

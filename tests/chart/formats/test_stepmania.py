@@ -1,0 +1,77 @@
+import pytest
+
+from rhythmlab.errors import RhythmLabError
+from tests.chart.samples import load, load_all, notes, sm
+
+EIGHT_BEATS = "1000 1000 1000 1000 , 1000 1000 1000 1000"
+
+
+@pytest.mark.parametrize(
+    ("tags", "times"),
+    [
+        ("#BPMS:0=60,4=120;#OFFSET:-1;", [1, 2, 3, 4, 5, 5.5, 6, 6.5]),
+        ("#BPMS:0=60;#STOPS:1=10;", [0, 1, 12, 13, 14, 15, 16, 17]),
+        ("#BPMS:0=60;#DELAYS:1=10;", [0, 11, 12, 13, 14, 15, 16, 17]),
+        ("#BPMS:0=60;#DELAYS:1=10;#STOPS:1=10;", [0, 11, 22, 23, 24, 25, 26, 27]),
+        ("#BPMS:0=60;#WARPS:1=3,2=1;", [0, 1, 2, 3, 4]),
+        ("#BPMS:0=60;#WARPS:1=3;#STOPS:2=10;", [0, 1, 11, 12, 13, 14]),
+        ("#BPMS:0=60;#FAKES:1=2;", [0, 3, 4, 5, 6, 7]),
+        ("#BPMS:0=60,2=-60,3=60;", [0, 1, 2, 3, 4, 5]),
+        ("#BPMS:0=60,2=-60,3=120;", [0, 1, 2, 2.5, 3]),
+        ("#BPMS:0=60,6=-60;", [0, 1, 2, 3, 4, 5]),
+        ("#BPMS:0=60,2=99999999,5=60;", [0, 1, 2, 3, 4]),
+        ("#BPMS:0=60;#STOPS:1=-2;", [0, 1, 2, 3, 4, 5]),
+        ("#BPMS:0=60;#STOPS:1=-2,2=5;", [0, 1, 6, 7, 8, 9, 10]),
+        ("#BPMS:0=60,2=0;#STOPS:-1=1;", [1, 2, 3, 4, 5, 6, 7, 8]),
+        ("#BPMS:0=60\n#OFFSET:1", [-1, 0, 1, 2, 3, 4, 5, 6]),
+    ],
+)
+def test_timing(tmp_path, tags, times):
+    assert load(tmp_path, "a.sm", sm(EIGHT_BEATS, tags)).time == pytest.approx(times)
+
+
+def test_a_third_of_a_beat_is_written_rounded(tmp_path):
+    chart = load(tmp_path, "a.sm", sm("0000 1000" + " 0000" * 10, "#BPMS:0=60;#STOPS:0.333=5;"))
+    assert chart.time == pytest.approx([1 / 3])
+
+
+def test_kinds_of_note(tmp_path):
+    chart = load(tmp_path, "a.sm", sm("24M0 00FL//1111 3K01[12] 0300"))
+    assert notes(chart) == [(0, 0, 2), (0, 1, 3), (1, 3), (2, 3)]
+    assert (chart.kind, chart.mines) == (("", "roll", "lift", ""), ((0, 2),))
+    assert (chart.name, chart.meta["level"]) == ("dance-single Hard", 7)
+
+
+def test_two_players_start_together(tmp_path):
+    assert notes(load(tmp_path, "a.sm", sm("10 , 10 & 01"))) == [(0, 0), (0, 1), (4, 0)]
+
+
+def test_a_charts_own_timing_replaces_the_songs(tmp_path):
+    steps = "#NOTES:\n0000\n1000\n;\n"
+    own = "#BPMS:0=120;#SCROLLS:1=2;#SPEEDS:2=3=0=0;"
+    text = f"#OFFSET:-1;#BPMS:0=60;#STOPS:0=5;#NOTEDATA:;{own}{steps}#NOTEDATA:;{steps}"
+    first, second = load_all(tmp_path, "a.ssc", text)
+    assert (notes(first), notes(second)) == ([(2, 0)], [(8, 0)])
+    assert first.scroll == ((1.5, 2), (2, 6))
+
+
+def test_a_title_may_hold_marks_of_the_format(tmp_path):
+    assert (
+        load(tmp_path, "a.sm", sm("1", r"#BPMS:0=60;#TITLE:No. #1\; a\:b;")).title == "No. #1; a:b"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (sm("1000", "#BPMS:0=0;"), "line 2: has no possible tempo"),
+        (sm("1000", "#BPMS:0=1e300;"), "line 2: has no possible tempo"),
+        (sm("0000 1000", "#BPMS:0=0.001;"), "tempo is 0.001"),
+        (sm("1000", "#BPMS:0=60,\n4=fast;"), "line 3: the value after 4= in #BPMS"),
+        (sm(EIGHT_BEATS)[:-12], "line 10: is cut short"),
+    ],
+    ids=range(5),
+)
+def test_a_fault_is_named(tmp_path, text, message):
+    with pytest.raises(RhythmLabError, match=message):
+        load(tmp_path, "a.sm", text)

@@ -1,0 +1,55 @@
+import pytest
+
+from rhythmlab.chart.spreadsheet import read_table, write_table
+from rhythmlab.errors import RhythmLabError
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"time,type\n1.5,a\n2.125,b\n",
+        b"TIME ; Type\r\n1,5 ; a\r\n2,125 ; b",
+        b'time,type\n"1,5",a\n"2,125",b\n',
+        b"sep=;\nMy song, take 2;\n;\ntime;type;;\n1.5;a;;\n;;;\n2.125;b;;\n",
+        b"type|time\ra|1.5\rtype|time\rb|2125e-3\r",
+        "time\ttype\n1.5\ta\n2.125\tb\n".encode("utf-16"),
+        "time,type\n1.5,a\n2.125,b\n".encode("utf-8-sig"),
+        "Café\ntime;type\n1,5;a\n2,125;b\n".encode("cp1252"),
+    ],
+)
+def test_every_spelling_reads_the_same(data):
+    table = read_table(data, ["time"])
+    assert table.numbers("time") == [1.5, 2.125]
+    assert [table.text(row, "type") for row in (0, 1)] == ["a", "b"]
+
+
+@pytest.mark.parametrize("text", ["Voë Dümî-Vaçtügö", "é", "夜に駆ける"])
+def test_utf_8_is_never_taken_for_another_encoding(text):
+    assert read_table(f"time,kind\n1,{text}\n2,Café\n".encode(), ["time"]).text(0, "kind") == text
+
+
+def test_thousands_are_read_where_the_file_shows_its_decimal_mark():
+    assert read_table(b"time;x\n1.234,5;\n2.000;\n", ["time"]).numbers("time") == [1234.5, 2000]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b'time,x\n1,a\n"1,234",a\n', "line 3: the time '1,234' may be thousands"),
+        (b"time,x\n1,5,a\n", "line 2: this row has more cells"),
+        (b'time,x\n1,"a\n2,b\n', 'line 2: a " opens here'),
+        (b"time,Time\n1,2\n", "two columns"),
+        (b"1,2\n3,4\n", "no header"),
+        (b"time\n1_0\n", "not a number"),
+    ],
+)
+def test_what_is_unclear_is_refused(data, message):
+    with pytest.raises(RhythmLabError, match=message):
+        read_table(data, ["time"]).numbers("time")
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@a", "'=a"])
+def test_text_is_written_as_text_and_read_back(text):
+    data = write_table(["time", "kind"], [(-1.5, text)])
+    assert data.decode().splitlines()[1] == f"-1.5,'{text}"
+    assert read_table(data, ["time"]).text(0, "kind") == text
