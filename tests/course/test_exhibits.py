@@ -107,3 +107,14 @@ def test_the_stage_manager_cannot_take_a_new_kind_of_note():
     with pytest.raises(NotImplementedError, match="Comet"):
         rl.Loop(exhibits.StageManager(chart)).step()
     assert isinstance(rl.InGame(chart).notes[0], Comet)
+
+
+def test_an_exhibit_shows_its_own_fault_and_not_the_links():
+    game = exhibits.JudgedAtFrameTime(CHART, fps=20)
+    game.is_muted = True
+    loop, inputs = rl.Loop(game), [rl.Input("Space", True, time) for time in CHART.time]
+    for now in np.arange(0, 13, 0.1):
+        arrived = [event for event in inputs if now - 0.4 < event.time <= now - 0.3]
+        loop.step(now, arrived, watermark=now - 0.3)
+    headless = run(exhibits.JudgedAtFrameTime(CHART, fps=20), PERFECT)
+    assert game.errors_ms[1:] == pytest.approx(headless.errors_ms[1:])

@@ -3,7 +3,9 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +25,11 @@ KEYS = ("Space", "ArrowDown", "ArrowRight")
 SPIKE_EVERY = 3.1
 """Seconds between lag spikes. It is no whole number of beats, so they fall all over the bar."""
 Game = TypeVar("Game", bound="TapGame")
+
+
+def is_stalled(time: Any, spike_ms: float) -> Any:
+    """Whether a time, or each of an array of times, falls in a lag spike."""
+    return (time > SPIKE_EVERY) & (time % SPIKE_EVERY < spike_ms / 1000)
 
 
 class TapGame(Scene):
@@ -68,7 +75,7 @@ class TapGame(Scene):
         """Judge each press by its stamp, then miss the notes that no press can still take."""
         for press in self.presses(frame):
             self.judgments += self.referee.press(self.stamp(press, frame), KEYS.index(press.key))
-        self.judgments += self.referee.advance(self.now - (frame.now - frame.watermark))
+        self.judgments += self.referee.advance(self.now)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -94,26 +101,39 @@ class TapGame(Scene):
             if not self.is_muted:
                 frame.speaker.play(self.song.music, volume=Settings.load().volume)
         self._waiting += frame.inputs
-        if self._has_a_turn(frame.now):
-            self._turn(replace(frame, dt=frame.now - self._last_turn, inputs=tuple(self._waiting)))
+        # The pretend machine runs at the watermark, where every input is known. So an exhibit
+        # shows its own fault, and not the delay of the link to the browser.
+        for turn in self._turns(frame, until=frame.watermark):
+            due = bisect_right(self._waiting, turn.now, key=lambda event: event.time)
+            self._take_turn(replace(turn, inputs=tuple(self._waiting[:due])))
+            del self._waiting[:due]
+            if self.now > self.song.end:
+                self.status = "finished"
+                break
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        draw_tap_game(canvas, self, KEYS)
+        shown = copy(self)  # Its clock runs on to the moment at which this picture is seen.
+        for turn in self._turns(frame, until=frame.now + 0.002):
+            shown.now = shown.song_time(turn)
+        draw_tap_game(canvas, shown, KEYS)
 
-    def _has_a_turn(self, now: float) -> bool:
-        """Whether the pretend machine gets round to a frame at loop time `now`."""
-        time, before = now - self.music_began, self._last_turn - self.music_began
-        is_stalled = time > SPIKE_EVERY and time % SPIKE_EVERY < self.spike_ms / 1000
-        return not is_stalled and int(time * self.fps + 0.01) > int(before * self.fps + 0.01)
+    def _turns(self, frame: Frame, until: float) -> Iterator[Frame]:
+        """The pretend machine's frames, from its last one up to loop time `until`."""
+        before = self._last_turn
+        for number in count(round((before - self.music_began) * self.fps) + 1):
+            time = number / self.fps
+            if (now := self.music_began + time) > until:
+                return
+            if not is_stalled(time, self.spike_ms):
+                yield replace(frame, now=now, dt=now - before, watermark=now)
+                before = now
 
-    def _turn(self, frame: Frame) -> None:
-        self._last_turn, self._waiting = frame.now, []
+    def _take_turn(self, frame: Frame) -> None:
+        self._last_turn = frame.now
         for event in frame.inputs:
             (self.keys_down.add if event.down else self.keys_down.discard)(event.key)
         self.now = self.song_time(frame)
         self.judge(frame)
-        if self.now > self.song.end:
-            self.status = "finished"
 
 
 def run(game: Game, presses: Replay | Iterable[Sequence[Any]]) -> Game:
@@ -129,10 +149,8 @@ def run(game: Game, presses: Replay | Iterable[Sequence[Any]]) -> Game:
     ]
     # These presses are not the saved player's, so that player's offset must not touch them.
     game.referee, game.is_muted = Judge(game.chart, "runner", offset_ms=replay.offset_ms), True
-    loop, number, given = Loop(game), 0, 0
+    loop = Loop(game)
+    loop.step(0.0, inputs)
     while game.status == "playing":
-        now = number / game.fps
-        due = bisect_right(inputs, now, key=lambda event: event.time)
-        loop.step(now, inputs[given:due])
-        number, given = number + 1, due
+        loop.step(loop.clock() + 1)  # A step may hold many of the game's turns.
     return game

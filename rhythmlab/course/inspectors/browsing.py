@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rhythmlab.analysis.advice import clock
 from rhythmlab.audio import effect
 from rhythmlab.chart import Chart
 from rhythmlab.course.inspectors.roll import LANES, LEFT, OVERVIEW, WIDE, Page, Soundtrack
@@ -13,6 +12,7 @@ from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.engine.speaker import Audible, Cue
 from rhythmlab.game import Settings
 from rhythmlab.game.look import GLOW, MIST, NIGHT, PAPER, VIOLET, draw_panel, key_name, write
+from rhythmlab.game.song import clock_text
 from rhythmlab.game.timeline import Timeline
 
 ZOOMS = (1, 2, 4, 8)
@@ -130,7 +130,7 @@ class Browsing(_Toolbar):
     def help(self) -> str:
         """The line under the page."""
         time = max(self.chart.music_data.time_at(self.cursor), 0)
-        return f"Plays from beat {self.cursor:.5g} ({clock(time)}). Click the sound to move there."
+        return f"Plays from beat {self.cursor:.5g} ({clock_text(time)}). Click to move there."
 
     def preload(self) -> Iterator[Audible]:
         yield from (self.soundtrack.sound, effect("click"))
@@ -186,7 +186,7 @@ class Listening(_Toolbar):
 
     def help(self) -> str:
         """The line under the page."""
-        return f"{clock(max(self.now, 0))}   ·   Each note sounds as a click."
+        return f"{clock_text(max(self.now, 0))}   ·   Each note sounds as a click."
 
     @property
     def _beat(self) -> float:

@@ -35,12 +35,12 @@ def clock_errors(play: Play = None, *, ax: Axes | None = None, **conditions: flo
     some, story = slice(None, None, 1 + len(replay.time) // _MAX_MARKS), []
     for name, (added, verdicts) in retimed(result, machine_for(result, **conditions)).items():
         marker, colour = _LOOKS[name]
-        label = f"{name}: {verdicts.accuracy:.0%}"
-        ax.plot(replay.time[some], added[some], marker, color=colour, markersize=6, label=label)
         mean = added.mean() if len(added) else 0
-        story.append(f"{label} accuracy, {mean:+.0f} ms added on average.")
+        label = f"{name}\n{mean:+.0f} ms, scores {verdicts.accuracy:.0%}"
+        ax.plot(replay.time[some], added[some], marker, color=colour, markersize=6, label=label)
+        story.append(f"{name}: {mean:+.0f} ms on average, accuracy {verdicts.accuracy:.0%}.")
     ax.set_label(f"{title}. {' '.join(story)}")
-    style.legend(ax)
+    style.legend(ax, room=0.2)
     return ax
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from rhythmlab.analysis.rejudging import as_result, restamped
 from rhythmlab.chart import Chart, load_chart
-from rhythmlab.course.exhibits.tap_game import SPIKE_EVERY
+from rhythmlab.course.exhibits.tap_game import is_stalled
 from rhythmlab.course.exhibits.timing import LONGEST_DT
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Bot, Replay, Result, judge, simulate
@@ -54,8 +54,7 @@ class Machine:
         last = self.length + (1.2 * self.delay_ms + self.spike_ms) / 1000 + 2 / self.frame_rate
         # A real display is a hair off its nominal rate, so the frames slip against the beat.
         times = np.arange(math.ceil(last * self.frame_rate) + 1) / self.frame_rate * 1.001
-        stalled = (times > SPIKE_EVERY) & (times % SPIKE_EVERY < self.spike_ms / 1000)
-        return np.asarray(times[~stalled], dtype=float)
+        return np.asarray(times[~is_stalled(times, self.spike_ms)], dtype=float)
 
     @cached_property
     def summed_dt(self) -> Floats:

@@ -8,6 +8,8 @@ from typing import Any
 import ipywidgets
 import jinja2
 
+from rhythmlab.widget.panels.panel import close_all
+
 _FOLDER = Path(__file__).parent
 
 
@@ -24,25 +26,18 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
     def close(self) -> None:
         """Close every widget that this one made."""
         if self.comm is not None:
-            _close_parts(self)
+            for part in self.children:
+                close_all(part)
+            self.layout.close()
         super().close()
 
     def __repr__(self) -> str:
         return f"<rhythmlab {self._name}: run this cell in Jupyter to use it>"
 
 
-def _close_parts(widget: Any) -> None:
-    for child in getattr(widget, "children", ()):
-        _close_parts(child)
-        child.close()
-    for part in ("layout", "style"):
-        if widget.has_trait(part):
-            getattr(widget, part).close()
-
-
 def row(*children: Any) -> Any:
     """Widgets side by side, which wrap in a narrow window."""
-    return ipywidgets.HBox(children).add_class("rhythmlab-row")
+    return ipywidgets.HBox(children).add_class("rhythmlab-line")
 
 
 def button(label: str, action: Callable[[], object], tooltip: str = "", **traits: Any) -> Any:

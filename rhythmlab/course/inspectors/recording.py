@@ -29,6 +29,7 @@ PHASES = ("inputs", "update", "final_update", "collisions", "draw", "events")
 MAX_ROWS, MAX_VALUES = 100, 12
 """A snapshot describes this many objects, and this many attributes of each."""
 MAX_FRAMES = 10_000
+_SHOWN_ELSEWHERE = ("name", "is_dead", "is_doomed", "is_running")
 
 Presses = Mapping[int, str | Input | Sequence[str | Input]]
 """For some frame numbers, the keys that go down in that frame."""
@@ -136,8 +137,8 @@ class Recording(Trace):
             state = "dead" if thing.is_dead else "doomed" if thing.is_doomed else "alive"
         values = (
             (key, self._show(value))
-            for key, value in vars(thing).items()
-            if not key.startswith("_") and key not in ("name", "is_dead", "is_doomed", "is_running")
+            for key, value in sorted(vars(thing).items(), key=lambda item: item[0].startswith("_"))
+            if key not in _SHOWN_ELSEWHERE and not (state == "scene" and key.startswith("_"))
         )
         shown = [(key, text) for key, text in values if text is not None]
         return Row(self.names(thing), state, dict(shown[:MAX_VALUES]))
@@ -159,7 +160,8 @@ class Recording(Trace):
             if is_small and not any(isinstance(item, tuple | list | np.ndarray) for item in value):
                 items = [self._show(item) for item in value]
                 if None not in items:
-                    return f"[{', '.join(map(str, items))}]"
+                    brackets = "({})" if isinstance(value, tuple) else "[{}]"
+                    return brackets.format(", ".join(map(str, items)))
             return f"{len(value)} item{'s' * (len(value) != 1)}"
         return None
 
@@ -168,8 +170,9 @@ class Recording(Trace):
         subjects: dict[str, list[str]] = {}
         for entry in entries:
             other = "" if entry.other is None else f" with {self.names(entry.other)}"
-            subjects.setdefault(entry.what, []).append(self.names(entry.subject) + other)
-        return [f"{what.replace('n_r', 'n r')}: {listed(who)}" for what, who in subjects.items()]
+            what = entry.what.replace("deletion_", "deletion ")
+            subjects.setdefault(what, []).append(self.names(entry.subject) + other)
+        return [f"{what}: {listed(who)}" for what, who in subjects.items()]
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:

@@ -120,9 +120,11 @@ class Stepper(Panel):
             each.disabled = earlier is None
         for each in self._forward:
             each.disabled = bool(moment.error)
-        self._print.has_begun = self._at > PHASES.index("draw") or moment.frame > 0
+        is_drawn = moment.phase == "events" or (moment.phase == "draw" and not moment.error)
+        drawn_in = moment.frame - (not is_drawn)
+        self._screen.notice = f"Drawn in frame {drawn_in}." if drawn_in >= 0 else ""
         if self._print.picture is not moment.picture:
-            self._print.picture = moment.picture
+            self._print.picture, self._print.has_begun = moment.picture, drawn_in >= 0
             self._screen.show(self._print)
 
 
