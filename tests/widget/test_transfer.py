@@ -2,13 +2,7 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab.widget.transfer import Download, Upload, safe_name
-
-
-def ask(button, data=b"", **request):
-    replies = []
-    button.send = lambda reply, buffers=(): replies.append(reply | {"files": buffers})
-    button._handle_custom_msg(request | {"ticket": "t"}, [memoryview(data)])
-    return replies[0]
+from tests.widget.using import ask
 
 
 def piece(button, data, offset=0, size=6, file="one", name="../a.osu"):

@@ -9,6 +9,7 @@ from pathlib import Path
 from rhythmlab.analysis.history import plays_folder
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Replay, load_replay
+from rhythmlab.judging.files.own import to_bytes
 
 
 def last_saved_play() -> Replay:
@@ -27,7 +28,7 @@ def saved_bytes(save: Callable[[Path], object]) -> bytes:
 
 def as_file(replays: Sequence[Replay]) -> tuple[str, bytes]:
     """A name and bytes to download."""
-    return one_file([(_name(replay), saved_bytes(replay.save)) for replay in replays], "plays.zip")
+    return one_file([(_name(replay), to_bytes(replay)) for replay in replays], "plays.zip")
 
 
 def one_file(files: Sequence[tuple[str, bytes]], zip_name: str) -> tuple[str, bytes]:

@@ -1,0 +1,155 @@
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import PATIENCE_MS, Notebook
+from tests.widget.using import wav
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def notebook(server, browser, tmp_path_factory):
+    """With a touch screen, and a home of its own: these tests change the settings."""
+    notebook = Notebook(server, browser, has_touch=True)
+    home = tmp_path_factory.mktemp("home")
+    notebook.value(after=f"import os, rhythmlab as rl\nos.environ['RHYTHMLAB_HOME'] = r'{home}'")
+    yield notebook
+    notebook.close()
+
+
+@pytest.fixture(autouse=True)
+def usual_settings(notebook):
+    notebook.value(after="rl.Settings().save()")
+    yield
+    assert notebook.page_errors == []
+
+
+def show(notebook, code):
+    notebook.run(f"game = {code}\ngame")
+    notebook.game()
+    notebook.page.evaluate("probe.sounds = []")  # A track that ended by itself still counts.
+
+
+def button(notebook, name):
+    return notebook.page.locator(".rhythmlab-lab").get_by_role("button", name=name, exact=True)
+
+
+def choose(notebook, name):
+    """Press a button that shuts its panel and hands the keyboard to the game."""
+    button(notebook, name).click()
+    expect(notebook.page.locator(".rhythmlab-panel")).to_have_count(0)
+    expect(notebook.game()).to_be_focused()
+
+
+def test_calibration_finds_a_bluetooth_delay_among_stray_taps(notebook):
+    shorter = (
+        "import rhythmlab.widget.panels.settings as panel, rhythmlab.game.tapping as tapping\n"
+        "panel.ByEar = lambda: tapping.ByEar(beats=14)"
+    )
+    onsets = notebook.value("panel.ByEar().onsets", after=shorter)
+    show(notebook, "rl.play()")
+    button(notebook, "Settings").click()
+    choose(notebook, "Calibrate by ear")
+    notebook.page.keyboard.press("Enter")
+    notebook.game("playing")
+    taps = [(onset + 0.3 + 0.004 * (i % 5 - 2), "KeyJ") for i, onset in enumerate(onsets)]
+    notebook.play([*taps, (2.1, "KeyK"), (6.0, "KeyK")])
+    notebook.game("finished")
+    offset = notebook.value("rl.Settings.load().offset_ms")
+    assert offset == pytest.approx(300, abs=15)
+    notebook.page.keyboard.press("t")
+    notebook.game("ready")
+    button(notebook, "Settings").click()
+    expect(notebook.page.get_by_label("Audio offset")).to_have_value(f"{offset:g}")
+
+
+def test_a_key_is_rebound_by_pressing_it_and_then_plays(notebook):
+    page = notebook.page
+    show(notebook, "rl.play(rl.Chart.from_notes([1.0, 2.1], lane='slide'))")
+    button(notebook, "Settings").click()
+    button(notebook, "Change the key Down of slide").click()
+    page.keyboard.press("Escape")
+    expect(page.locator(".rhythmlab-message")).to_contain_text("Escape is the pause")
+    button(notebook, "Change the key Down of slide").click()
+    page.keyboard.press("d")
+    expect(button(notebook, "Change the key D of slide")).to_be_focused()
+    page.keyboard.type("dd")  # Jupyter's own keys for deleting the cell.
+    notebook.start()
+    notebook.play([(1.0, "KeyD")])
+    notebook.game("finished")
+    assert notebook.value("game.result.counts['success']") == 1
+    button(notebook, "Practice").click()
+    with page.expect_download() as download:
+        button(notebook, "Download my last play").click()
+    saved = notebook.value("game.saved_as.read_text()")
+    assert json.loads(Path(download.value.path()).read_bytes()) == json.loads(saved)
+
+
+def test_a_song_past_10_mib_is_uploaded_whole_and_a_bad_file_is_refused_as_text(notebook, tmp_path):
+    files = {
+        "big.wav": wav(seconds=125, rate=44_100),
+        "big.toml": b'title = "Big"\nmusic = "big.wav"',
+        "big.csv": b"time,type\n1,jump\n",
+        "bad.csv": b"time,type\n1,<b>hop</b>\n",
+    }
+    assert len(files["big.wav"]) > 10 * 2**20
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+
+    def upload(pattern):
+        with notebook.page.expect_file_chooser() as dialog:
+            button(notebook, "Upload a song or replay").click()
+        dialog.value.set_files(list(tmp_path.glob(pattern)))
+        return expect(notebook.page.locator(".rhythmlab-transfer span"))
+
+    show(notebook, "rl.play()")
+    button(notebook, "Songs").click()
+    upload("bad.*").to_contain_text("'<b>hop</b>'")
+    upload("big.*").to_have_text("Big is ready to play.")
+    choose(notebook, "Play")
+    notebook.page.keyboard.press("Enter")
+    notebook.wait_for_song(-1)
+    assert notebook.page.evaluate("probe.music().duration") == pytest.approx(125, abs=0.01)
+    digest = notebook.value(
+        "sha256(game.scene.song.music.data).hexdigest()", "from hashlib import *"
+    )
+    assert digest == hashlib.sha256(files["big.wav"]).hexdigest()
+
+
+def test_a_click_on_the_seek_bar_carries_on_from_there(notebook):
+    show(notebook, "rl.play(rl.simulate(rl.load_chart('first-steps'), rl.Bot()))")
+    notebook.start()
+    slider = notebook.page.get_by_label("Seek")
+    middle = float(slider.get_attribute("max")) / 2
+    slider.click()
+    notebook.page.wait_for_function("probe.music()?.offset > 10")
+    assert notebook.page.evaluate("probe.music().offset") == pytest.approx(middle, abs=1)
+    notebook.game("playing")
+    assert notebook.value("game.scene.hud.score") > 0
+    expect(slider).to_have_value(str(round(middle) + 1))
+
+
+def test_the_metronome_task_is_done_by_touch_alone(notebook):
+    show(notebook, "rl.metronome(bpm=150, paced=3, silent=2)")
+    stage = notebook.page.locator(".rhythmlab-stage")
+    box = stage.bounding_box()
+    for _ in ("to focus", "to start"):
+        stage.tap(position={"x": box["width"] / 2, "y": box["height"] * 0.8})
+    notebook.game("playing")
+    box = stage.bounding_box()
+    times = [1.48 + 0.4 * beat for beat in range(5)]
+    devtools = notebook.context.new_cdp_session(notebook.page)
+    for time in times:
+        moment = notebook.wait_for_song(time)
+        finger = {"x": box["x"] + 100, "y": box["y"] + 100}
+        for kind, points in (("touchStart", [finger]), ("touchEnd", [])):
+            touch = {"type": kind, "touchPoints": points, "timestamp": moment}
+            devtools.send("Input.dispatchTouchEvent", touch)
+    notebook.game("finished")
+    assert notebook.value("rl.load_taps(game.saved_as).taps.tolist()") == pytest.approx(
+        times, abs=0.02
+    )

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+import rhythmlab as rl
+from rhythmlab.game.tapping import ByEar, ByEye, Card, Continuation, Intro, Trial
+from tests.game.playing import run_until, tap
+
+
+def report(task, taps):
+    return Card("Done", taps)
+
+
+def pictures(task):
+    loop = rl.Loop(Trial(task, report))
+    return [loop.step(now) and loop.canvas.picture for now in np.arange(0, 4, 0.1)]
+
+
+@pytest.mark.parametrize("make", [ByEar, ByEye, lambda: Continuation(120, 8, 8)])
+def test_only_the_task_by_eye_shows_the_beat_and_only_it_is_silent(make):
+    task, shifted = make(), make()
+    shifted.onsets = [onset + 0.2 for onset in task.onsets]
+    is_shown = pictures(task) != pictures(shifted)
+    is_heard = any(cue.sound for cue in rl.Loop(Trial(task, report)).step().speaker.cues)
+    assert (is_shown, is_heard) == (make is ByEye, make is not ByEye)
+
+
+def test_each_click_sounds_at_its_onset_and_the_continuation_is_silent():
+    task = Continuation(100, paced=4, silent=20)
+    wave, rate = task.sound.samples()
+    loud = np.flatnonzero(np.abs(wave) > 0.2) / rate
+    assert loud[np.diff(loud, prepend=0) > 0.2] == pytest.approx(task.onsets, abs=0.001)
+
+
+def test_a_bar_meets_the_line_at_its_onset():
+    task, loop = ByEye(beats=1), rl.Loop(rl.Scene())
+    ys = []
+    loop.canvas.move_to = lambda x, y: ys.append(y)
+    task.draw(loop.canvas, task.onsets[0])
+    assert ys == [task.LINE - 8]
+
+
+@pytest.mark.parametrize("delay", [0, 0.9])
+def test_taps_keep_their_own_stamps_however_late_they_arrive(delay):
+    loop = rl.Loop(Trial(ByEar(beats=2), report))
+    run_until(loop, 6, tap("KeyJ", 1.51) + tap("Pointer", 2.79) + tap("Space", 2.9), 20, delay)
+    assert loop.scene.lines == [1.51, 2.79]
+
+
+def test_a_pause_restarts_a_continuation_unless_its_taps_are_all_in():
+    loop = run_until(rl.Loop(Trial(Continuation(120, 2, 2), report)), 3, tap("Space", 1.5), 20)
+    assert isinstance(loop.scene.pause_screen(), Intro)
+    assert run_until(loop, 3.5, fps=20).scene.pause_screen().lines == [1.5]

@@ -1,0 +1,114 @@
+import gc
+import io
+import json
+import weakref
+import zipfile
+
+import pytest
+from ipywidgets.widgets.widget import _instances
+
+import rhythmlab as rl
+from tests.widget.using import control, download, open_panel, run, shown, start, wav
+
+CHART = rl.Chart.from_notes([1.0, 2.0], title="Two")
+
+
+def saved(home):
+    return list(home.glob("plays/*.json"))
+
+
+def test_options_reach_the_song():
+    song = shown(rl.play(CHART, rules="itg", rate=0.8, section=(0, 1.5), loop=True)).song
+    assert (song.rules, song.rate, song.section, song.loop) == ("itg", 0.8, (0, 1.5), True)
+
+
+def test_options_for_a_scene_are_refused_not_ignored():
+    with pytest.raises(rl.RhythmLabError, match="go with a chart"):
+        rl.play(rl.Scene(), rate=0.5)
+
+
+def test_only_a_song_gets_the_buttons():
+    assert len(rl.play(CHART).children) == 2
+    assert len(rl.play(rl.Scene()).children) == len(rl.play(rl.InGame(CHART)).children) == 1
+
+
+@pytest.mark.parametrize("how", ["autoplay", "replay", "result", "file"])
+def test_what_is_only_watched_is_no_result_and_is_not_saved(how, home, tmp_path):
+    replay = rl.simulate(CHART, rl.Bot())
+    what = {"replay": replay, "result": rl.judge(replay), "file": replay.save(tmp_path / "a.json")}
+    game = rl.play(what.get(how, CHART), autoplay=how == "autoplay")
+    assert run(start(game))["status"] == "finished"
+    assert game.scene.result.counts["success"] == 2
+    assert (game.result, saved(home)) == (None, [])
+
+
+def test_a_replay_file_is_watched_with_its_songs_music(tmp_path):
+    file = rl.simulate(rl.load_chart("night-drive"), rl.Bot()).save(tmp_path / "a.json")
+    assert shown(rl.play(file)).song.music.name == "night-drive.ogg"
+
+
+def test_a_bare_in_game_gives_its_result_once(home):
+    game = rl.play(rl.InGame(CHART))
+    run(start(game), [(1.0, "Space")], seconds=6)
+    assert game.result.counts == {"success": 1, "failure": 0, "miss": 1}
+    assert saved(home) == [game.saved_as]
+
+
+def test_an_in_game_that_moves_on_as_it_ends_gives_its_result():
+    class Mine(rl.InGame):
+        def on_finish(self, result, frame):
+            frame.events.change_scene(rl.Scene())
+
+    game = rl.play(Mine(CHART))
+    run(start(game), seconds=6)
+    assert game.result.counts["miss"] == 2
+
+
+def test_a_loop_saves_the_laps_that_were_played_and_not_those_left_running(home):
+    game = rl.play(CHART, section=(0, 1.5), loop=True)
+    run(start(game), [(2.0, "Space")], seconds=20)
+    assert len(game.result.replay.time) == 1
+    assert saved(home) == [game.saved_as]
+
+
+def test_plays_that_cannot_be_saved_can_all_be_downloaded(home, tmp_path):
+    home.write_text("a file in the folder's place")
+    game = rl.play(CHART)
+    run(start(game), [(2.0, "Space")])
+    button = control(game, "Download unsaved plays")
+    name, data = download(button)
+    (tmp_path / name).write_bytes(data)
+    assert rl.load_replay(tmp_path / name).time.tolist() == game.result.replay.time.tolist()
+    run(start(game))
+    with zipfile.ZipFile(io.BytesIO(download(button)[1])) as both:
+        assert [len(json.loads(both.read(name))["presses"]) for name in both.namelist()] == [1, 0]
+
+
+def test_music_alone_is_answered_with_the_way_to_a_chart(tmp_path):
+    (tmp_path / "mine.wav").write_bytes(wav())
+    with pytest.raises(rl.RhythmLabError, match=r"editor\.edit\(.*mine\.wav"):
+        rl.play(tmp_path / "mine.wav")
+
+
+def test_damaged_settings_are_reported_under_the_picture(home):
+    home.mkdir()
+    rl.Settings.path().write_text("{")
+    game = rl.play(CHART)
+    shown(game)
+    assert "settings.json: is damaged" in game.screen.notice
+
+
+@pytest.mark.parametrize("last", ["Songs", "Practice", "Settings"])
+def test_closing_closes_every_widget_and_lets_go_of_the_song(last):
+    before = set(_instances)
+    game = rl.play("first-steps")
+    run(start(game), seconds=1)
+    for name in ("Songs", "Practice", "Settings", last):
+        open_panel(game, name)
+    song = game.drawer.song
+    held = [weakref.ref(thing) for thing in (song.chart, song.music, game.scene)]
+    del song
+    game.close()
+    gc.collect()
+    assert set(_instances) <= before
+    assert [thing() for thing in held] == [None] * 3
