@@ -44,7 +44,7 @@ class Loaded(NamedTuple):
 
     result: Result
     player: str
-    """The replay's own name for its player, or else that of the subfolder it was in, or ""."""
+    """The name in the replay; else "you" for your own plays, a subfolder's name, or ""."""
     file: str
 
 
@@ -141,6 +141,7 @@ def load_plays(
             if not is_report(source):
                 on_error(error)
         else:
+            owner = "you" if source.absolute().parent == plays_folder() else owner
             yield Loaded(result, result.replay.player or owner, str(source))
 
 

@@ -83,7 +83,8 @@ def sweep(play: Result | Replay, **varied: Iterable[Any]) -> "pd.DataFrame":
     """
     import pandas as pd
 
-    if len(varied) != 1 or not varied.keys() <= set(CONDITIONS):
+    lists = [v for v in varied.values() if isinstance(v, Iterable) and not isinstance(v, str)]
+    if len(varied) != 1 or not lists or not varied.keys() <= set(CONDITIONS):
         raise RhythmLabError(f"Give one list of values, for one of {', '.join(CONDITIONS)}.")
     result, ((name, given),) = as_result(play), varied.items()
     values = list(given)

@@ -76,13 +76,17 @@ class Taps:
 
         return keep_time(self).summary()
 
-    def save(self, path: str | PathLike[str]) -> Path:
-        """Write a CSV file that `load_taps` reads: a row per onset or tap, by time."""
+    def to_csv(self) -> bytes:
+        """A CSV file that `load_taps` reads: a row per onset or tap, by time."""
         events = [(time, "onset") for time in self.onsets.tolist()]
         events += [(time, "tap") for time in self.taps.tolist()]
-        rows = [(event, f"{time:.6f}", self.offset_ms) for time, event in sorted(events)]
+        rows = [(event, round(time, 6), self.offset_ms) for time, event in sorted(events)]
+        return write_table(["event", "time_s", "offset_ms"], rows)
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Write `to_csv` to a file, whole or not at all."""
         file = Path(path).expanduser()
-        write_atomically(file, write_table(["event", "time_s", "offset_ms"], rows))
+        write_atomically(file, self.to_csv())
         return file
 
     def __repr__(self) -> str:

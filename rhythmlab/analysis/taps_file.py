@@ -64,7 +64,7 @@ def load_taps(
 def load_trials(
     path: str | PathLike[str],
     *,
-    by: Sequence[str] | None = None,
+    by: str | Sequence[str] | None = None,
     onset: str | None = None,
     tap: str | None = None,
     unit: Unit | None = None,
@@ -75,6 +75,7 @@ def load_trials(
     path = Path(path).expanduser()
     own = {role: name.strip().lower() for role, name in (("onset", onset), ("tap", tap)) if name}
     table = _read(path, list(own.values()))
+    by = [by] if isinstance(by, str) else by
     keys = [c for c in TRIAL if c in table.columns] if by is None else [c.lower() for c in by]
     for name in (*own.values(), *keys):
         if name not in table.columns:
@@ -147,9 +148,40 @@ def _trial(
             raise RhythmLabError("the interval is missing. Write it in each row.", table.file, line)
         onsets = np.cumsum(seconds["interval"])
         taps = onsets + seconds["asynchrony"]
+    elif "onset" in columns:
+        onsets, taps = seconds["onset"], _answers(seconds["onset"], seconds["tap"])
     else:
-        onsets, taps = seconds.get("onset", np.empty(0)), seconds["tap"]
+        onsets, taps = np.empty(0), seconds["tap"]
+    _check_scale(table, onsets, taps)
     return Taps(onsets, taps, np.nan_to_num(table.number(rows[0], "offset_ms")), title)
+
+
+def _check_scale(table: Table, onsets: Floats, taps: Floats) -> None:
+    """Refuse what would read without complaint, and give nonsense."""
+    steps = np.diff(onsets[~np.isnan(onsets)])
+    if (steps < 0).any() and len(np.unique(onsets)) < 0.75 * len(steps):
+        raise RhythmLabError(
+            "its onsets start again, so it seems to hold several trials. "
+            'Name the column that tells them apart: load_trials(path, by=["run"]).',
+            table.file,
+        )
+    if len(steps):
+        gaps = np.diff(np.sort(np.append(onsets, taps)))
+        if np.nanmax(gaps) > max(60, 10 * steps.max()):
+            raise RhythmLabError(
+                f"a tap lies {np.nanmax(gaps):.0f} s from everything else. Give onsets and taps on "
+                "one clock, in one unit, and with no thousands marks.",
+                table.file,
+            )
+
+
+def _answers(onsets: Floats, taps: Floats) -> Floats:
+    """Where rows pair taps with onsets, a tap beside a blank answers none of them: leave it out."""
+    has_onset, has_tap = ~np.isnan(onsets), ~np.isnan(taps)
+    if 4 * (has_onset & has_tap).sum() <= min(has_onset.sum(), has_tap.sum()):
+        return taps  # A log, with one event in each row.
+    past_the_last_onset = np.cumsum(has_onset[::-1])[::-1] == 0
+    return np.where(has_onset | past_the_last_onset, taps, np.nan)
 
 
 def _is_tap(table: Table, row: int, column: str) -> bool:

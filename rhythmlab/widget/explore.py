@@ -13,6 +13,7 @@ from rhythmlab.analysis.play import Play, analyse
 from rhythmlab.analysis.rejudging import what_if
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import RULE_NAMES
+from rhythmlab.widget.panels.panel import close_all
 
 PRACTICE_RATE = 0.8
 MOST_NOTES_WHILE_DRAGGING = 5000
@@ -46,6 +47,13 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         self.tabs.observe(self._fill_open_tab, "selected_index")
         super().__init__([self.card, self.tabs])
         self.add_class("rhythmlab-explore")
+
+    def close(self) -> None:
+        """Close every part, and a practice game with them."""
+        parts = self.children
+        super().close()
+        for part in parts:
+            close_all(part)
 
     def _what_if_tab(self) -> Any:
         played, advice = self.analysis.result, self.analysis.offset
@@ -153,9 +161,9 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
 
         for old in self.stage.children:
             old.close()
-        chart = self.analysis.result.replay.chart
+        chart, rules = self.analysis.result.replay.chart, self.analysis.result.rules
         try:
-            game = play(chart, section=section, rate=PRACTICE_RATE, loop=True)
+            game = play(chart, rules=rules, section=section, rate=PRACTICE_RATE, loop=True)
         except RhythmLabError as error:  # Raised from a click, it would reach only Jupyter's log.
             game = widgets.HTML(escape(str(error)))
         self.stage.children = [game]

@@ -1,0 +1,104 @@
+import warnings
+from functools import partial
+
+import matplotlib
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from IPython.core.formatters import DisplayFormatter
+
+import rhythmlab as rl
+from rhythmlab.analysis.plots.style import Sheet, sheet_of
+from tests.analysis.plays import AWKWARD, played, song, thin_plays
+
+ON_A_PLAY = [
+    *("histogram", "errors_over_time", "spread_over_time", "losses", "worst_bars", "breakdown"),
+    *("offset_curve", "window_curve", "frame_rate_curve", "density"),
+    *("phases", "autocorrelation", "phase_correction"),
+]
+
+
+@pytest.fixture(autouse=True)
+def no_warnings_and_no_leaks():
+    """A missing glyph is a warning, so this also finds empty boxes."""
+    settings, figures = dict(matplotlib.rcParams), plt.get_fignums()
+    with warnings.catch_warnings(action="error"):
+        yield
+    assert dict(matplotlib.rcParams) == settings
+    assert plt.get_fignums() == figures
+
+
+@pytest.mark.parametrize("name", ON_A_PLAY)
+def test_each_plot_draws_on_the_axes_it_is_given(name):
+    sheet = Sheet()
+    ax = sheet.add_subplot()
+    result = played(song(title=AWKWARD), bias_ms=20, miss_rate=0.05)
+    assert getattr(rl.plots, name)(result, ax=ax) is ax
+    assert ax.has_data()
+    assert ax.get_xlabel()
+    assert sheet.png().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("name", thin_plays())
+def test_thin_plays_draw_without_a_fault(name):
+    analysis, sheet = rl.analyse(thin_plays()[name]), Sheet()
+    for plot, ax in zip(ON_A_PLAY, sheet.subplots(len(ON_A_PLAY)), strict=True):
+        getattr(rl.plots, plot)(analysis, ax=ax)
+        assert np.isfinite(ax.axis()).all()
+        assert not any("nan" in text.get_text() for text in ax.texts)
+
+
+def test_the_histogram_is_the_results_own_and_misses_get_no_error():
+    result = played(miss_rate=0.1)
+    left, right = rl.plots.report(result).axes
+    (steps,) = [patch for patch in left.patches if hasattr(patch, "get_data")]
+    assert steps.get_data().values.tolist() == result.histogram()[1].tolist()
+    assert "early" in left.get_xlabel()
+    assert "late" in right.get_ylabel()
+    lines = {line.get_label(): line.get_ydata() for line in right.lines}
+    assert len(lines["hit"]) == 400 - result.counts["miss"]
+    assert set(lines["miss (no error)"]) == {min(lines["miss (no error)"])}
+    assert lines["miss (no error)"][0] < lines["hit"].min()
+
+
+def test_the_report_shows_itself_without_pyplot():
+    shown, _ = DisplayFormatter().format(rl.plots.report(played(song(title=AWKWARD))))
+    assert set(shown) == {"text/plain", "image/png"}
+
+
+def test_without_axes_a_plot_makes_its_own():
+    figure = rl.plots.histogram(played()).figure
+    assert figure.number in plt.get_fignums()
+    plt.close(figure)
+
+
+def test_names_stay_text_in_the_plots_of_many_plays():
+    names = [AWKWARD, "_hidden", "$5 or $6 \\x"]
+    plays = [played(song(40, title=name), details={"player": name}) for name in names]
+    for plot in (rl.plots.group, rl.plots.progress, partial(rl.plots.student, player=AWKWARD)):
+        sheet_of(partial(plot, plays)).png()
+    group = sheet_of(partial(rl.plots.group, plays)).axes[0]
+    assert "_hidden" in [label.get_text() for label in group.get_yticklabels()]
+    assert "simulated" in group.get_title()
+    students = rl.plots.students(plays)
+    students.png()
+    assert len(students.axes) == 3
+
+
+def test_the_plots_of_taps_bots_pairs_and_nothing():
+    onsets = np.arange(20) * 0.5
+    taps = rl.Taps(onsets, np.arange(40) * 0.5 + 0.01, title=AWKWARD)
+    drawn = [
+        partial(rl.plots.asynchronies, taps),
+        partial(rl.plots.continuation, taps),
+        partial(rl.plots.phases, taps),
+        partial(rl.plots.bot_scores, song(20), played()),
+        partial(rl.plots.comparison, played(), thin_plays()["no presses"]),
+    ]
+    for draw in drawn:
+        sheet = sheet_of(draw)
+        sheet.png()
+        assert sheet.axes[0].has_data()
+    for draw in (rl.plots.progress, partial(rl.plots.group, [])):
+        assert sheet_of(draw).axes[0].texts[0].get_text().startswith("No ")
+    assert rl.plots.students([]).get_suptitle() == "No hits"

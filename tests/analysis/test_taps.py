@@ -1,0 +1,128 @@
+import json
+
+import numpy as np
+import pytest
+
+import rhythmlab as rl
+from tests.analysis.plays import played
+from tests.analysis.simulated import corrected_taps, unpaced_intervals
+
+STORED = "event,time_s,offset_ms\ntap,0.49,10.0\nonset,0.5,10.0\nonset,1.0,10.0\ntap,1.04,10.0\n"
+
+
+def load(tmp_path, text, **options):
+    (tmp_path / "taps.csv").write_text(text, encoding="utf-8")
+    return rl.load_taps(tmp_path / "taps.csv", **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        STORED,
+        "onset,tap\n0.5,0.48\n1.0,1.03\n",
+        "Pilot study\n\nOnset (ms);Tap (ms)\n500;480\n\n1000;1030\n",
+        "Stimulus;Response\n0,5;0,48\n1,0;1,03\n",
+        "onset\ttap\n500\t480\n1000\t1030\n",
+        "tap_times_ms,onset_s\n1030,0.5\n480,1\n",
+        "time,type\n0.5,Click\n0.48,Tap\n1,click\n1.03,TAP\n",
+        "subject,isi,asynch\n1,500,-20\n1,500,30\n",
+    ],
+)
+def test_a_file_as_researchers_save_it(tmp_path, text):
+    assert load(tmp_path, text).asynchronies_ms == pytest.approx([-20, 30])
+
+
+def test_columns_can_be_named(tmp_path):
+    taps = load(tmp_path, "Clave,Bass\n0.5,\n1,1.03\n", onset="Clave", tap="Bass")
+    assert taps.asynchronies_ms == pytest.approx([np.nan, 30], nan_ok=True)
+
+
+def test_rows_that_pair_are_honoured_and_rows_that_do_not_are_matched(tmp_path):
+    paired = load(tmp_path, "onset,tap\n1,1.01\n,1.8\n2,\n3,3.02\n,4\n,5\n")
+    assert paired.asynchronies_ms == pytest.approx([10, np.nan, 20], nan_ok=True)
+    assert paired.continuation_ms == pytest.approx([1000])
+    for text in ("onset,tap\n1,\n,1.01\n2,\n3,\n,3.02\n", "onset,tap\n1,1.01\n2,3.02\n3,\n"):
+        assert load(tmp_path, text).asynchronies_ms == pytest.approx([10, np.nan, 20], nan_ok=True)
+
+
+def test_taps_alone_are_unpaced(tmp_path):
+    assert load(tmp_path, "tap\n0\n500\n1010\n").continuation_ms == pytest.approx([500, 510])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\n1,2\n", "needs a header"),
+        ("beep,tap\n1,2\n", "needs a header"),
+        ("onset,tap\n", "no rows"),
+        ("onset,tap\n0.5,soon\n", "line 2: the tap 'soon'"),
+        ("onset,tap\n22050,22000\n44100,44000\n", "seconds or in milliseconds"),
+        ("onset,tap,response\n1,1,1\n", "could each be the tap"),
+        ("event,time\nonset,1\ncough,2\n", "line 3: the event 'cough'"),
+        ("isi,asynch\n500,1\n,2\n", "line 3: the interval"),
+        ("onset,tap\n0.5,480\n1.0,1030\n", "one unit"),
+        ("trial,onset,tap\n1,1,1\n2,1,1\n", "load_trials"),
+        ("run,onset,tap\n1,1,1\n1,2,2\n1,3,3\n2,1,1\n2,2,2\n2,3,3\n", "start again"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_why(tmp_path, text, message):
+    with pytest.raises(rl.RhythmLabError, match=message):
+        load(tmp_path, text)
+
+
+def test_saved_taps_are_the_stored_format(tmp_path):
+    assert rl.Taps([0.5, 1], [0.49, 1.04], 10).save(tmp_path / "t.csv").read_text() == STORED
+
+
+def test_a_double_tap_and_a_skipped_one_spoil_nothing():
+    taps = rl.Taps([0, 0.5, 1], [0.01, 0.06, 1.02, 1.5, 2.0, 3.0, 3.5, 4.0, 4.03, 4.5, 5.0])
+    assert taps.table.asynchrony_ms.tolist() == pytest.approx([10, np.nan, 20], nan_ok=True)
+    assert np.isnan(taps.continuation_ms).tolist() == [0, 1, 0, 0, 1, 0, 0]
+
+
+def test_synchronising_then_going_on_alone():
+    random, onsets = np.random.default_rng(0), np.arange(300) * 0.5
+    paced = onsets + (corrected_taps(random, 300, 0.4) - 30) / 1000
+    taps = rl.Taps(
+        onsets, [*paced, *(paced[-1] + np.cumsum(unpaced_intervals(random, 300)) / 1000)]
+    )
+    models = rl.keep_time(taps)
+    assert models.asynchrony.bias_ms.value == pytest.approx(-30, abs=6)
+    assert models.circular.locked
+    assert 0.4 in models.phase_correction.alpha
+    assert 100 in models.wing_kristofferson.motor_variance
+    assert taps.summary()["clock_sd_ms"] == pytest.approx(20, abs=3)
+
+
+@pytest.mark.parametrize(("onsets", "times"), [([], []), ([1], [1]), ([1, 2], []), ([], [1, 2])])
+def test_too_few_taps_are_said_to_be(onsets, times):
+    taps = rl.Taps(onsets, times, title="<b>")
+    assert "too few" in taps._repr_html_()
+    assert "&lt;b&gt;" in taps._repr_html_()
+    json.dumps(taps.summary(), allow_nan=False)
+
+
+def test_a_model_that_does_not_fit_says_so():
+    slowing = rl.Taps([], np.cumsum(np.linspace(0.5, 0.6, 40)))
+    assert "does not fit" in repr(rl.keep_time(slowing))
+
+
+def test_a_plays_chords_count_once_and_no_pair_spans_a_rest():
+    chart = rl.Chart.from_notes([1, 1, 1.5, 2, 9, 9.5], [0, 1, 0, 0, 0, 0])
+    series = rl.keep_time(played(chart, bias_ms=7, sd_ms=0)).asynchronies_ms
+    assert series == pytest.approx([7, 7, 7, np.nan, 7, 7], nan_ok=True)
+    assert 0.5 in rl.keep_time(played(lag1=0.5)).autocorrelation[0]
+
+
+def test_real_files_give_the_known_values(corpus):
+    known = json.loads((corpus / "taps" / "expected.json").read_text())
+    trials = rl.load_trials(corpus / "taps" / "baath_madison_2012.csv")
+    assert len(trials) == 600
+    for trial in known["baath_madison_2012.csv"]["trials_all_taps"]:
+        summary = trials[str(trial["subject"]), str(trial["trial"])].summary()
+        for name in ("mean_ms", "sd_ms", "lag1"):
+            assert summary[name] == pytest.approx(trial[name])
+    band = rl.load_taps(corpus / "taps" / "iemp_palo_santo.csv", onset="Bass", tap="Clave")
+    published = known["iemp_palo_santo.csv"]["clave_minus_bass"]
+    assert band.summary()["taps"] == published["n"]
+    assert band.summary()["mean_ms"] == pytest.approx(published["mean_ms"], abs=1e-4)

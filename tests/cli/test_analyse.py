@@ -1,0 +1,101 @@
+import csv
+import io
+import json
+import re
+
+import pytest
+
+import rhythmlab as rl
+from rhythmlab.analysis.history import save_play
+from rhythmlab.cli import main
+from tests.analysis.plays import AWKWARD, played, song, thin_plays
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def result(tmp_path):
+    result = played(song(120, holds=0.2, title=AWKWARD), bias_ms=25, details={"player": "@me<i>"})
+    result.replay.save(tmp_path / "play.json")
+    return result
+
+
+def test_the_html_report_stands_alone_and_text_stays_text(result, tmp_path):
+    assert main(["analyse", "play.json"]) == 0
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert f"{result.accuracy:.2%}" in page
+    assert "夜に駆ける" in page
+    assert not re.search(r"<script|<i>|<link|https?:", re.sub(r'base64,[^"]*', "", page))
+    assert len(re.findall('src="data:image/png', page)) == page.count("<img") >= 8
+
+
+def test_csv_has_a_row_per_play_or_per_judgment_and_no_formula(result, capsysbinary):
+    for options, count in [([], 1), (["--full"], len(result.judgments))]:
+        assert main(["analyse", "play.json", "-o", "-", *options]) == 0
+        rows = list(csv.DictReader(io.StringIO(capsysbinary.readouterr().out.decode("utf-8-sig"))))
+        assert len(rows) == count
+        assert (rows[0]["title"], rows[0]["player"]) == (f"'{AWKWARD}", "'@me<i>")
+
+
+def test_json_has_every_answer(result, tmp_path):
+    assert main(["analyse", "play.json", "--format", "JSON"]) == 0
+    (play,) = json.loads((tmp_path / "report.json").read_bytes())["plays"]
+    assert (play["title"], play["counts"]) == (AWKWARD, result.counts)
+    assert play["offset"]["suggested_ms"] == rl.suggest_offset(result).suggested_ms
+    assert len(play["advice"]) == 3
+
+
+def test_a_report_never_replaces_a_play_and_is_not_taken_for_one(result, tmp_path, capsys):
+    before = (tmp_path / "play.json").read_bytes()
+    assert main(["analyse", "play.json", "-o", "play.json"]) == 1
+    assert "not an earlier report" in capsys.readouterr().err
+    assert (tmp_path / "play.json").read_bytes() == before
+    assert [main(["analyse", ".", "-f", "json"]) for _ in range(2)] == [0, 0]
+
+
+def test_a_damaged_file_is_named_and_the_rest_are_reported(result, tmp_path, capsys):
+    (tmp_path / "cut.json").write_text('{"format": "rhythm')
+    assert main(["analyse", "cut.json", "gone.json", "play.json", "-o", "out.csv"]) == 1
+    assert re.search(r"(?s)cut\.json.*gone\.json", capsys.readouterr().err)
+    assert len((tmp_path / "out.csv").read_bytes().splitlines()) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [([], "No replay"), (["gone.json"], "no such file"), (["x", "-o", "a.pdf"], "End it in .html")],
+)
+def test_mistakes_write_nothing(words, message, tmp_path, capsys):
+    assert main(["analyse", *words]) == 1
+    assert message in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_with_no_files_it_reports_on_your_own_plays(tmp_path):
+    for n in range(6):
+        save_play(played(song(100), seed=n, sd_ms=40 - 5 * n).replay)
+    assert main(["analyse"]) == 0
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "is more than noise.</li>" in page
+    assert "the group" not in page
+
+
+def test_a_class_gets_a_plot_per_student(tmp_path):
+    plays = [played(song(50), seed=n, details={"player": f"<p{n}>"}) for n in range(5)]
+    page = rl.save_report(plays, "class.html").read_text(encoding="utf-8")
+    assert page.count("<svg") == 5
+    assert "&lt;p4&gt;" in page
+
+
+@pytest.mark.parametrize("suffix", ["html", "json", "csv"])
+def test_thin_plays_make_no_nan_soup(suffix):
+    text = rl.save_report(thin_plays().values(), f"thin.{suffix}", full=True).read_text("utf-8")
+    shown = re.sub(r'base64,[^"]*|fill="none"|Ratio="none"', "", text)
+    assert not re.search(r"\b(nan|nat|inf|none)\b", shown, re.IGNORECASE)
+
+
+def test_a_real_replay_finds_its_chart(corpus, capsys):
+    assert main(["analyse", str(corpus / "replays" / "dear-you-01.osr"), "-o", "-"]) == 0
+    assert "Dear You" in capsys.readouterr().out
