@@ -1,8 +1,10 @@
 """Finding charts: by a bundled name, or in a file, a folder or a zip."""
 
+import gc
 import os
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -135,7 +137,8 @@ def read_file(file: ChartFile) -> list[Chart]:
     if not file.data or file.data.isspace():
         raise file.error("is empty. Save or download it again.")
     try:
-        with np.errstate(all="ignore"):  # Absurd numbers overflow; the chart's checks refuse them.
+        # Absurd numbers overflow on the way; the chart's own checks then refuse them.
+        with np.errstate(all="ignore"), _collector_paused():
             charts = list(READERS[file.path.suffix.lower()](file))
     except RhythmLabError as error:
         if error.file is not None:
@@ -144,6 +147,18 @@ def read_file(file: ChartFile) -> list[Chart]:
     if not charts:
         raise file.error("holds no chart. Check that it is whole, and that its suffix is right.")
     return charts
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Readers make many small objects and no cycles. Searching those slows large files most."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _is_chart(path: Path) -> bool:

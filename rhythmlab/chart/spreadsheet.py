@@ -47,11 +47,14 @@ class Table:
 
     def number(self, row: int, column: str) -> float:
         """A cell's number, or NaN if it is blank or there is no such column."""
-        cell = self.text(row, column).removeprefix("'").translate(_PLAIN_SIGNS)
+        cell = self.text(row, column)
+        if not cell:
+            return math.nan
+        if _PLAIN.fullmatch(cell) and (cell[-4:-3] != "." or self._either_marks == "."):
+            return float(cell)
+        cell = cell.removeprefix("'").translate(_PLAIN_SIGNS)
         if cell.lower() in _BLANKS:
             return math.nan
-        if _PLAIN.fullmatch(cell) and not _EITHER.fullmatch(cell):
-            return float(cell)
         marks = self._either_marks if _EITHER.fullmatch(cell) else ".,"
         problem = "is not a number. Write one such as 6.5"
         if not marks:

@@ -10,7 +10,7 @@ from rhythmlab.errors import RhythmLabError
 MAX_BYTES = 64 * 2**20
 MAX_LINES = 4_000_000
 MAX_VALUES = 10_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932", "cp949", "gb18030", "latin_1"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932", "cp949", "latin_1"]
 
 
 def read_bytes(path: str | PathLike[str], limit: int = MAX_BYTES) -> bytes:
@@ -46,12 +46,7 @@ def decode(data: bytes, file: str | PathLike[str] | None = None, usual: str = "u
     )
     if not fits:
         raise RhythmLabError("is not text. Check that it is the right file, in UTF-8.", file=file)
-    order = {
-        usual: -1,
-        "utf_8": -2,
-        "gb18030": 1,
-        "latin_1": 2,
-    }  # The last two fit nearly anything.
+    order = {usual: -1, "utf_8": -2, "latin_1": 1}  # Latin-1 fits any bytes at all.
     best = min(fits, key=lambda fit: order.get(fit.encoding, 0))
     text = str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     for what, marks, limit in (("lines", "\n", MAX_LINES), ("values", ",;\t|", MAX_VALUES)):

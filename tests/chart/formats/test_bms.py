@@ -75,14 +75,15 @@ def test_key_sounds_are_found_in_any_case_and_format(tmp_path):
     (tmp_path / "Keys").mkdir()
     (tmp_path / "Keys" / "表.OGG").write_bytes(b"sound")
     text = "#TITLE 竹 [HYPER]\n#BPM 240\n#WAV01 keys\\表.wav\n#WAV02 gone.wav\n"
-        "#00101:01\n#00011:0102\n"
+    text += "#00101:01\n#00011:0102\n"
     chart = load(tmp_path, "a.bms", text.encode("cp932"))
     assert [(time, sound.read()) for time, sound in chart.sounds] == [(0, b"sound"), (1, b"sound")]
     assert (chart.title, chart.name) == ("竹 [HYPER]", "HYPER")
 
 
 def test_bytes_of_no_encoding_spoil_only_the_title(tmp_path):
-    assert notes(load(tmp_path, "a.bms", b"#TITLE \x81 \xff\x90\n#BPM 240\n#00111:01\n")) == [(1, 1)]
+    data = b"#TITLE \x81 \xff\x90\n#BPM 240\n#00111:01\n"
+    assert notes(load(tmp_path, "a.bms", data)) == [(1, 1)]
 
 
 @pytest.mark.parametrize(
