@@ -4,6 +4,7 @@ from rhythmlab.game.avatar import Avatar
 from rhythmlab.game.in_game import InGame
 from rhythmlab.game.note import AvoidType, Note, NoteState
 from rhythmlab.game.notes import Notes
+from rhythmlab.game.pads import Pads
 from rhythmlab.game.player import Player
 from rhythmlab.game.scenes import CountIn, Paused, Results, Title, seek
 from rhythmlab.game.settings import Settings
@@ -18,6 +19,7 @@ __all__ = [
     "Note",
     "NoteState",
     "Notes",
+    "Pads",
     "Paused",
     "Player",
     "Results",

@@ -19,14 +19,14 @@ def draw_city(canvas: Canvas, beat: float, speed: float = 1.0, glow: float = 1.0
     canvas.draw_image(SPRITES["sky"].frame(0), 0, 0, WIDTH, HEIGHT)
     _draw_strip(canvas, "cityFar", 170, travelled * 0.06)
     _draw_strip(canvas, "cityNear", 220, travelled * 0.2)
-    canvas.global_alpha = 0.25 + 0.6 * glow
+    canvas.global_alpha = 0.3 + 0.5 * glow
     _draw_strip(canvas, "cityLights", 220, travelled * 0.2)
     canvas.global_alpha = 1.0
     _draw_strip(canvas, "ground", GROUND, travelled)
 
 
 def _draw_strip(canvas: Canvas, name: str, top: float, travelled: float) -> None:
-    strip, left = SPRITES[name].frame(0), -round(travelled % WIDTH, 1)
+    strip, left = SPRITES[name].frame(0), -round(travelled % WIDTH * 2) / 2
     canvas.draw_image(strip, left, top)
     canvas.draw_image(strip, left + WIDTH - 1, top)  # The overlap hides the seam.
 

@@ -16,7 +16,7 @@ from rhythmlab.game.scroll import beat_times
 from rhythmlab.game.stage import Stage
 
 
-class Mine(Note):
+class Mine(Note, listed=False):
     """A spiked ring. Keep its key up as it passes."""
 
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:

@@ -56,9 +56,11 @@ class Note(ABC):
     vanishes_when_hit: bool = True
     state: NoteState = NoteState.WAITING
 
-    def __init_subclass__(cls, **kwargs: Any) -> None:
+    def __init_subclass__(cls, listed: bool = True, **kwargs: Any) -> None:
+        """A kind that only its own stage can show is not `listed` for charts to name."""
         super().__init_subclass__(**kwargs)
-        Note.kinds[cls.__name__.lower()] = cls
+        if listed:
+            Note.kinds[cls.__name__.lower()] = cls
 
     def __init__(
         self,

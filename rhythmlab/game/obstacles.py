@@ -30,7 +30,7 @@ class Obstacle(Note):
         draw_centred(canvas, sheet.animate_by_time(beat, 1 / sheet.num_frames), x, y)
 
     def _draw_beam(self, canvas: Canvas, head: float, tail: float, y: float) -> None:
-        left, right = max(head, -20), min(tail, WIDTH + 20)
+        left, right = round(max(head, -20)), round(min(tail, WIDTH + 20))
         held = self.state is NoteState.HELD
         canvas.line_cap = "round"
         for colour, width in ((LANE_COLOURS[self.avoid_type], 20), (PAPER, 10 if held else 3)):
@@ -87,4 +87,21 @@ class Hold(Obstacle):
     vanishes_when_hit = False
 
     def draw_head(self, canvas: Canvas, x: float, y: float, beat: float) -> None:
-        draw_centred(canvas, SPRITES["noteBadge"].frame(self.avoid_type), x, y, scale=1.4)
+        draw_centred(canvas, SPRITES["noteBadge"].frame(self.avoid_type), x, y, scale=1.375)
+
+
+class Token(Note, listed=False):
+    """A plain badge that flies straight, for charts too dense to read as obstacles."""
+
+    overshoot = 0.2
+
+    def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
+        x, y = self.position(now, player)
+        if self.end_pos is not None:
+            held = self.state is NoteState.HELD
+            x = max(x, player.place(self.lane, 1)[0]) if held else x
+            left = round(max(x, 0))
+            right = round(min(self.position(now, player, self.end_pos)[0], WIDTH))
+            canvas.fill_style = LANE_COLOURS[self.lane] + ("ff" if held else "a0")
+            canvas.fill_rect(left, y - 6, max(right - left, 0), 12)
+        canvas.draw_image(SPRITES["noteBadge"].frame(self.lane), round(x) - 15, y - 15, 30, 30)

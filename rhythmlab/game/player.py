@@ -10,7 +10,7 @@ from rhythmlab.engine import Box, Clip, Frame, GameObject, Reaction
 from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.game.avatar import Avatar
 from rhythmlab.game.backdrop import GROUND
-from rhythmlab.game.effects import Dust, Effect, Rubble
+from rhythmlab.game.effects import Dust, Effect, Rubble, SmallSpark, Spark
 from rhythmlab.game.look import SPRITES
 from rhythmlab.game.note import AvoidType
 
@@ -51,7 +51,8 @@ class Player(Avatar):
 
     x, y = 170, GROUND
 
-    def __init__(self) -> None:
+    def __init__(self, small_sparks: bool = False) -> None:
+        self._spark = SmallSpark if small_sparks else Spark
         self._clips = [
             Clip(partial(self._draw_move, move), move.seconds + RUN_ON, move.sustain)
             for move in MOVES.values()
@@ -71,6 +72,9 @@ class Player(Avatar):
     def release(self, lane: int, time: float) -> None:
         if self._press and self._press.lane == lane:
             self._press.up = time
+
+    def spark(self, lane: int, time: float, tag: str = "effect") -> Effect:
+        return self._spark(*self.place(lane, 1), time, tag)
 
     def mishaps(self, lane: int, time: float) -> list[Effect]:
         return [*super().mishaps(lane, time), Rubble(*self.place(lane, 1), time)]

@@ -1,14 +1,18 @@
 """The home stage: obstacles scroll in from the right, and the runner avoids each on its beat."""
 
+from functools import cached_property
+
 from rhythmlab.engine import Box
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.game.backdrop import GROUND, draw_city, pulse
 from rhythmlab.game.look import MIST, PAPER, SPRITES, draw_centred, key_name, write
 from rhythmlab.game.note import AvoidType, Note, Track
-from rhythmlab.game.obstacles import Drone, Glitch, Hold, Speaker
+from rhythmlab.game.obstacles import Drone, Glitch, Hold, Speaker, Token
 from rhythmlab.game.player import TARGET_X, Player
-from rhythmlab.game.scroll import steadied
+from rhythmlab.game.scroll import Scroll, notes_a_second
 from rhythmlab.game.stage import Stage
+
+MOST_OBSTACLES_A_SECOND = 8
 
 
 class Runner(Stage):
@@ -18,21 +22,27 @@ class Runner(Stage):
     most_lanes = 3
     usual_keys = (("Space", "ArrowUp"), ("ArrowDown",), ("ArrowRight",))
     verdict_at = (TARGET_X + 30, 170)
-    error_bar_at = (WIDTH // 2, 390)
-    combo_at = (WIDTH // 2, 92)
+
+    @cached_property
+    def is_crowded(self) -> bool:
+        """Whether there are too many notes to read as obstacles that swoop and zigzag."""
+        return notes_a_second(self.chart) > MOST_OBSTACLES_A_SECOND
 
     @property
     def lane_names(self) -> tuple[str, ...]:
         return tuple(move.name.lower() for move in AvoidType)
 
     def new_track(self) -> Track:
-        return steadied(self.chart)
+        return Scroll(self.steady_tempo)
 
     def new_player(self) -> Player:
-        return Player()
+        return Player(small_sparks=self.is_crowded)
 
     def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
-        return Hold if is_hold and self.rules.holds != "as taps" else (Speaker, Drone, Glitch)[lane]
+        if self.is_crowded:
+            return Token
+        is_hold &= self.rules.holds != "as taps"
+        return Hold if is_hold else (Speaker, Drone, Glitch)[lane]
 
     def touch_zone(self, lane: int) -> Box:
         return Box(lane * WIDTH / 3, 0, WIDTH / 3, HEIGHT)
@@ -50,4 +60,4 @@ class Runner(Stage):
             x = (2 * move + 1) * WIDTH // 6 - 50
             draw_centred(canvas, SPRITES["noteBadge"].frame(move), x, 432, scale=0.75)
             hint = f"{move.name.lower()}: {' or '.join(map(key_name, keys))}"
-            write(canvas, hint, x + 18, 437, 14, MIST, "left")
+            write(canvas, hint, x + 18, 437, 14, MIST, "left", max_width=180)

@@ -15,13 +15,15 @@ from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.engine.speaker import Audible
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.backdrop import draw_city
+from rhythmlab.game.hud import error_bar
 from rhythmlab.game.in_game import InGame
-from rhythmlab.game.look import GOLD, MIST, SPRITES, draw_centred, draw_panel, write
+from rhythmlab.game.look import GOLD, MIST, PAPER, SPRITES, draw_centred, draw_panel, write
 from rhythmlab.game.menu import Choice, Menu
+from rhythmlab.game.painting import cross, mine
 from rhythmlab.game.rests import Rests
 from rhythmlab.game.scoreboard import draw_lap, draw_scoreboard
 from rhythmlab.game.settings import Settings
-from rhythmlab.game.song import Song, clock_text
+from rhythmlab.game.song import Song, clock_text, stage_for
 from rhythmlab.judging import Result
 
 ENTER = ("Enter", "NumpadEnter")
@@ -49,6 +51,13 @@ class Title(Menu):
 
     def preload(self) -> Iterator[Texture | Audible]:
         yield from (SPRITES[name].texture for name in SPRITES.names)
+        stage = stage_for(self.song)
+        yield from (
+            *stage.textures(),
+            error_bar(stage.rules, stage.error_bar_half),
+            cross(),
+            mine(),
+        )
         yield self.song.music
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
@@ -65,9 +74,19 @@ class Title(Menu):
             clock_text(chart.duration / self.song.rate),
         ]
         write(canvas, "  ·  ".join(filter(None, facts)), WIDTH / 2, 222, 15, MIST, max_width=430)
-        write(canvas, self.song.caption, WIDTH / 2, 268, 17, GOLD, max_width=430)
-        canvas.draw_image(SPRITES["playerIdle"].frame(0), 120, 252, 112, 112)
+        self._draw_notices(canvas)
+        canvas.draw_image(SPRITES["playerIdle"].frame(0), 90, 252, 112, 112)
         super().draw(canvas, frame)
+
+    def _draw_notices(self, canvas: Canvas) -> None:
+        """What is special about this play, and the keys, so that the hands can find them first."""
+        lines = [(self.song.caption, GOLD)] if self.song.caption else []
+        if self.song.is_own_play:
+            keys = stage_for(self.song, Settings.load()).keys_in_words()
+            lines.append((keys, PAPER))
+        draw_panel(canvas, Box(220, 252, 360, 12 + 24 * len(lines)), VEIL, radius=14)
+        for i, (words, colour) in enumerate(lines):
+            write(canvas, words, WIDTH / 2, 275 + 24 * i, 15, colour, max_width=336)
 
 
 class Playing(InGame):

@@ -179,7 +179,13 @@ class Song:
 
 def stage_for(song: Song, settings: Settings | None = None) -> Stage:
     """The stage that shows a song, with a player's keys and scroll speed."""
-    return song.stage_kind(song.chart, settings or Settings(), resolve(song.rules, song.chart))
+    stage = song.stage_kind(song.chart, settings or Settings(), resolve(song.rules, song.chart))
+    if len(stage.usual_keys) < song.chart.lanes:
+        raise RhythmLabError(
+            f"{type(stage).__name__} has usual_keys for {len(stage.usual_keys)} lanes, and the "
+            f"chart has {song.chart.lanes}. Add keys, or set most_lanes so that it is folded."
+        )
+    return stage
 
 
 def clock_text(seconds: float) -> str:

@@ -10,18 +10,21 @@ import numpy as np
 
 from rhythmlab.chart import Chart
 from rhythmlab.chart.model import Stage as StageName
-from rhythmlab.engine import Box, Button
+from rhythmlab.engine import Box, Button, Texture
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.avatar import Avatar
+from rhythmlab.game.look import key_name
 from rhythmlab.game.note import Note, Track
-from rhythmlab.game.scroll import Floats, Scroll, short_gap, steadied, usual_bpm
+from rhythmlab.game.scroll import Floats, Scroll, reined_in, short_gap, steadied, usual_bpm
 from rhythmlab.game.settings import Settings
 from rhythmlab.judging import Rules, rules_for
 
 FORMAT_WORDS = frozenset({"", "big", "roll", "big roll", "balloon", "lift"})
 """What other games' files put in `kind`. A stage that has no look for one uses its usual note."""
 FASTEST_PULSE_BPM = 180
+SHORTEST_SIGHT = 0.35
+"""Seconds. A note that is on screen for less could not be answered."""
 
 
 class Stage(ABC):
@@ -30,13 +33,13 @@ class Stage(ABC):
     name: StageName = "lanes"
     """The `chart.stage` of what it shows, which also settles a chart's usual rules."""
     most_lanes: int = 10
-    layout: str
+    layout: str = "own stage"
     """The name under which a player's own keys for this stage are kept."""
-    usual_keys: tuple[tuple[str, ...], ...]
+    usual_keys: tuple[tuple[str, ...], ...] = ()
     """Each lane's keys."""
-    verdict_at: tuple[float, float]
-    error_bar_at: tuple[float, float]
-    combo_at: tuple[float, float]
+    verdict_at: tuple[float, float] = (400, 140)
+    error_bar_at: tuple[float, float] = (400, 390)
+    combo_at: tuple[float, float] = (400, 92)
     notice_at: tuple[float, float] = (400, 170)
     """The middle of the count-in's numbers, and of the sign that counts down a long rest."""
     error_bar_half: int = 110
@@ -51,14 +54,17 @@ class Stage(ABC):
 
     def __init__(self, chart: Chart, settings: Settings, rules: Rules | None = None) -> None:
         self.chart, self.settings, self.rules = chart, settings, rules or rules_for(chart)
-        self.track = self.new_track()
-        self._steady = steadied(chart)
         self.bpm = usual_bpm(chart)
+        """The tempo at which most of the notes scroll."""
+        self.steady_tempo = steadied(chart)
         four_beats = Note.interval_beat * 60 / self.bpm
         roomy = min(four_beats, short_gap(chart) * self.notes_along_the_way)
         seconds = float(np.clip(roomy, *self.way_in_seconds))
         self.speed = settings.scroll_speed * four_beats / seconds
         """How much faster than in `interval_beat` beats a note comes in."""
+        self.fastest = seconds / SHORTEST_SIGHT
+        """The most by which a change of tempo or of scroll speed may multiply that."""
+        self.track = self.new_track()
 
     @classmethod
     def fit(cls, chart: Chart) -> Chart:
@@ -81,9 +87,14 @@ class Stage(ABC):
         """What each lane is called where its keys are chosen."""
         return tuple(f"lane {lane + 1}" for lane in range(len(self.usual_keys)))
 
+    def keys_in_words(self) -> str:
+        """One line that says which keys play."""
+        named = zip(self.lane_names, self.keys, strict=True)
+        return "  ·  ".join(f"{name}: {' or '.join(map(key_name, own))}" for name, own in named)
+
     def new_track(self) -> Track:
         """How far the notes have travelled at each time."""
-        return Scroll(self.chart)
+        return Scroll(self.chart.music_data, reined_in(self.chart, self.bpm * self.fastest))
 
     def speeds(self, times: Floats) -> float | Floats:
         """The speed of the notes at `times`: one for all, or one for each."""
@@ -92,7 +103,11 @@ class Stage(ABC):
     def beat_to_dance_to(self, now: float) -> float:
         """The beat for scenery, halved in a fast song until it is too slow to flicker."""
         halvings = max(math.ceil(math.log2(self.bpm / FASTEST_PULSE_BPM)), 0)
-        return float(self._steady.beat_at(now) / 2**halvings)
+        return float(self.steady_tempo.beat_at(now) / 2**halvings)
+
+    def textures(self) -> list[Texture]:
+        """What it draws besides the bundled sprites, to be sent before the song starts."""
+        return []
 
     def buttons(self) -> list[Button]:
         """Where a touch or a click counts as a key."""

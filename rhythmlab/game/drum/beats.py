@@ -8,7 +8,7 @@ from rhythmlab.game.look import AMBER, draw_centred, write
 from rhythmlab.game.note import Note, NoteState
 
 
-class DrumBeat(Note):
+class DrumBeat(Note, listed=False):
     """A don or a kat. Under rules that grade holds, one with a length is held."""
 
     radius = SMALL
@@ -34,13 +34,13 @@ class DrumBeat(Note):
         canvas.stroke_line(left, LANE_Y, max(round(min(tail, WIDTH + BIG)), left), LANE_Y)
 
 
-class BigDrumBeat(DrumBeat):
+class BigDrumBeat(DrumBeat, listed=False):
     """Strike it with both hands, or with one."""
 
     radius = BIG
 
 
-class DrumRoll(DrumBeat):
+class DrumRoll(DrumBeat, listed=False):
     """Drum as fast as you like until its end."""
 
     def shape(self) -> str:
@@ -50,11 +50,11 @@ class DrumRoll(DrumBeat):
         return AMBER
 
 
-class BigDrumRoll(DrumRoll):
+class BigDrumRoll(DrumRoll, listed=False):
     radius = BIG
 
 
-class DrumBalloon(DrumRoll):
+class DrumBalloon(DrumRoll, listed=False):
     """A roll that waits on the target, and swells until its end."""
 
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
@@ -66,7 +66,7 @@ class DrumBalloon(DrumRoll):
             write(canvas, "roll!", round(x), LANE_Y + LANE_HEIGHT // 2 + 18, 14, AMBER)
 
 
-class BeatLine(Note):
+class BeatLine(Note, listed=False):
     """A faint line across the lane, on each beat."""
 
     overshoot = 0.22

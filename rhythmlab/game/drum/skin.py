@@ -55,7 +55,7 @@ def drum() -> Texture:
 def light(sound: int) -> Texture:
     """The part of the drum that has been struck."""
     painting = Painting(2 * RIM, DRUM_HEIGHT)
-    painting.disc(RIM, RIM, RIM if sound == KAT else FACE, f"{COLOURS[sound]}70")
+    painting.disc(RIM, RIM, RIM if sound == KAT else FACE, f"{COLOURS[sound]}38")
     if sound == KAT:
         painting.disc(RIM, RIM, FACE + 4, "#00000000")
     return painting.texture()

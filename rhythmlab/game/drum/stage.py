@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rhythmlab.chart import Chart, MusicData
-from rhythmlab.engine import Box, Button
+from rhythmlab.engine import Box, Button, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.game.backdrop import draw_audience, draw_still_city
 from rhythmlab.game.drum import skin
@@ -21,13 +21,13 @@ from rhythmlab.game.drum.skin import DON, FACE, KAT, LANE_HEIGHT, LANE_Y, RIM, T
 from rhythmlab.game.drum.sticks import Sticks
 from rhythmlab.game.look import key_name, write
 from rhythmlab.game.note import Note, Track
-from rhythmlab.game.scroll import Floats, scrolling_bpm, usual_bpm
+from rhythmlab.game.scroll import Floats, Scroll, scrolling_bpm
 from rhythmlab.game.stage import Stage
 
 MIDDLE = WIDTH // 2
 ROLLS = {"big roll": BigDrumRoll, "balloon": DrumBalloon}
-SLOWEST, FASTEST = 0.2, 6.0
-"""How far a note's own speed may be from the chart's usual one."""
+SLOWEST = 0.2
+"""The least that a note's own speed may be, as a share of the chart's usual one."""
 
 
 class Drum(Stage):
@@ -63,11 +63,11 @@ class Drum(Stage):
         return "don", "kat"
 
     def new_track(self) -> Track:
-        return MusicData(usual_bpm(self.chart))
+        return Scroll(MusicData(self.bpm))
 
     def speeds(self, times: Floats) -> Floats:
         own = np.abs(scrolling_bpm(self.chart, times)) / self.bpm
-        return np.asarray(self.speed * np.clip(own, SLOWEST, FASTEST))
+        return np.asarray(self.speed * np.clip(own, SLOWEST, self.fastest))
 
     def new_player(self) -> Sticks:
         return Sticks()
@@ -78,6 +78,11 @@ class Drum(Stage):
         if is_hold and (holds == "ungraded" or (word == "roll" and holds == "life")):
             return ROLLS.get(word, DrumRoll)
         return BigDrumBeat if word.startswith("big") else DrumBeat
+
+    def textures(self) -> list[Texture]:
+        shapes, radii = ("don", "kat", "roll"), (skin.SMALL, skin.BIG)
+        notes = [skin.note(shape, radius) for shape in shapes for radius in radii]
+        return [skin.lane(), skin.drum(), skin.light(DON), skin.light(KAT), *notes]
 
     def touch_zone(self, lane: int) -> Box:
         """The left hand's. The right hand's is its mirror image."""

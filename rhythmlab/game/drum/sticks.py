@@ -7,6 +7,7 @@ from rhythmlab.engine import Clip
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.game.drum import skin
 from rhythmlab.game.drum.skin import DON, ENTRY_X, KAT, LANE_Y, TARGET_X
+from rhythmlab.game.effects import Effect, SmallSpark
 from rhythmlab.game.pads import Pads
 
 RING_OUT = 0.12
@@ -21,6 +22,9 @@ class Sticks(Pads):
 
     def place(self, lane: int, progress: float) -> tuple[float, float]:
         return ENTRY_X + (TARGET_X - ENTRY_X) * progress, LANE_Y
+
+    def spark(self, lane: int, time: float, tag: str = "effect") -> Effect:
+        return SmallSpark(TARGET_X, LANE_Y, time, tag)
 
     def _draw_light(self, sound: int, canvas: Canvas, age: float) -> None:
         if age > RING_OUT / 2:

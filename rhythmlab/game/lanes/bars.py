@@ -5,13 +5,13 @@ from typing import cast
 from rhythmlab.engine.canvas import HEIGHT, Canvas
 from rhythmlab.game.avatar import Avatar
 from rhythmlab.game.lanes import skin
-from rhythmlab.game.lanes.field import TARGET_Y, Column
+from rhythmlab.game.lanes.field import KEYS_HEIGHT, KEYS_TOP, TARGET_Y, Column
 from rhythmlab.game.lanes.keys import Keys
 from rhythmlab.game.look import MINT
 from rhythmlab.game.note import Note, NoteState
 
 
-class Bar(Note):
+class Bar(Note, listed=False):
     """Tap it as it crosses the line."""
 
     overshoot = 0.22
@@ -25,7 +25,7 @@ class Bar(Note):
         canvas.draw_image(head, column.left, y - skin.NOTE_HEIGHT // 2)
 
 
-class LongBar(Bar):
+class LongBar(Bar, listed=False):
     """Keep the key down until its end. While it is held, its head waits on the line."""
 
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
@@ -34,6 +34,8 @@ class LongBar(Bar):
         tail = max(round(self.position(now, player, self.end_pos)[1]), 0)
         if self.state is NoteState.HELD and now >= self.time_pos:
             head, tail = TARGET_Y, min(tail, TARGET_Y)
+        elif self.state is NoteState.WAITING and head > KEYS_TOP + KEYS_HEIGHT:
+            canvas.global_alpha = 0.5  # Missed or dropped, though these rules let it be picked up.
         if tail < head:
             self.draw_body(canvas, column, tail, head)
         self.draw_head(canvas, column, head)
@@ -43,7 +45,7 @@ class LongBar(Bar):
         canvas.fill_rect(column.left + 9, top, column.width - 18, bottom - top)
 
 
-class RollBar(LongBar):
+class RollBar(LongBar, listed=False):
     """A ladder. Keep tapping until its end."""
 
     def draw_head(self, canvas: Canvas, column: Column, y: int) -> None:
@@ -56,7 +58,7 @@ class RollBar(LongBar):
         canvas.stroke_line(column.middle, bottom, column.middle, top)
 
 
-class Rung(Note):
+class Rung(Note, listed=False):
     """A faint line across all the lanes, on each beat."""
 
     overshoot = 0.0

@@ -60,5 +60,5 @@ def light(width: int, colour: str) -> Texture:
     painting = Painting(width, HEIGHT - top)
     for y in range(BEAM_HEIGHT):
         painting.box(1, y, width - 2, 1, f"{colour}{round(84 * (y / BEAM_HEIGHT) ** 2):02x}")
-    painting.box(3, KEYS_TOP - top, width - 6, KEYS_HEIGHT, f"{colour}90", radius=7)
+    painting.box(3, KEYS_TOP - top, width - 6, KEYS_HEIGHT, f"{colour}60", radius=7)
     return painting.texture()

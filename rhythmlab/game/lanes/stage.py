@@ -1,14 +1,14 @@
 """The stage on which notes fall down lanes toward a row of keys."""
 
 from rhythmlab.chart import Chart
-from rhythmlab.engine import Box
+from rhythmlab.engine import Box, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.game.backdrop import draw_audience, draw_still_city
 from rhythmlab.game.lanes import skin
 from rhythmlab.game.lanes.bars import Bar, LongBar, RollBar, Rung
 from rhythmlab.game.lanes.field import KEYS_TOP, columns, usual_keys
 from rhythmlab.game.lanes.keys import Keys
-from rhythmlab.game.look import PAPER, key_name, write
+from rhythmlab.game.look import MINT, PAPER, key_name, write
 from rhythmlab.game.note import Note
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.stage import Stage
@@ -36,7 +36,6 @@ class Lanes(Stage):
         beside = WIDTH - margin + 93
         self.combo_at, self.verdict_at = (beside, 200), (beside, 276)
         self.error_bar_at = (beside, 306)
-        self._field = skin.field(self.columns)
         self._labels = [key_name(keys[0]) for keys in self.keys]
 
     @property
@@ -44,6 +43,9 @@ class Lanes(Stage):
         numbers = iter(range(1, self.chart.lanes + 1))
         lanes, scratch = range(self.chart.lanes), self.chart.scratch
         return tuple("scratch" if lane in scratch else f"key {next(numbers)}" for lane in lanes)
+
+    def keys_in_words(self) -> str:
+        return "Keys:  " + "  ".join(self._labels)
 
     def new_player(self) -> Keys:
         return Keys(self.columns)
@@ -54,6 +56,12 @@ class Lanes(Stage):
         if not is_hold or holds == "as taps":
             return Bar
         return RollBar if holds == "ungraded" or (word == "roll" and holds == "life") else LongBar
+
+    def textures(self) -> list[Texture]:
+        textures = [skin.field(self.columns), skin.note(self.columns[0].width, "roll", MINT)]
+        for _, width, shape, colour in self.columns:
+            textures += [skin.note(width, shape, colour), skin.light(width, colour)]
+        return textures
 
     def touch_zone(self, lane: int) -> Box:
         """The outer lanes reach to the picture's edges, for thumbs."""
@@ -66,7 +74,7 @@ class Lanes(Stage):
         first = self.columns[0]
         draw_still_city(canvas)
         draw_audience(canvas, first.left - 100, self.beat_to_dance_to(now))
-        canvas.draw_image(self._field, first.left - skin.RAIL, 0)
+        canvas.draw_image(skin.field(self.columns), first.left - skin.RAIL, 0)
         y, room = KEYS_TOP + 25, first.width - 10
         write(canvas, self._labels[0], first.middle, y, 14, PAPER, max_width=room)
         for column, label in zip(self.columns[1:], self._labels[1:], strict=True):

@@ -1,0 +1,194 @@
+import numpy as np
+import pytest
+
+import rhythmlab as rl
+from rhythmlab.chart.formats import READERS
+from rhythmlab.game import CountIn, Title, seek, stage_for
+from rhythmlab.game.effects import Cross, Spark
+from rhythmlab.game.runner import Runner
+from rhythmlab.game.verdicts import is_hit
+from tests.game.playing import (
+    SLOPPY,
+    inputs_of,
+    mixed_chart,
+    quiet_song,
+    run_until,
+    tags,
+    tap,
+    words,
+)
+
+STAGES = ("runner", "lanes", "drum")
+
+
+def lanes_chart(time, lane=0, lanes=4, **details):
+    return rl.Chart.from_notes(time, lane, lanes=lanes, stage="lanes", **details)
+
+
+@pytest.mark.parametrize("scratch", ["", "0", "0,9"])
+@pytest.mark.parametrize("lanes", range(1, 11))
+def test_every_lane_has_a_key_and_a_touch_zone_of_its_own(lanes, scratch):
+    chart = lanes_chart(1 + np.arange(lanes) / 4, range(lanes), lanes, meta={"scratch": scratch})
+    game = rl.InGame(quiet_song(chart))
+    keys = [key for own in game.stage.keys for key in own]
+    assert len(set(keys)) == len(keys)
+    assert len(game.stage.keys) == len(game.stage.lane_names) == lanes
+    inputs = []
+    for lane, time in enumerate(chart.time):
+        spot = rl.Box(*game.player.place(lane, 1), 1, 1)
+        (key,) = [key for key, box in game.controls.buttons if box.overlaps(spot)]
+        inputs += tap(key, time)
+    run_until(rl.Loop(game), 6, inputs, fps=2)
+    assert game.result.accuracy == 1
+
+
+def test_a_players_own_keys_play_and_are_shown():
+    song = quiet_song(lanes_chart([1.0], lanes=2))
+    settings = rl.Settings(keys={stage_for(song).layout: (("KeyZ",), ("KeyX",))})
+    loop = run_until(rl.Loop(rl.InGame(song, settings)), 1.2, tap("KeyZ", 1), fps=5)
+    assert {"Z", "X", "SUCCESS"} <= set(words(loop))
+
+
+def test_the_drum_has_a_touch_zone_for_each_hand_and_sound():
+    buttons = rl.InGame(mixed_chart("drum")).controls.buttons
+    assert [key[-1] for key, _ in sorted(buttons, key=lambda one: one.box.x)] == list("DFJK")
+
+
+def test_a_stage_with_too_few_keys_says_so():
+    class OneButton(Runner):
+        usual_keys = (("Space",),)
+
+    with pytest.raises(rl.RhythmLabError, match="usual_keys for 1 lanes, and the chart has 3"):
+        rl.InGame(rl.Song(mixed_chart("runner"), stage=OneButton))
+
+
+@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("times", [[], [0.0], [-2.0, -2.0]])
+def test_a_chart_with_next_to_nothing_in_it_plays_to_its_results(stage, times):
+    song = rl.Song(rl.Chart.from_notes(times), stage=stage)
+    assert "Enter: play" in words(run_until(rl.Loop(Title(song)), 0))
+    assert run_until(rl.Loop(CountIn(song)), 9, fps=3).scene.status == "finished"
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_no_picture_is_painted_or_sent_in_mid_song(stage):
+    chart = mixed_chart(stage)
+    rules = "osu!taiko" if stage == "drum" else "itg"
+    song = quiet_song(chart, watch=rl.simulate(chart, SLOPPY, rules=rules))
+    sent = {one.sheet.number for one in Title(song).preload() if isinstance(one, rl.Texture)}
+    assert set(run_until(rl.Loop(rl.InGame(song)), 7, fps=10).canvas.sheets) <= sent
+
+
+def announced(game, event, used):
+    """What the browser would show at once for a press: an option, or None."""
+    for keys, start, end, options in game.controls.prospects(event.time - 0.01, event.time + 0.01):
+        if event.key in keys and start <= event.time < end:
+            for option in options:
+                if option.token not in used:
+                    return option if option.reactions is not None else None
+                if option.blocks:
+                    break
+    return None
+
+
+@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("rules", rl.RULE_NAMES)
+def test_states_and_sparks_follow_the_verdicts(rules, stage):
+    chart = mixed_chart(stage)
+    replay = rl.simulate(chart, SLOPPY, rules=rules)
+    game = rl.InGame(quiet_song(chart, rules=rules))
+    loop, judge, sparks_announced = rl.Loop(game), game.referee, 0
+    loop.step(0)
+    for event in inputs_of(replay, [keys[0] for keys in game.stage.keys]):
+        option = announced(game, event, set(judge.used)) if event.down else None
+        before = set(game.objects)
+        loop.step(event.time, [event])
+        made = {one.tag for one in set(game.objects) - before if isinstance(one, Spark)}
+        if option:
+            assert made - {"effect"} == {tag for tag in option.hides if tag.startswith("spark")}
+            sparks_announced += bool(option.hides)
+        for row, note in enumerate(game.notes):
+            assert (note.state is rl.NoteState.HELD) == judge.is_held(row)
+            assert note.is_active() == (judge.is_open(row) or row in judge.holds[note.lane])
+    run_until(loop, 9, fps=2)
+    assert sparks_announced
+    last = {one.note: one.verdict for one in rl.judge(replay).judgments if one.note >= 0}
+    failed = {row for row, verdict in last.items() if not is_hit(judge.rules, verdict)}
+    assert failed == {row for row, note in enumerate(game.notes) if note.state.value == "failed"}
+    assert not any(note.is_active() for note in game.notes)
+
+
+def hold_under(rules, inputs, until, **details):
+    chart = lanes_chart([1.0], end=3.0, **details)
+    loop = run_until(rl.Loop(rl.InGame(quiet_song(chart, rules=rules))), until, inputs, fps=20)
+    effects = {type(one) for one in loop.scene.group("effects")}
+    return loop.scene.notes[0].state.value, words(loop), effects
+
+
+def test_a_dropped_hold_fails_even_where_the_combo_survives_it():
+    state, shown, effects = hold_under("stepmania", tap("KeyD", 1.0, 0.5), until=1.9)
+    assert (state, effects) == ("failed", {Cross})
+    assert "DROPPED" in shown
+
+
+def test_a_missed_head_says_miss_and_not_dropped():
+    assert {"MISS", "DROPPED"} & set(hold_under("stepmania", [], until=1.3)[1]) == {"MISS"}
+
+
+@pytest.mark.parametrize("rules", ["osu!mania", "osu!mania lazer"])
+def test_an_osu_hold_can_be_picked_up_after_its_head(rules):
+    assert hold_under(rules, [], until=1.5)[0] == "waiting"
+    assert hold_under(rules, tap("KeyD", 1.6, 1.4), until=2)[0] == "held"
+
+
+def test_a_mine_shows_only_where_it_can_go_off_and_goes_when_it_does():
+    chart = lanes_chart([5.0], mines=((1.0, 1),))
+
+    def commands(rules, inputs=()):
+        loop = run_until(rl.Loop(rl.InGame(quiet_song(chart, rules=rules))), 1.01, inputs, fps=20)
+        canvas = rl.Loop(rl.Scene()).canvas
+        loop.scene.markings.draw(canvas, 1.0, loop.scene.player)
+        return len(canvas.sheets), "MINE" in words(loop)
+
+    assert commands("itg") == (1, False)
+    assert commands("itg", tap("KeyF", 0.98)) == (0, True)
+    assert commands("quaver", tap("KeyF", 0.98)) == (0, False)
+
+
+def test_a_key_lights_its_lane_in_the_kernels_frames_as_in_its_reaction():
+    loop = run_until(rl.Loop(rl.InGame(quiet_song(lanes_chart([9.0])))), 1, tap("KeyJ", 0.5, 2), 5)
+    reaction, picture = loop.scene.controls.reactions["KeyJ"], loop.canvas.picture
+    inside = picture.index(next(one for one in picture if one[3:] == [{"tag": "pad 2"}])) + 1
+    assert reaction.replaces in tags(loop)
+    loop.canvas.begin_picture()
+    reaction.clip.draw(loop.canvas, reaction.clip.sustain)
+    assert loop.canvas.picture == [picture[inside]]
+
+
+def test_the_combo_is_gold_until_it_breaks_and_a_break_is_heard():
+    chart = lanes_chart(1 + np.arange(9) * 0.5)
+    presses = [event for time in np.delete(chart.time, 6) for event in tap("KeyD", time)]
+    loop = run_until(rl.Loop(rl.InGame(quiet_song(chart))), 3.7, presses[:12], fps=10)
+    assert rl.game.look.GOLD in str(loop.canvas.picture)
+    assert [cue.sound.name for cue in loop.step(4.3).speaker.cues] == ["stumble"]
+    run_until(loop, 5.2, presses[12:], fps=10)
+    assert "combo" in words(loop)
+    assert rl.game.look.GOLD not in str(loop.canvas.picture)
+
+
+def test_every_real_chart_plays_on_its_own_stage_and_folded(corpus):
+    files = [one for one in (corpus / "charts").glob("*/*") if one.suffix in READERS]
+    charts = [chart for file in files for chart in rl.load_charts(file) if len(chart)]
+    assert {chart.stage for chart in charts} == set(STAGES)
+    for chart in charts:
+        for stage in {chart.stage, "runner"}:
+            played = rl.Song(chart, stage=stage).chart
+            middle = played.time[len(played) // 2]
+            song = quiet_song(played, autoplay=True, section=(middle, middle + 2))
+            game = seek(song, middle - 1)
+            loop = rl.Loop(game)
+            loop.step(0), loop.step(0.99999)
+            assert f"note {song.rows.start}" in tags(loop), chart
+            run_until(loop, 3.3, fps=5)
+            assert game.hud.score > 0, chart
+            assert game.referee.score.counts["miss"] == 0, chart
