@@ -22,7 +22,7 @@ _PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand, or a little over one?
 _SPELLINGS = {
     mark: re.compile(
-        rf"[-+]?(\d{{1,3}}(?:[{group} '’]\d{{3}})+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?", re.ASCII
+        rf"[-+]?([1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?", re.ASCII
     )
     for mark, group in (".,", ",.")
 }
@@ -81,6 +81,9 @@ class Table:
         if len(sure) == 1:
             is_grouped = any("." in cell and "," in cell for cell in cells)
             return sure.pop() if used == sure or is_grouped else ""
+        hundreds = (len(cell) == 3 and cell.isdecimal() for row in self.rows for cell in row)
+        if used == {"."} and self.separator == ";" and any(hundreds):
+            return ""  # 981 and 1.532 may well be milliseconds, as a German spreadsheet shows them.
         return used.pop() if used == {"."} or (used == {","} and self.separator == ";") else ""
 
 

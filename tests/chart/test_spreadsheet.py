@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rhythmlab.chart.spreadsheet import read_table, write_table
 from rhythmlab.errors import RhythmLabError
@@ -28,6 +30,14 @@ def test_utf_8_is_never_taken_for_another_encoding(text):
     assert read_table(f"time,kind\n1,{text}\n2,Café\n".encode(), ["time"]).text(0, "kind") == text
 
 
+@given(st.lists(st.integers(-5000, 2_000_000)), st.sampled_from(".,"), st.booleans())
+def test_a_decimal_is_never_taken_for_thousands(ms, mark, trimmed):
+    seconds = [value / 1000 for value in [481, *ms]]
+    cells = [(str(value) if trimmed else f"{value:.3f}").replace(".", mark) for value in seconds]
+    table = read_table("\n".join(["time;x", *cells]).encode(), ["time"])
+    assert table.numbers("time") == seconds
+
+
 def test_thousands_are_read_where_the_file_shows_its_decimal_mark():
     assert read_table(b"time;x\n1.234,5;\n2.000;\n", ["time"]).numbers("time") == [1234.5, 2000]
 
@@ -36,6 +46,7 @@ def test_thousands_are_read_where_the_file_shows_its_decimal_mark():
     ("data", "message"),
     [
         (b'time,x\n1,a\n"1,234",a\n', "line 3: the time '1,234' may be thousands"),
+        (b"time;x\n981;a\n1.532;a\n", "line 3: the time '1.532' may be thousands"),
         (b"time,x\n1,5,a\n", "line 2: this row has more cells"),
         (b'time,x\n1,"a\n2,b\n', 'line 2: a " opens here'),
         (b"time,Time\n1,2\n", "two columns"),

@@ -175,15 +175,25 @@ def _leading_numbers(file: ChartFile, objects: Section) -> Numbers:
     file.limit(len(rows))
     if not rows:
         raise file.error("has no notes under [HitObjects]. Get a new copy, or add some.")
-    # The editor ends each object with its samples, "0:0:0:0:", and the file with a line break.
-    has_samples = [row.count(":") >= 4 or "|" in row for row in rows[-20:]]
-    if has_samples == [True] * 19 + [False] and not file.text.endswith("\n"):
-        raise file.error("is cut short in this line. Get a new copy.", objects.lines[-1])
+    if not file.text.endswith("\n") and _is_shortest(rows[-1], rows[-200:-1]):
+        cure = "Get a new copy, or end the file with a line break."
+        raise file.error(f"is cut short in this line. {cure}", objects.lines[-1])
     try:
         table = np.loadtxt(rows, delimiter=",", usecols=(0, 2, 3, 4), comments=None, ndmin=2)
     except ValueError:  # Go through it slowly, to find the line.
         table = np.array([_fields(file, *row) for row in zip(rows, objects.lines, strict=True)])
     return table.T
+
+
+def _is_shortest(last: str, earlier: list[str]) -> bool:
+    """Whether `last` has fewer values than every earlier object of its type, of several."""
+
+    def values(row: str) -> int:
+        return row.count(",") + (0 if "|" in row else row.count(":"))  # A slider's path varies.
+
+    kind = last.split(",", 4)[3:4]
+    alike = [values(row) for row in earlier if row.split(",", 4)[3:4] == kind]
+    return len(alike) >= 5 and values(last) < min(alike)
 
 
 def _fields(file: ChartFile, row: str, line: int) -> list[float]:

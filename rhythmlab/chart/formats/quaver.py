@@ -146,6 +146,8 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
                     message = f"is nested over {MAX_DEPTH} deep. Save it again in Quaver."
                     raise file.error(message, event.start_mark.line + 1)
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                if key is not None and section == "HitObjects" and len(targets) == 2:
+                    raise file.error("is cut short here. Get a new copy.", event.start_mark.line)
                 target = targets.pop()
             key = None
     except yaml.YAMLError as error:

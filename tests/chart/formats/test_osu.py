@@ -57,7 +57,7 @@ def test_the_oldest_maps_are_shifted_as_the_game_shifts_them(tmp_path):
         (osu(f"{TAP}\n64,192,10"), "line 17: this object is cut short"),
         (osu(f"{TAP}\n64,192,soon,1,0"), "line 17: the time is 'soon'"),
         (osu(f"{TAP}\n64,192,5,128,0"), "line 17: the end time"),
-        (osu(f"{TAP}\n" * 30 + "64,192,1000,128,0,11").rstrip(), "line 46: is cut short"),
+        (osu(f"{TAP}\n" * 30 + "64,192,1000,1,0,0:0").rstrip(), "line 46: is cut short"),
         (osu(TAP)[:100], "cut short"),
     ],
     ids=range(7),

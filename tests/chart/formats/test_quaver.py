@@ -38,8 +38,9 @@ def test_scroll_speed_with_and_without_the_tempo(tmp_path, flag, scroll):
         ("Mode: Keys4\nTimingPoints: [{Bpm: 0}]\nHitObjects: [{Lane: 1}]", "line 2: .* is 0 BPM"),
         (f"{HEAD}Tags: " + "[" * 30 + "]" * 30, "nested over 20 deep"),
         (f"{HEAD}Title: 'cut", "cut short"),
+        (f"{HEAD}HitObjects:\n- Lane: 1\n- StartTi", "line 7: is cut short"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_fault_is_named(tmp_path, text, message):
     with pytest.raises(RhythmLabError, match=message):
