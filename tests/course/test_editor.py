@@ -204,3 +204,10 @@ def test_drafts_of_the_bundled_songs(song):
     assert np.minimum(*off).max() < (0.021 if tempo.tempo else 0.001)
     assert 1.2 < len(chart) / chart.duration < 1.6
     assert rl.judge(rl.simulate(chart, rl.Bot(sd_ms=0))).accuracy == 1
+
+
+def test_a_save_says_what_the_file_cannot_hold(tmp_path):
+    drum = rl.AudioFile("drum.wav", lambda: rl.effect("don").data)
+    hand = Hand(rl.Chart.from_notes([1.0], sounds=((1.0, drum),)), blank=False)
+    hand.editor.save(tmp_path / "mine.csv")
+    assert "Saved, without 1 key sounds" in hand.message

@@ -185,7 +185,7 @@ def test_the_sprite_viewer_follows_animate_by_time():
     ],
 )
 def test_figures_carry_their_descriptions(draw, words):
-    assert words in inspectors.described(draw()).alt
+    assert words in inspectors.described(draw()).data
 
 
 @pytest.mark.parametrize(

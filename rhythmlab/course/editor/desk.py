@@ -39,7 +39,8 @@ BPMS = (20, 1000)
 class Editor(Panel):
     """Edits one chart. `chart` is always what the page shows."""
 
-    def __init__(self, source: Chart | Sound) -> None:
+    def __init__(self, source: Chart | Sound, file: str = "") -> None:
+        """`file` is the name that Save offers. Without one, it is made from the title."""
         self._drafted: Chart | None = None
         self._saved: Chart | None = None
         self._message = ipywidgets.HTML()
@@ -58,6 +59,7 @@ class Editor(Panel):
         self._replace = self._button("Replace it", partial(self._save, overwrite=True))
         self._replace.button_style = "danger"
         self._open(source)
+        self._file.value = file or self._file.value
         self.screen = Screen(self.scene)
         super().__init__("editor", [self.screen, *self._rows()])
         for name, field in self._tempo.items():
@@ -84,7 +86,9 @@ class Editor(Panel):
         """Write the .csv, its .toml and the music. Another's files need `overwrite=True`."""
         chart, saved = self.chart, self.scene.document.save(path, overwrite)
         self._saved = chart
-        self._say("")
+        shown = saved.relative_to(Path.cwd()) if saved.is_relative_to(Path.cwd()) else saved
+        lost = _left_out(self.scene.document.left_out)
+        self._say(f"Saved{lost}. Play it with rl.play({str(shown)!r}).")
         return saved
 
     def _rows(self) -> list[Any]:
@@ -140,7 +144,8 @@ class Editor(Panel):
         """A callback belongs to no cell, so what goes wrong is said under the page."""
         before = self.chart
         try:
-            action(*arguments)
+            with self.screen.lock:  # Under some JupyterLabs, the page has a thread of its own.
+                action(*arguments)
         except NameTaken as error:
             name = Path(error.file or "").name
             self._say(
@@ -188,18 +193,16 @@ class Editor(Panel):
             self.scene.document.change(replace(self.chart, title=title))
 
     def _save(self, overwrite: bool = False) -> None:
-        path = self.save(self._file.value.strip(), overwrite)
-        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-        self._say(f"Saved. Play it with rl.play({str(shown)!r}).")
+        self.save(self._file.value.strip(), overwrite)
 
     def _zip(self) -> tuple[str, bytes]:
         stem, archive, chart = _file_stem(Path(self._file.value).stem), BytesIO(), self.chart
         with TemporaryDirectory() as folder, zipfile.ZipFile(archive, "w") as files:
-            chart.save(Path(folder, f"{stem}.csv"))
+            lost = _left_out(chart.save(Path(folder, f"{stem}.csv")))
             for path in sorted(Path(folder).iterdir()):
                 files.write(path, path.name)
         self._saved = chart
-        self._say("Downloaded. rl.play opens the zip as it is.")
+        self._say(f"Downloaded{lost}. rl.play opens the zip as it is.")
         return f"{stem}.zip", archive.getvalue()
 
     def _upload(self, name: str, data: bytes) -> None:
@@ -213,9 +216,14 @@ def edit(source: Chart | Sound | str | PathLike[str] | None = None) -> Editor:
     """An editor for a chart, a bundled song, or a sound file. With none, a blank chart."""
     if source is None:
         return Editor(Chart.from_notes([], title="My chart"))
-    if isinstance(source, str | PathLike) and Path(source).suffix.lower() in AUDIO_SUFFIXES:
+    if isinstance(source, Chart | Sound):
+        return Editor(source)
+    if not isinstance(source, str | PathLike):
+        raise RhythmLabError(f"Give a chart, a song's name or a file to edit, not {source!r:.40}.")
+    suffix = Path(source).suffix.lower()
+    if suffix in AUDIO_SUFFIXES:
         return Editor(read_sound(source))
-    return Editor(source if isinstance(source, Sound) else load_chart(source))
+    return Editor(load_chart(source), str(source) if suffix == ".csv" else "")
 
 
 def _first_draft(sound: Sound) -> tuple[Chart, str]:
@@ -235,6 +243,10 @@ def _field(kind: Any, label: str, *value: Any, width: int = 76, **traits: Any) -
         "style": {"description_width": "initial"},
     }
     return kind(*value, description=label, continuous_update=False, **look, **traits)
+
+
+def _left_out(parts: list[str]) -> str:
+    return f", without {' and '.join(parts)}" if parts else ""
 
 
 def _file_stem(title: str) -> str:

@@ -34,6 +34,8 @@ class Document:
 
     def __init__(self, chart: Chart, on_change: Callable[[], None] = lambda: None) -> None:
         self.chart, self.on_change = chart, on_change
+        self.left_out: list[str] = []
+        """What the last save could not hold, such as key sounds."""
         self._past: deque[Chart] = deque(maxlen=KEPT_STEPS)
         self._future: list[Chart] = []
         self._written: dict[Path, tuple[int, int]] = {}
@@ -70,7 +72,7 @@ class Document:
             if not overwrite and file.exists() and self._written.get(file) != _mark(file):
                 cure = "Choose another name, or replace it with overwrite=True."
                 raise NameTaken(f"is there already. {cure}", file)
-        self.chart.save(target)
+        self.left_out = self.chart.save(target)
         self._written |= {file: _mark(file) for file in files}
         return target
 

@@ -11,7 +11,7 @@ from rhythmlab.chart import Chart, MusicData
 from rhythmlab.course.editor.document import SAME_TIME, Document, notes_between, with_note, without
 from rhythmlab.course.inspectors.browsing import Browsing, Listening, Tool
 from rhythmlab.course.inspectors.roll import LANES, Soundtrack, lane_names
-from rhythmlab.engine import Frame, Reaction, Scene
+from rhythmlab.engine import Button, Frame, Reaction, Scene
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.engine.speaker import Audible
 from rhythmlab.errors import RhythmLabError
@@ -143,6 +143,10 @@ class Tapping(Listening):
     def update(self, frame: Frame) -> None:
         super().update(frame)
         assert self.timeline is not None
+        height = LANES.height / self.home.chart.lanes
+        for lane, keys in enumerate(self.keys):  # On a touch screen, a lane is its own key.
+            box = LANES._replace(y=LANES.y + lane * height, height=height)
+            self.controls.buttons.append(Button(keys[0], box))
         for _, lane, down, stamp in self._keyboard.strokes(frame.inputs, self.timeline):
             heard = stamp - self.settings.offset_ms / 1000
             if down:

@@ -11,7 +11,7 @@ from io import BytesIO
 from typing import Any
 
 import ipywidgets
-from IPython.display import Image
+from IPython.display import HTML
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -30,11 +30,11 @@ def sized(ax: Axes | None, width: float, height: float) -> Axes:
     return plt.subplots(figsize=(width, height), layout="constrained")[1]
 
 
-def described(ax: Axes, text: str | None = None) -> Image:
+def described(ax: Axes, text: str | None = None) -> HTML:
     """The whole figure as a picture whose alt text is `text`, or its axes' descriptions."""
     figure = ax.figure.figure
     text = text or " ".join(filter(None, (str(each.get_label()) for each in figure.axes)))
-    picture = Image(_png(figure), alt=text)  # type: ignore[no-untyped-call]
+    picture = HTML(_img(figure, text))  # type: ignore[no-untyped-call]
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)  # Or the notebook would show it a second time.
     return picture
@@ -71,14 +71,14 @@ class LiveFigure(Panel):
         ax.relim()
         ax.autoscale()
         self._draw(ax, **{name: control.value for name, control in self.controls.items()})
-        data, words = b64encode(_png(ax.figure.figure)).decode(), escape(self.description)
-        self._picture.value = (
-            f'<img width="880" height="350" style="height: auto" alt="{words}" '
-            f'src="data:image/png;base64,{data}">'
-        )
+        self._picture.value = _img(ax.figure.figure, self.description)
 
 
-def _png(figure: Figure) -> bytes:
-    file = BytesIO()
+def _img(figure: Figure, description: str) -> str:
+    """HTML, because JupyterLab drops the alt text of a plain image output."""
+    file, (width, height) = BytesIO(), figure.canvas.get_width_height()
     figure.savefig(file, format="png", pil_kwargs={"compress_level": 2})
-    return file.getvalue()
+    return (
+        f'<img width="{width}" height="{height}" style="height: auto" alt="{escape(description)}" '
+        f'src="data:image/png;base64,{b64encode(file.getvalue()).decode()}">'
+    )

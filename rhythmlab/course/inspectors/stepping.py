@@ -12,7 +12,7 @@ from rhythmlab.engine import Frame, Input, Loop, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.game.look import MIST, NIGHT, key_name, write
 from rhythmlab.widget.printing import printed
-from rhythmlab.widget.screen import MAX_PRINTED, Screen, _describe
+from rhythmlab.widget.screen import MAX_PRINTED, Screen, describe
 
 KEPT_FRAMES = 600
 """How far it can look back."""
@@ -93,7 +93,7 @@ class Stepper(Panel):
             try:
                 loop.step(now, inputs)
             except (Exception, SystemExit) as error:
-                moments.append(replace(self._recording.snapshot(), error=_describe(error)))
+                moments.append(replace(self._recording.snapshot(), error=describe(error)))
         for i in range(self._at + 1, len(moments)):
             moments[i] = replace(moments[i], printed=output.getvalue()[-MAX_PRINTED:])
         if len(moments) > KEPT_FRAMES * len(PHASES):
