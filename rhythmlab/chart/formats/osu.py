@@ -128,9 +128,6 @@ def hashes(data: bytes) -> str:
     return " ".join(md5(spelling, usedforsecurity=False).hexdigest() for spelling in spellings)
 
 
-_hashes = hashes
-
-
 def _layout(
     mode: str, settings: Settings, x: Numbers, types: NDArray[np.int64], sounds: NDArray[np.int64]
 ) -> dict[str, Any]:
