@@ -39,15 +39,16 @@ rl.plots.report(result)
 # %% [markdown] figure
 """
 Left: a histogram of the errors, heaped inside the shaded *success* window, with a diamond at their
-mean. Right: the same errors in the order of the song, scattered on both sides of zero. A cross
-along the bottom is a note that was missed.
+mean. Right: the same errors in the order of the song, scattered on both sides of zero. Any note
+that was missed is a cross along the bottom.
 """
 
 # %% [markdown]
 """
 The shaded bands are the game's **windows**. A press less than 100 ms from its note is a *success*.
 One that is further off, but under 200 ms, is a *failure*. A note that no press takes is a *miss*.
-Each of these is a **verdict**, and behind the plot is a plain table of them:
+Each of these is a **verdict**, and a held note earns a second one when you let go. Behind the plot
+is a plain table of them:
 """
 
 # %% claims
@@ -250,3 +251,15 @@ if course.solved(bot_like):
 The rest of the course takes this game apart, and puts it together again as yours. It starts with
 the part that every game has: [the loop](02-the-loop.ipynb).
 """
+
+# %% [markdown]
+"""
+## Keep your work
+
+Binder forgets everything when you leave. Save this notebook (**Ctrl+S**), then download your work:
+one file holds all your notebooks and plays. Upload it here next time to carry on, or give it to
+your teacher. Every notebook ends with these buttons.
+"""
+
+# %% live
+course.hand_in()

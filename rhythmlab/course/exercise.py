@@ -61,17 +61,12 @@ class Exercise:
 
     def run(self, answer: object) -> Outcome:
         """Try an answer. Whatever it raises becomes part of the outcome."""
-        alarm = threading.Timer(PATIENCE_S, _thread.interrupt_main)
-        if threading.current_thread() is threading.main_thread():
-            alarm.start()
         try:
-            with case(self.name):
+            with case(self.name), interrupted_after(PATIENCE_S):
                 self.check(answer)
         except _CaseFailed as failed:
             assert failed.__cause__ is not None
             return _explain(str(failed), failed.__cause__)
-        finally:
-            alarm.cancel()
         return Outcome("passed")
 
 
@@ -87,6 +82,18 @@ def exercise(number: str, name: str) -> Callable[[Callable[[Any], None]], Exerci
         return EXERCISES[name]
 
     return register
+
+
+@contextmanager
+def interrupted_after(seconds: float) -> Iterator[None]:
+    """Press Jupyter's stop button, in effect, if what is inside takes longer than this."""
+    alarm = threading.Timer(seconds, _thread.interrupt_main)
+    if threading.current_thread() is threading.main_thread():
+        alarm.start()
+    try:
+        yield
+    finally:
+        alarm.cancel()
 
 
 @contextmanager
@@ -128,7 +135,7 @@ def expect_call(
         expect(answer(*deepcopy(arguments)), wanted, hint, *usual, within=within)
 
 
-def same(got: object, wanted: object, within: float = 1e-6) -> bool:
+def same(got: Any, wanted: Any, within: float = 1e-6) -> bool:
     """Equality that forgives rounding, and takes a list, a tuple and an array as alike.
 
     >>> same(np.array([0.1 + 0.2, 1]), (0.3, 1)), same([1], [1, 1]), same("1", 1)
@@ -137,10 +144,10 @@ def same(got: object, wanted: object, within: float = 1e-6) -> bool:
     got, wanted = _plain(got), _plain(wanted)
     if isinstance(wanted, list | tuple):
         alike = isinstance(got, list | tuple) and len(got) == len(wanted)
-        return alike and all(same(*pair, within) for pair in zip(got, wanted, strict=True))  # type: ignore[call-overload]
+        return alike and all(same(a, b, within) for a, b in zip(got, wanted, strict=True))
     if isinstance(wanted, Mapping):
         alike = isinstance(got, Mapping) and got.keys() == wanted.keys()
-        return alike and all(same(got[key], wanted[key], within) for key in wanted)  # type: ignore[index]
+        return alike and all(same(got[key], wanted[key], within) for key in wanted)
     if isinstance(wanted, Real):
         return isinstance(got, Real) and abs(float(got) - float(wanted)) <= within
     return (got == wanted) is True
@@ -164,7 +171,7 @@ def shown(value: object) -> str:
     return repr(float(f"{value:.6g}") if isinstance(value, float) else value)[:300]
 
 
-def _plain(value: object) -> object:
+def _plain(value: object) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 

@@ -4,7 +4,7 @@ import re
 import time
 from dataclasses import dataclass
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
 
@@ -27,7 +27,7 @@ class Attempt(NamedTuple):
 
 
 attempts: dict[str, Attempt] = {}
-"""By exercise number. A hand-in looks here for work that has been run and not yet saved."""
+"""By the answer's name. A hand-in looks here for work that has been run and not yet saved."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,9 +72,9 @@ def check(answer: object) -> Feedback:
     """Try a function or class on its exercise's cases. Its name tells which exercise that is."""
     exercise = _exercise_of(answer)
     outcome = exercise.run(answer)
-    shell = get_ipython()  # type: ignore[no-untyped-call]
+    shell: Any = get_ipython()
     if shell is not None and outcome.status != "not tried":
-        attempts[exercise.number] = Attempt(shell.history_manager.input_hist_raw[-1], time.time())
+        attempts[exercise.name] = Attempt(shell.history_manager.input_hist_raw[-1], time.time())
     return Feedback(exercise, outcome)
 
 

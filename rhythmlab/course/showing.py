@@ -3,7 +3,7 @@
 import inspect
 from pathlib import Path
 from textwrap import dedent
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from IPython.display import Markdown
 
@@ -14,11 +14,15 @@ from rhythmlab.judging import Bot, Result, judge, simulate
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from rhythmlab.widget import Game
-
 STAND_IN = Bot(bias_ms=-25, sd_ms=40, miss_rate=0.04)
 """Plays when the student has not."""
 _PACKAGE = Path(__file__).parents[1]
+
+
+class Playable(Protocol):
+    """A game widget, or a scene that keeps its own result."""
+
+    result: Result | None
 
 
 def source(*parts: Any) -> Markdown:
@@ -40,7 +44,7 @@ def source(*parts: Any) -> Markdown:
     return Markdown("\n\n".join(listings))  # type: ignore[no-untyped-call]
 
 
-def play_or_simulated(game: "Game", chart: Chart | str, bot: Bot = STAND_IN) -> Result:
+def play_or_simulated(game: Playable, chart: Chart | str, bot: Bot = STAND_IN) -> Result:
     """The game's last finished play or, if it has none, a bot's play of `chart`. Says which."""
     if game.result is not None and len(game.result.errors_ms) >= 2:
         print("This is your own play.")

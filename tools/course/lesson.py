@@ -19,6 +19,8 @@ from typing import Any, NamedTuple
 
 import nbformat
 
+from rhythmlab.course.hand_ins.notebooks import fingerprint
+
 ROOT = Path(__file__).parents[2]
 KINDS = ("", "[markdown]", "[markdown] figure", "exercise", "live", "claims")
 _SOLUTION = re.compile(r"^( *)# begin solution\n(.*?)^ *# end solution$\n?", re.M | re.S)
@@ -87,7 +89,12 @@ class Lesson:
             for cell in self.cells
             if claims or cell.kind != "claims"
         ]
-        return v4.new_notebook(cells=cells, metadata=_METADATA)
+        notebook = v4.new_notebook(cells=cells, metadata=_METADATA)
+        if not solved:
+            notebook.metadata["rhythmlab"] = {
+                "untouched": fingerprint(v4.writes(notebook).encode())
+            }
+        return notebook
 
 
 def lessons() -> list[Lesson]:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from tools.course.lesson import Lesson
 
-COLOURS = 128
+COLOURS = 256
 """A plot with this many looks the same as the original, in a third of the bytes."""
 
 
@@ -45,5 +45,5 @@ def _worth_storing(outputs: list[Any], description: str) -> list[Any]:
 
 def _smaller(png: str) -> str:
     image, file = Image.open(BytesIO(b64decode(png))).convert("RGB"), BytesIO()
-    image.quantize(COLOURS, Image.Quantize.MAXCOVERAGE).save(file, "PNG", optimize=True)
+    image.quantize(COLOURS).save(file, "PNG", optimize=True)
     return b64encode(file.getvalue()).decode()

@@ -1,0 +1,73 @@
+"""Notebook 03: beats to seconds, position from time, and drift."""
+
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.chart import MusicData
+from rhythmlab.course.exercise import exercise, expect_call
+
+
+@exercise("3.1", "seconds_at")
+def seconds_at(answer: Any) -> None:
+    cases: list[tuple[float, float, list[tuple[float, float]]]] = [
+        (6, 120, []),
+        (10, 120, [(8, 60)]),
+        (3, 100, [(8, 200)]),
+        (8, 120, [(8, 60)]),
+        (20.5, 90, [(4, 180), (16, 120)]),
+        (10, 90, [(4, 180), (16, 120)]),
+    ]
+    for beat, bpm, changes in cases:
+        tempo = MusicData(bpm, tempo=tuple(changes))
+        wanted = tempo.time_at(beat)
+        expect_call(
+            answer,
+            (beat, bpm, changes),
+            wanted,
+            "Add up the stretches of steady tempo, and stop at the first change after `beat`.",
+            (beat * bpm / 60, "That is upside down: a beat lasts 60 / bpm seconds."),
+            (beat * 60 / bpm, "The beats after a change pass at the new tempo."),
+            (beat * 60 / tempo.bpm_at(wanted), "The beats before a change kept the old tempo."),
+        )
+
+
+@exercise("3.2", "note_x")
+def note_x(answer: Any) -> None:
+    for note_time, now, approach in ((5, 5, 2), (5, 3, 2), (10, 9.5, 1.5), (4, 4.25, 1), (9, 1, 4)):
+        left = (note_time - now) / approach
+        expect_call(
+            answer,
+            (note_time, now, approach),
+            200 + 600 * left,
+            "It is at 200 when `now` is `note_time`, and at 800 `approach` seconds before that.",
+            (200 - 600 * left, "It comes from the wrong side. Use `note_time - now`."),
+            (200 + 600 * (note_time - now), "It has `approach` seconds for the 600 pixels."),
+            (200 + 600 * min(max(left, 0), 1), "Do not clamp it: a note flies on past the target."),
+        )
+
+
+@exercise("3.3", "drift_ms_per_min")
+def drift_ms_per_min(answer: Any) -> None:
+    long = np.arange(0, 120, 0.5)
+    jitter = np.random.default_rng(3).uniform(-0.01, 0.01, len(long))
+    readings = (
+        ([0.0, 60.0, 120.0], [0.0, 60.006, 120.012]),
+        ([0.0, 10.0, 20.0, 30.0], [3.0, 12.999, 22.998, 32.997]),
+        (long.tolist(), (0.25 + long * 1.0002 + jitter).tolist()),
+    )
+    for audio, wall in readings:
+        gap = np.subtract(wall, audio)
+        wanted = np.polyfit(audio, gap, 1)[0] * 60_000
+        expect_call(
+            answer,
+            (audio, wall),
+            wanted,
+            "Fit a line to `wall - audio` against `audio`. Its slope is in seconds per second.",
+            (-wanted, "Positive means that the wall clock gains: `wall - audio`."),
+            (wanted / 60, "That is milliseconds a second. A minute has 60 of them."),
+            (wanted / 1000, "That is seconds a minute. Turn it into milliseconds."),
+            (gap[-1] / audio[-1] * 60_000, "The clocks began apart. A head start is not drift."),
+            ((gap[-1] - gap[0]) / audio[-1] * 60_000, "Two readings are noisy. Fit all of them."),
+            within=0.05,
+        )

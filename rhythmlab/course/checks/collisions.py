@@ -1,0 +1,96 @@
+"""Notebook 07: a contact tracker, a pick-up, and a pause scene."""
+
+from typing import Any
+
+from rhythmlab.course.exercise import case, exercise, expect, require
+from rhythmlab.engine import Box, Frame, GameObject, Input, Loop, Scene
+from rhythmlab.engine.canvas import Canvas
+
+
+class _Hero(GameObject):
+    score = 0
+
+    def hitbox(self) -> Box:
+        return Box(90, 90, 60, 60)
+
+
+class _Counting(Scene):
+    updates = draws = 0
+
+    def update(self, frame: Frame) -> None:
+        self.updates += 1
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        self.draws += 1
+
+
+@exercise("7.1", "Tracker")
+def tracker(answer: Any) -> None:
+    frames: list[set[str]] = [{"a"}, {"a", "b"}, {"b"}, set(), {"b"}]
+    for reused in (False, True):
+        contacts, before, touching = answer(), set[str](), set[str]()
+        for number, now in enumerate(frames):
+            touching = touching if reused else set()
+            touching.clear()
+            touching.update(now)
+            story = ", then ".join(str(sorted(one)) for one in frames[: number + 1])
+            with case(f"Touching {story}" + ", all in one set that the caller refills" * reused):
+                got = contacts.update(touching)
+                three = isinstance(got, tuple | list) and len(got) == 3
+                require(three, "three sets", got, "Return (entered, stayed, exited).")
+                entered, stayed, exited = map(sorted, (now - before, now & before, before - now))
+                forgot = "Remember this frame's contacts, for the next frame to compare with."
+                shared = "Keep a copy, `set(touching)`. The caller's own set may change."
+                expect(
+                    list(map(sorted, got)),
+                    [entered, stayed, exited],
+                    shared if reused else "Entered is new − old, and exited is old − new.",
+                    ([exited, stayed, entered], "The order is entered, stayed, exited."),
+                    ([sorted(now), [], []], forgot),
+                )
+            before = now
+
+
+@exercise("7.2", "Gem")
+def gem(answer: Any) -> None:
+    for count, worth in ((1, 5), (2, 20)):
+        with case(f"Gem(100, 100, worth={worth}), touched by {count} at once for 5 frames"):
+            scene, heroes = Scene(), [_Hero() for _ in range(count)]
+            prize = scene.add(answer(100, 100, worth), "gems")
+            for hero in heroes:
+                scene.add(hero, "heroes")
+            scene.collide("heroes", "gems")
+            loop = Loop(scene)
+            for _ in range(5):
+                loop.step()
+            expect(
+                {"points given": sum(hero.score for hero in heroes)},
+                {"points given": worth},
+                "Add `self.worth` to `other.score`.",
+                ({"points given": 2 * worth}, "It paid twice. `delete` is True only once."),
+            )
+            hint = "Write `frame.events.delete(self)`."
+            require(not scene.holds(prize), "the gem is gone", "it is still there", hint)
+
+
+@exercise("7.3", "Pause")
+def pause(answer: Any) -> None:
+    game = _Counting()
+    loop = Loop(paused := answer(game))
+    with case("Three frames of Pause(game), with no keys"):
+        for _ in range(3):
+            loop.step()
+        require(loop.scene is paused, "still paused", "another scene", "Wait for the P key.")
+        expect({"updates": game.updates}, {"updates": 0}, "A paused game must not be updated.")
+        hint = "Call `self.beneath.draw(canvas, frame)` before you draw on top of it."
+        expect({"draws": game.draws}, {"draws": 3}, hint)
+    for key, down in (("KeyP", False), ("Space", True)):
+        with case(f"In the pause, {key} {'goes down' if down else 'comes up'}"):
+            loop.step(inputs=[Input(key, down, 0.0)])
+            hint = 'Only a press of P resumes: `frame.pressed("KeyP")`.'
+            require(loop.scene is paused, "still paused", "it resumed", hint)
+    with case("In the pause, KeyP goes down"):
+        loop.step(inputs=[Input("KeyP", True, 0.0)])
+        got = "still paused" if loop.scene is paused else "another scene"
+        hint = "Go back to the very same scene: `frame.events.change_scene(self.beneath)`."
+        require(loop.scene is game, "the game that was paused", got, hint)

@@ -1,0 +1,70 @@
+"""Notebook 02: a moving object, an accumulator, and interpolation."""
+
+from typing import Any
+
+from rhythmlab.course.exercise import case, exercise, expect, expect_call
+from rhythmlab.engine import Loop, Scene
+
+
+@exercise("2.1", "Puck")
+def puck(answer: Any) -> None:
+    runs = (
+        (100, 120, [0, 0.25, 0.5]),
+        (10, 300, [5, 5.1, 5.2, 6]),
+        (700, 200, [0, 0.25, 0.75]),
+        (50, -100, [0, 0.5, 1]),
+    )
+    for x, speed, times in runs:
+        with case(f"Puck(x={x}, speed={speed}), with frames at {times} s"):
+            scene = Scene()
+            moving: Any = scene.add(answer(x, speed))
+            loop = Loop(scene)
+            for now in times:
+                loop.step(now)
+            straight = x + speed * (times[-1] - times[0])
+            each_frame = "It moves the same way in every frame. Multiply the speed by `frame.dt`."
+            expect(
+                {"x": moving.x},
+                {"x": straight % 800},
+                "Add `self.speed * frame.dt` to `self.x`. Past an edge, keep the part left over.",
+                ({"x": straight}, "It left the picture. `% 800` wraps it round, both ways."),
+                ({"x": x}, "It has not moved. Assign to `self.x`, not to a local `x`."),
+                ({"x": (x + speed * len(times)) % 800}, each_frame),
+                ({"x": (x + speed * len(times) / 60) % 800}, each_frame),
+            )
+
+
+@exercise("2.2", "steps_due")
+def steps_due(answer: Any) -> None:
+    hint = "Add `dt` to what was saved, take out whole steps, and return (steps, what is left)."
+    lost = "Keep the part of a step that is left over, or the game runs slow."
+    once = "One frame may owe several steps: `while`, not `if`."
+    expect_call(answer, (0.0, 0.625, 0.25, 5), (2, 0.125), hint, ((2, 0), lost), ((1, 0.375), once))
+    expect_call(answer, (0.0, 0.125, 0.25, 5), (0, 0.125), "A quick frame may owe no step at all.")
+    exact = "Exactly one step is in the bank. Count what was saved, and compare with `>=`."
+    expect_call(answer, (0.125, 0.125, 0.25, 5), (1, 0.0), exact)
+    expect_call(
+        answer,
+        (0.125, 3.0, 0.25, 5),
+        (5, 0.125),
+        "Run `most` steps, forget the other whole steps, and keep the fraction.",
+        ((12, 0.125), "That is more than `most`. The next frame would be slower still."),
+        ((5, 1.875), "The debt is still there for the next frame. Forget the steps not run."),
+    )
+    expect_call(answer, (0.25, 2.0, 0.5, 3), (3, 0.25), "Use the `step` and `most` that are given.")
+
+
+@exercise("2.3", "blend")
+def blend(answer: Any) -> None:
+    cases = ((100, 200, 0.005, 0.02), (40, 10, 0.0, 0.05), (-8, 8, 0.09, 0.1), (30, 10, 0.3, 0.5))
+    for previous, current, saved, step in cases:
+        way, share = current - previous, saved / step
+        expect_call(
+            answer,
+            (previous, current, saved, step),
+            previous + way * share,
+            "With nothing saved it is `previous`. With a whole step saved it would be `current`.",
+            (current - way * share, "The weights are the wrong way round."),
+            (previous + way * saved, "`saved` is in seconds. Divide it by `step` to get a share."),
+            (current + way * share, "That guesses at the future. Start from `previous`."),
+        )

@@ -1,0 +1,96 @@
+"""Notebook 10: a game, its chart, and its balance report."""
+
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.chart import Chart
+from rhythmlab.course.checks.play import beats_of
+from rhythmlab.course.exercise import case, exercise, expect, require
+from rhythmlab.engine import Input, Loop
+from rhythmlab.judging import Bot, Grade, Replay, Rules, judge, simulate
+
+KEYS = ("KeyF", "KeyJ")
+
+
+def _played(game: Any, replay: Replay, start: float, fps: int, delay: float) -> None:
+    """Run a game whose first frame is at loop time `start`, and whose inputs come `delay` late."""
+    inputs = [Input(KEYS[lane], down, start + time) for time, lane, down in replay.inputs()]
+    waiting = sorted([*inputs, Input("Space", True, start + 0.5)], key=lambda event: event.time)
+    loop = Loop(game)
+    for number in range(4 * fps):
+        now = start + number / fps
+        arrived = [event for event in waiting if event.time <= now - delay]
+        del waiting[: len(arrived)]
+        loop.step(now, arrived, watermark=now - delay)
+        if game.status != "playing":
+            return
+
+
+@exercise("10.1", "MyGame")
+def my_game(answer: Any) -> None:
+    chart = Chart.from_notes([1.0, 1.0, 1.5, 2.0, 2.15, 2.5], [0, 1, 0, 1, 1, 0], lanes=2)
+    presses = [(0.98, 0, 1.04), (1.0, 1, 1.05), (1.66, 0, 1.7), (2.0, 1, 2.1)]
+    replay = Replay.from_presses(chart, presses)
+    runs = (
+        (0, 20, 0.0, "Judge every key-down of F and J by its own `time`. Then call `advance`."),
+        (7, 20, 0.0, "Song time is loop time less `self.start`, for stamps and the watermark."),
+        (7, 30, 0.3, "Advance to `frame.watermark`: at `frame.now`, presses are on their way."),
+    )
+    for start, fps, delay, hint in runs:
+        keys = ", ".join(f"{KEYS[lane][-1]} at {time}" for time, lane, _ in presses)
+        with case(
+            f"Notes at {chart.time.tolist()} s in lanes {chart.lane.tolist()}; {keys}. "
+            f"The first frame is at loop time {start}, and inputs arrive {delay} s late."
+        ):
+            game = answer(chart)
+            _played(game, replay, start, fps, delay)
+            wanted = judge(replay, game.judge.rules, game.judge.offset_ms)
+            got, right = (
+                [one.verdict if one.verdict == "miss" else round(one.error_ms) for one in by_note]
+                for by_note in (sorted(game.judge.judgments), sorted(wanted.judgments))
+            )
+            expect({"errors (ms)": got}, {"errors (ms)": right}, hint, within=1)
+            hint = "Add 1 for each judgment from `press` whose verdict is the best one."
+            best = wanted.counts[wanted.rules.verdicts[0]]
+            expect({"score": game.score}, {"score": best}, hint)
+
+
+@exercise("10.2", "rising_chart")
+def rising_chart(answer: Any) -> None:
+    for bpm in (80, 120, 170):
+        with case(f"rising_chart({bpm})"):
+            chart = answer(bpm)
+            beats = np.array(beats_of(chart, bpm))
+            lanes = sorted(set(chart.lane.tolist()))
+            expect({"lanes used": lanes}, {"lanes used": [0, 1]}, "Your game has two keys.")
+            hint = "The last part ends just before beat 52."
+            require(beats.max() < 52, "beats under 52", f"beat {beats.max():g}", hint)
+            counts = np.histogram(beats, [4, 20, 36, 52])[0].tolist()
+            rises = 4 <= counts[0] < counts[1] < counts[2]
+            hint = "The parts begin at beats 4, 20 and 36."
+            require(rises, "4 notes or more, then more, then more again", counts, hint)
+            for lane in lanes:
+                gap = np.diff(chart.time[chart.lane == lane]).min(initial=np.inf) * 1000
+                hint = "At speed, share the quick notes out between the two hands."
+                got = f"{gap:.0f} ms in lane {lane}"
+                require(gap >= 200 - 1e-6, "200 ms or more between a lane's notes", got, hint)
+
+
+@exercise("10.3", "balance")
+def balance(answer: Any) -> None:
+    chart = Chart.from_notes(np.arange(1, 13) / 2)
+    for width, spreads in ((40, [20, 60]), (25, [10, 30, 45])):
+        rules = Rules("test", (Grade("hit", width, width),))
+        plays = {sd: [simulate(chart, Bot(sd_ms=sd), seed) for seed in range(20)] for sd in spreads}
+        scores = {sd: [judge(play, rules).accuracy for play in plays[sd]] for sd in spreads}
+        usual = {sd: np.mean([judge(play).accuracy for play in plays[sd]]) for sd in spreads}
+        with case(f"A chart of 12 notes, a window of ±{width} ms, and the spreads {spreads}"):
+            expect(
+                answer(chart, rules, spreads),
+                {sd: np.mean(scores[sd]) for sd in spreads},
+                "Return a dictionary: for each spread, the mean accuracy over seeds 0 to 19.",
+                (usual, "Those are the runner's rules. Pass `rules` to `rl.judge`."),
+                ({sd: scores[sd][0] for sd in spreads}, "That is one play. Give each its `seed`."),
+                within=1e-3,
+            )

@@ -1,0 +1,90 @@
+"""Notebook 05: a judge, a rule set, and the width of a window."""
+
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.chart import Chart
+from rhythmlab.course.exercise import case, exercise, expect, expect_call, require
+from rhythmlab.judging import Replay, Result, Rules, judge
+
+
+def _judged(notes: Sequence[int], presses: Sequence[int], rules: Rules | None = None) -> Result:
+    chart = Chart.from_notes(np.divide(notes, 1000))
+    return judge(Replay.from_presses(chart, [(press / 1000, 0) for press in presses]), rules)
+
+
+@exercise("5.1", "verdicts")
+def verdicts(answer: Any) -> None:
+    cases = [
+        ([1000], [1060], "Return a list with one verdict for each note."),
+        ([1000], [870], "Early counts as much as late: compare `abs(press - note)`."),
+        ([1000], [], "A note that no press takes is a miss."),
+        ([1000], [1000, 1150], "A note is judged once. Later presses must pass it by."),
+        ([1000, 2500], [1000, 1500, 2500], "A press with no note in reach changes nothing."),
+        ([1000, 1050], [1010], "One press takes one note."),
+        ([1000, 1150], [1140], "A press takes the nearest note, which may not be the first."),
+        ([1000, 1050], [1000, 1010], "Take the nearest of the notes that are still unjudged."),
+        ([1000, 1100], [1050], "On a tie, the earlier note is taken."),
+        ([1000, 2000], [1100, 2200], 'The windows say "less than": use `<`, not `<=`.'),
+    ]
+    random = np.random.default_rng(5)
+    for _ in range(20):
+        notes, presses = (sorted(random.choice(100, 4, replace=False) * 10 + 500) for _ in "ab")
+        cases.append((notes, presses, "Follow the four rules by hand, a press at a time."))
+    for notes, presses, hint in cases:
+        wanted = _judged(notes, presses).columns["verdict"]
+        expect_call(answer, ([*map(int, notes)], [*map(int, presses)]), wanted, hint)
+
+
+@exercise("5.2", "make_rules")
+def make_rules(answer: Any) -> None:
+    sides = "A Grade's numbers are (name, early_ms, late_ms), and both are distances."
+    for width in (20, 35):
+        with case(f"make_rules({width})"):
+            rules = answer(width)
+            require(isinstance(rules, Rules), "a Rules", rules, "Return `rl.Rules(name, grades)`.")
+        presses = (
+            (1 - width, "perfect", 1.0),
+            (width - 1, "perfect", 1.0),
+            (-width - 1, "good", 0.5),
+            (width + 1, "good", 0.5),
+            (3 * width - 1, "good", 0.5),
+            (1 - 2 * width, "good", 0.5),
+            (-2 * width - 1, "miss", 0.0),
+            (3 * width + 1, "miss", 0.0),
+        )
+        for error, verdict, weight in presses:
+            with case(f"make_rules({width}), and a press with an error of {error:+} ms"):
+                result = _judged([1000], [1000 + error], rules)
+                expect(result.judgments[0].verdict, verdict, sides)
+                hint = "Give each grade its `weight`: 1 for perfect, and 0.5 for good."
+                expect({"accuracy": result.accuracy}, {"accuracy": weight}, hint)
+
+
+def _half_width(bias: float, sd: float, share: float) -> float:
+    widths = np.linspace(0, abs(bias) + 5 * sd, 1000)
+    bell = NormalDist(bias, sd)
+    return float(np.interp(share, [bell.cdf(w) - bell.cdf(-w) for w in widths], widths))
+
+
+@exercise("5.3", "window_for")
+def window_for(answer: Any) -> None:
+    for bias, sd, share in ((0, 20, 0.95), (-30, 20, 0.95), (15, 45, 0.95), (10, 30, 0.5)):
+        centred = _half_width(0, sd, share)
+        expect_call(
+            answer,
+            (bias, sd, share),
+            round(_half_width(bias, sd, share), 1),
+            "Find the w at which `bell.cdf(w) - bell.cdf(-w)` reaches the share, to within 1 ms.",
+            (centred, "The window is centred on the note, but this player is not."),
+            (
+                abs(bias) + centred,
+                "Too wide: with a bias, almost nothing spills over the far edge.",
+            ),
+            (NormalDist(bias, sd).inv_cdf(share), "Presses spill over both edges of the window."),
+            (2 * _half_width(bias, sd, share), "Return the distance from the note to one edge."),
+            within=1.1,
+        )

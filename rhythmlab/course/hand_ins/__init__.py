@@ -1,0 +1,1 @@
+"""A student's work as one file: packing it, bringing it back, and grading a class's."""

@@ -1,0 +1,102 @@
+"""The hand-in file: a zip archive with a versioned manifest.
+
+    hand-in.json    {"format": "rhythmlab hand-in", "version": 1, "student": ..., "made_at": ...}
+    work/...        the notebooks, and the charts and pictures beside them
+    home/...        plays, saved charts and settings
+
+Its name does not end in .zip, since some browsers unpack those as they download them.
+"""
+
+import json
+import lzma
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from typing import Self
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from rhythmlab.errors import RhythmLabError
+
+SUFFIX = ".rhythmlab"
+FORMAT, VERSION, MANIFEST = "rhythmlab hand-in", 1, "hand-in.json"
+MAX_BYTES, MAX_FILES = 100 * 10**6, 20_000
+"""Unpacked. The whole course, with a thousand plays, takes about a tenth of either."""
+_UNREADABLE = (BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """A student's files, by their names in the archive."""
+
+    student: str
+    made_at: str
+    """ISO 8601 text, by the clock of the student's kernel."""
+    files: Mapping[str, bytes]
+
+    def to_bytes(self) -> bytes:
+        """The whole file."""
+        about = {"student": self.student, "made_at": self.made_at}
+        out = BytesIO()
+        with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "version": VERSION, **about}))
+            for name, data in self.files.items():
+                archive.writestr(name, data)
+        return out.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, file: str | PathLike[str] | None = None) -> Self:
+        """Read all of a hand-in, or refuse it. `file` is for the message."""
+        try:
+            with ZipFile(BytesIO(data)) as archive:
+                members = [one for one in archive.infolist() if not one.is_dir()]
+                sizes = {one.filename: one.file_size for one in members}
+                check_size({name: sizes[name] for name in sizes if name != MANIFEST}, file)
+                with archive.open(MANIFEST) as stream:
+                    manifest = json.loads(stream.read(10**6))
+                if manifest["format"] != FORMAT:
+                    raise ValueError(manifest["format"])
+                if manifest["version"] > VERSION:
+                    newer = f"is in format version {manifest['version']}. Upgrade rhythmlab."
+                    raise RhythmLabError(newer, file)
+                files = {name: archive.read(name) for name in sizes if _is_ours(name, file)}
+                return cls(_text(manifest["student"]), _text(manifest["made_at"]), files)
+        except (*_UNREADABLE, KeyError, TypeError, ValueError) as error:
+            raise RhythmLabError(
+                f'is not a whole hand-in. Use the {SUFFIX} file that "Download my work" saves.',
+                file,
+            ) from error
+
+
+def place(name: str, work: Path, home: Path) -> Path:
+    """Where a hand-in's file belongs on this machine."""
+    root, *parts = name.split("/")
+    return (work if root == "work" else home).joinpath(*parts)
+
+
+def check_size(sizes: Mapping[str, int], file: str | PathLike[str] | None = None) -> None:
+    """Refuse more files, or more bytes, than a hand-in holds."""
+    if len(sizes) > MAX_FILES or sum(sizes.values()) > MAX_BYTES:
+        largest = max(sizes, key=sizes.__getitem__).partition("/")[2]
+        raise RhythmLabError(
+            f"A hand-in holds up to {MAX_FILES:,} files and {MAX_BYTES // 10**6} MB, and this is "
+            f"{len(sizes):,} files and {sum(sizes.values()) / 10**6:,.0f} MB. Move the largest, "
+            f"{largest!r:.80}, to another folder.",
+            file,
+        )
+
+
+def _is_ours(name: str, file: str | PathLike[str] | None) -> bool:
+    """Whether to unpack a member. One that would land outside its folder is refused."""
+    root, *parts = name.split("/")
+    if root not in ("work", "home") or not parts:
+        return False
+    if any(not part.strip(". ") or "\\" in part or Path(part).anchor for part in parts):
+        raise RhythmLabError(f"holds the unsafe name {name!r:.80}. Download it afresh.", file)
+    return not any(part.startswith(".") for part in parts)
+
+
+def _text(value: object) -> str:
+    return "".join(c if c.isprintable() else " " for c in str(value)[:200])

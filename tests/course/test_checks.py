@@ -1,0 +1,129 @@
+"""Every check passes its solution, waits on an untouched cell, and explains the usual mistakes."""
+
+import signal
+import sys
+
+import pytest
+
+from rhythmlab import course
+from rhythmlab.course import exercise
+from rhythmlab.course.checks import EXERCISES
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.game import Settings
+from tests.course.answers import answer, cells_by_name
+from tests.course.mistakes import MISTAKES
+
+
+def test_each_of_ten_lessons_has_three_exercises_under_their_numbers():
+    numbers = [f"{lesson}.{n}" for lesson in range(1, 11) for n in (1, 2, 3)]
+    assert [one.number for one in EXERCISES.values()] == numbers
+    assert list(cells_by_name()) == list(EXERCISES)
+    for name, (lesson, cell) in cells_by_name().items():
+        assert f"### {EXERCISES[name].number} " in lesson.cells[lesson.cells.index(cell) - 1].text
+        assert len(MISTAKES[name]) >= 2
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_solution_passes(name):
+    feedback = course.check(answer(name))
+    assert feedback, feedback
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_an_untouched_exercise_is_not_tried_yet(name):
+    assert "not tried yet" in repr(course.check(answer(name, solved=False)))
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "hint"),
+    [(name, *mistake) for name, mistakes in MISTAKES.items() for mistake in mistakes],
+)
+def test_a_mistake_gets_its_case_and_its_hint(name, right, wrong, hint):
+    outcome = course.check(answer(name, edit=(right, wrong))).outcome
+    assert outcome.status == "wrong"
+    assert outcome.case != name and outcome.expected and outcome.got != outcome.expected
+    assert hint in outcome.hint, outcome
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "other"),
+    [
+        (
+            "bias_and_spread",
+            "return np.mean(errors_ms), ",
+            "return sum(errors_ms) / len(errors_ms), ",
+        ),
+        ("window_for", "w += 0.1", "w += 1"),
+        ("frame_at", "t / switch_span + 1e-9", "round(t / switch_span, 6)"),
+        ("tap_errors", "return errors", "return np.array(errors)"),
+        (
+            "Gem",
+            "if frame.events.delete(self):",
+            "if not self.is_doomed and frame.events.delete(self):",
+        ),
+        (
+            "InputBuffer",
+            "return sorted(due, key=lambda event: event.time)",
+            "return tuple(sorted(due, key=lambda e: e.time))",
+        ),
+    ],
+)
+def test_another_right_answer_passes(name, right, other):
+    assert course.check(answer(name, edit=(right, other)))
+
+
+def test_the_students_own_offset_does_not_fail_their_game():
+    Settings.change(offset_ms=70)
+    assert course.check(answer("MyGame"))
+
+
+def test_an_error_is_shown_with_its_case_and_its_line():
+    def blend(previous, current, saved, step):
+        return previous + current / 0
+
+    outcome = course.check(blend).outcome
+    assert outcome.case == "blend(100, 200, 0.005, 0.02)"
+    assert "ZeroDivisionError" in outcome.got and "current / 0" in outcome.got
+
+
+def test_an_answer_that_quits_is_only_wrong():
+    def blend(*arguments):
+        sys.exit()
+
+    assert course.check(blend).outcome.status == "wrong"
+
+
+def test_an_endless_answer_is_stopped(monkeypatch):
+    def steps_due(saved, dt, step, most):
+        while dt >= step:
+            pass
+
+    monkeypatch.setattr(exercise, "PATIENCE_S", 0.2)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # As in a kernel.
+    try:
+        assert "`while` loop" in course.check(steps_due).outcome.hint
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def test_an_answer_that_changes_its_input_does_not_change_the_case():
+    def visible(times, now, behind, ahead):
+        if isinstance(times, list):
+            found = [time for time in times if now - behind <= time <= now + ahead]
+            times.clear()
+            return found
+        return answer("visible")(times, now, behind, ahead)
+
+    assert course.check(visible)
+
+
+def test_what_an_answer_gives_stays_text():
+    def blend(*arguments):
+        return "<img src=x>"
+
+    assert "<img" not in course.check(blend)._repr_html_()
+
+
+def test_checking_a_result_in_place_of_the_function_says_what_to_write():
+    with pytest.raises(RhythmLabError, match="no brackets"):
+        course.check((1.0, 2.0))

@@ -1,0 +1,34 @@
+"""Real source, and the play that stands in for the student's."""
+
+import inspect
+from types import SimpleNamespace
+
+import pytest
+
+import rhythmlab as rl
+from rhythmlab import course
+
+CHART = rl.Chart.from_notes([1.0, 2.0, 3.0])
+
+
+def test_source_shows_the_code_that_runs_and_no_machine_path():
+    listing = course.source(rl.Loop.step).data
+    assert listing.startswith("`rhythmlab/engine/loop.py`, from line ")
+    assert all(line.strip() in listing for line in inspect.getsourcelines(rl.Loop.step)[0])
+
+
+def test_source_of_an_instance_says_what_to_write():
+    with pytest.raises(rl.RhythmLabError, match="no brackets"):
+        course.source(rl.Scene())
+
+
+def test_the_students_own_play_is_used(capsys):
+    own = rl.judge(rl.Replay.from_presses(CHART, [(1.0, 0), (2.0, 0)]))
+    assert course.play_or_simulated(SimpleNamespace(result=own), CHART) is own
+    assert "simulated" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("result", [None, rl.judge(rl.Replay.from_presses(CHART, []))])
+def test_with_no_play_to_plot_one_is_simulated_and_it_says_so(result, capsys):
+    assert course.play_or_simulated(SimpleNamespace(result=result), CHART).replay.simulated
+    assert "simulated" in capsys.readouterr().out
