@@ -114,7 +114,7 @@ def _read(path: Path) -> Settings:
         document = _document(path)
     except RhythmLabError as error:
         document, faults = {}, [error.message]
-    if (version := document.pop("version", VERSION)) not in range(VERSION + 1):
+    if (version := document.pop("version", VERSION)) not in (VERSION, str(VERSION)):
         faults.append(f"is in format version {version!r:.20}. Upgrade rhythmlab.")
     for name, value in document.items():
         try:

@@ -149,6 +149,11 @@ def play(
         pick, replay = find(what)
         return Game(Drawer.title(Song(pick.chart, *options, watch=replay)), pick)
     scene = Drawer.title(what) if isinstance(what, Song) else what
+    if scene is None or isinstance(scene, list | tuple):
+        raise RhythmLabError(
+            f"Cannot play {scene!r:.40}. Give a song's name, a file, a Scene, a finished play, "
+            "or one Chart, such as charts[0]."
+        )
     require(scene, Scene)
     if options != (None, 1, None, None, False, False):
         raise RhythmLabError(

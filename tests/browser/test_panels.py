@@ -82,6 +82,8 @@ def test_a_key_is_rebound_by_pressing_it_and_then_plays(notebook):
     notebook.play([(1.0, "KeyD")])
     notebook.game("finished")
     assert notebook.value("game.result.counts['success']") == 1
+    button(notebook, "Reset keys").click()
+    expect(button(notebook, "Change the key Down of slide")).to_be_visible()
     button(notebook, "Practice").click()
     with page.expect_download() as download:
         button(notebook, "Download my last play").click()

@@ -27,6 +27,12 @@ def test_options_for_a_scene_are_refused_not_ignored():
         rl.play(rl.Scene(), rate=0.5)
 
 
+@pytest.mark.parametrize("what", [None, [CHART]])
+def test_no_result_yet_or_a_list_of_charts_is_told_what_to_give(what):
+    with pytest.raises(rl.RhythmLabError, match="Cannot play"):
+        rl.play(what)
+
+
 def test_only_a_song_gets_the_buttons():
     assert len(rl.play(CHART).children) == 2
     assert len(rl.play(rl.Scene()).children) == len(rl.play(rl.InGame(CHART)).children) == 1

@@ -31,7 +31,7 @@ def _conclude(task: Task, taps: list[float]) -> list[str]:
         ("display_offset_ms", "display") if isinstance(task, ByEye) else ("offset_ms", "audio")
     )
     before = getattr(Settings.load(), name)
-    unchanged = f"Your {what} offset stays at {before:+.0f} ms."
+    unchanged = f"Your {what} offset stays at {before:g} ms."
     if len(taps) < FEWEST:
         return ["Too few taps", f"It takes {FEWEST}, and {len(taps)} came.", unchanged]
     estimate = estimate_offset(task.onsets, taps)
@@ -44,7 +44,7 @@ def _conclude(task: Task, taps: list[float]) -> list[str]:
     if (found.high - found.low) / 2 > LOOSEST_MS:
         return ["Too uneven to be sure", interval, "Try again, as steadily as you can.", unchanged]
     offset = round(found.value)
-    lines = [interval, f"Your {what} offset is now {offset:+d} ms. It was {before:+.0f} ms."]
+    lines = [interval, f"Your {what} offset is now {offset} ms. It was {before:g} ms."]
     try:
         Settings.change(**{name: offset})
     except RhythmLabError as error:

@@ -30,15 +30,19 @@ function keyButton(model, lane, key, label) {
 export default {
   /** @param {{model: any, el: HTMLElement}} props */
   render({ model, el }) {
+    const lanes = document.createElement("div");
+    const reset = Object.assign(document.createElement("button"), { textContent: "Reset keys" });
+    reset.onclick = () => model.send({});
     const draw = () => {
       const focused = [...el.querySelectorAll("button")].findIndex((button) => button.matches(":focus"));
-      el.replaceChildren(Object.assign(document.createElement("span"), { textContent: "Keys" }));
+      lanes.replaceChildren(reset);
       for (const [lane, keys] of /** @type {[string, [string, string][]][]} */ (model.get("lanes"))) {
-        el.appendChild(document.createElement("span")).append(lane, ...keys.map((key) => keyButton(model, lane, ...key)));
+        lanes.insertBefore(document.createElement("span"), reset).append(lane, ...keys.map((key) => keyButton(model, lane, ...key)));
       }
       el.querySelectorAll("button")[focused]?.focus();
     };
     el.classList.add("rhythmlab-keys");
+    el.append(Object.assign(document.createElement("span"), { textContent: "Keys" }), lanes);
     model.on("change:lanes", draw);
     draw();
   },

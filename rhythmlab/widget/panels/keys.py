@@ -12,15 +12,20 @@ from rhythmlab.widget.panels.panel import source
 
 
 class KeyButtons(anywidget.AnyWidget):
-    """`on_key(old, new)` hears of each choice."""
+    """`on_key(old, new)` hears of each choice, and `on_reset()` of a wish for the usual keys."""
 
     _esm = source("keys.js")
     lanes: Any = traitlets.List().tag(sync=True)
 
-    def __init__(self, lane_names: Sequence[str], on_key: Callable[[str, str], None]) -> None:
+    def __init__(
+        self,
+        lane_names: Sequence[str],
+        on_key: Callable[[str, str], None],
+        on_reset: Callable[[], None],
+    ) -> None:
         super().__init__()
         self._lane_names = lane_names
-        self.on_msg(lambda _, press, __: on_key(press["old"], press["new"]))
+        self.on_msg(lambda _, key, __: on_key(key["old"], key["new"]) if key else on_reset())
 
     def show(self, keys: Keys) -> None:
         self.lanes = [

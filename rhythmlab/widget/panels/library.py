@@ -104,9 +104,12 @@ def shelve(files: Path, name: str, shelf: Path) -> tuple[Path, bool]:
 
 
 def with_music(replay: Replay) -> Replay:
-    """A replay's file holds no audio. Take it from the song with that title and those notes."""
+    """A replay's file holds no audio. Take it from the song with that title and those notes.
+
+    A chart with no format was made in code, and has no song to look for.
+    """
     played = replay.chart
-    if played.music or played.sounds or played.tones:
+    if played.music or played.sounds or played.tones or "format" not in played.meta:
         return replay
     for chart in _charts_with_music():
         if chart.title == played.title and np.isin(played.time, chart.time).all():

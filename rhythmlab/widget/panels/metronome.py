@@ -12,7 +12,7 @@ from rhythmlab.folders import home
 from rhythmlab.game import Settings
 from rhythmlab.game.tapping import Card, Continuation, Intro, Task, trial_choice
 from rhythmlab.widget.game import Game
-from rhythmlab.widget.panels.plays import one_file, saved_bytes
+from rhythmlab.widget.panels.plays import one_file
 from rhythmlab.widget.transfer import Download
 
 
@@ -52,7 +52,7 @@ class Metronome(Game):
         return Card(f"Trial {len(self.trials)} done", lines, again)
 
     def _as_file(self) -> tuple[str, bytes]:
-        files = [(f"{taps.title}.csv", saved_bytes(taps.save)) for taps in self.trials]
+        files = [(f"{taps.title}.csv", taps.to_csv()) for taps in self.trials]
         return one_file(files, "taps.zip")
 
 

@@ -1,10 +1,8 @@
 """Finished plays, for the buttons that watch and download them."""
 
 import io
-import tempfile
 import zipfile
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 from rhythmlab.analysis.history import plays_folder
 from rhythmlab.errors import RhythmLabError
@@ -18,12 +16,6 @@ def last_saved_play() -> Replay:
     if newest := max(files, key=lambda file: file.stat().st_mtime_ns, default=None):
         return load_replay(newest)
     raise RhythmLabError("There is no play yet. Play a song to its end first.")
-
-
-def saved_bytes(save: Callable[[Path], object]) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        save(Path(folder, "file"))
-        return Path(folder, "file").read_bytes()
 
 
 def as_file(replays: Sequence[Replay]) -> tuple[str, bytes]:

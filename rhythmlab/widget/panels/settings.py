@@ -44,14 +44,16 @@ class SettingsPanel(Panel):
         for name, control in self.controls.items():
             self.on_change(control, partial(self._change, name))
         player, volume, speed, audio, display = self.controls.values()
-        self.key_buttons = KeyButtons(self._stage.lane_names, self._hear_key)
+        self.key_buttons = KeyButtons(
+            self._stage.lane_names, self._hear_key, lambda: self.attempt(self._usual_keys)
+        )
         self.key_buttons.show(self._keys())
         self.children = [
             player,
             row(volume, speed),
             row(audio, self.button("Calibrate by ear", lambda: self._calibrate(ByEar()))),
             row(display, self.button("Calibrate by eye", lambda: self._calibrate(ByEye()))),
-            row(self.key_buttons, self.button("Usual keys", self._usual_keys)),
+            self.key_buttons,
             self.message,
         ]
         for offset in (audio, display):
@@ -61,10 +63,12 @@ class SettingsPanel(Panel):
 
     def _change(self, name: str, value: Any) -> str:
         Settings.change(**{name: value})
-        screen, scene = self.drawer.game.screen, self.drawer.game.scene
-        if isinstance(scene, Title):
-            screen.show(scene)  # It may name the keys, or carry a notice about the old file.
-        return "Saved. It applies from the next try." if isinstance(scene, Paused) else "Saved."
+        game = self.drawer.game
+        if isinstance(game.scene, Title):
+            game.screen.notice = ""  # It may have told of a damaged file.
+        return (
+            "Saved. It applies from the next try." if isinstance(game.scene, Paused) else "Saved."
+        )
 
     def _keys(self) -> Keys:
         return Settings.load().keys_for(self._stage.layout, self._stage.usual_keys)

@@ -47,7 +47,7 @@ def test_keys_never_clash_and_escape_stays_the_pause(game):
     assert swapped == [["ArrowDown", "KeyW"], ["Space"], ["ArrowRight"]]
     assert bind(panel, "KeyW", "Escape") == swapped
     assert "pause" in message(panel)
-    control(panel, "Usual keys").click()
+    panel.key_buttons._handle_custom_msg({}, [])
     assert rl.Settings.load().keys == {"other": (("KeyQ",),)}
 
 
@@ -79,5 +79,5 @@ def test_a_doubtful_tap_along_is_explained_and_changes_nothing(game, taps, said)
     rl.Settings.change(offset_ms=25)
     card = calibrate(game, "ear", taps)
     assert card.startswith(said)
-    assert "stays at +25 ms" in card
+    assert "stays at 25 ms" in card
     assert rl.Settings.load().offset_ms == 25
