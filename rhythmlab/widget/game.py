@@ -42,7 +42,7 @@ class Game(ipywidgets.VBox):  # type: ignore[misc]
         self._followed: Scene | None = None
         self._seen: Result | None = None
         self._screen: Screen | None = Screen(scene, on_scene=self._follow)
-        self.lock = self._screen._lock
+        self.lock = self._screen.lock
         """Held by each callback: under some JupyterLabs they run on a thread of their own."""
         self.drawer = Drawer(self, scene.song, pick) if isinstance(scene, Title) else None
         parts = [self._screen, self.drawer] if self.drawer else [self._screen]

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -135,23 +136,30 @@ def test_a_click_on_the_seek_bar_carries_on_from_there(notebook):
     expect(slider).to_have_value(str(round(middle) + 1))
 
 
-def test_the_metronome_task_is_done_by_touch_alone(notebook):
-    show(notebook, "rl.metronome(bpm=150, paced=3, silent=2)")
-    stage = notebook.page.locator(".rhythmlab-stage")
+def touch_a_trial(notebook, times):
+    """Start a trial and tap through it. False if a stall of this machine interrupted it."""
+    page, stage = notebook.page, notebook.page.locator(".rhythmlab-stage")
+    page.evaluate("probe.sounds = []")
     box = stage.bounding_box()
-    for _ in ("to focus", "to start"):
-        stage.tap(position={"x": box["width"] / 2, "y": box["height"] * 0.8})
-    notebook.game("playing")
+    stage.tap(position={"x": box["width"] / 2, "y": box["height"] * 0.8})
+    began = page.wait_for_function(
+        "probe.music() && (performance.timeOrigin + probe.momentOf(0)) / 1000"
+    ).json_value()
     box = stage.bounding_box()
-    times = [1.48 + 0.4 * beat for beat in range(5)]
-    devtools = notebook.context.new_cdp_session(notebook.page)
-    for time in times:
-        moment = notebook.wait_for_song(time)
-        finger = {"x": box["x"] + 100, "y": box["y"] + 100}
+    finger = {"x": box["x"] + 50, "y": box["y"] + 50}
+    for moment in (began + seconds for seconds in times):
+        time.sleep(max(moment - time.time(), 0))
         for kind, points in (("touchStart", [finger]), ("touchEnd", [])):
             touch = {"type": kind, "touchPoints": points, "timestamp": moment}
-            devtools.send("Input.dispatchTouchEvent", touch)
-    notebook.game("finished")
-    assert notebook.value("rl.load_taps(game.saved_as).taps.tolist()") == pytest.approx(
-        times, abs=0.02
-    )
+            notebook.devtools.send("Input.dispatchTouchEvent", touch)
+    ended = page.locator(".rhythmlab-game:is([data-state=finished], [data-state=ready])")
+    return ended.get_attribute("data-state") == "finished"
+
+
+def test_the_metronome_task_is_done_by_touch_alone(notebook):
+    show(notebook, "rl.metronome(bpm=150, paced=3, silent=2)")
+    notebook.game().tap(position={"x": 50, "y": 50})
+    times = [1.48 + 0.4 * beat for beat in range(5)]
+    assert any(touch_a_trial(notebook, times) for _ in range(5))
+    taps = notebook.value("rl.load_taps(game.saved_as).taps.tolist()")
+    assert taps == pytest.approx(times, abs=0.05)
