@@ -80,9 +80,12 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
         super().__init__(
             _canvas_manager=recorder, width=WIDTH, height=HEIGHT, _send_client_ready_event=False
         )
+        self._recorder = (
+            recorder  # A plain attribute is several times quicker to read than a trait.
+        )
         self.sheets: dict[int, Sheet] = {}
         """The images that pictures have used, by number."""
-        self._known_styles: dict[tuple[str, str], Command] = {}
+        self._known_styles: dict[tuple[str, str | float], Command] = {}
         self._gradients: dict[str, Any] = {}
 
     def open(self) -> None:
@@ -90,26 +93,25 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
 
     def connect(self) -> str:
         """Make the browser's half of this canvas, and give its id."""
-        _CanvasManager.open(self._canvas_manager)
+        _CanvasManager.open(self._recorder)
         super().open()
         return str(self.model_id)
 
     def close(self) -> None:
         """Close every widget that was made for this canvas."""
         if self.comm is not None:
-            for widget in (self._canvas_manager, self.layout, *self._gradients.values()):
+            for widget in (self._recorder, self.layout, *self._gradients.values()):
                 widget.close()
         super().close()
 
     @property
     def picture(self) -> list[Command]:
         """The commands drawn since `begin_picture`."""
-        commands: list[Command] = self._canvas_manager.commands
-        return commands
+        return self._recorder.commands
 
     def begin_picture(self) -> None:
         """Start again from a blank picture."""
-        self._canvas_manager.commands = []
+        self._recorder.commands = []
 
     @contextmanager
     def tagged(self, tag: str) -> Iterator[None]:
@@ -134,8 +136,9 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
         if width is None:
             width, height = image.size
         place = (x, y, width, width if height is None else height)
-        arguments = (image.sheet.number, *image.region, *place)
-        self._canvas_manager.send_draw_command(self, COMMANDS["drawImage"], arguments)
+        plain = [value if type(value) is int else _plain(value) for value in place]
+        arguments = [image.sheet.number, *image.region, *plain]
+        self._recorder.commands.append([COMMANDS["drawImage"], arguments])
 
     def clear(self) -> None:
         """Blank the picture so far."""
@@ -158,12 +161,12 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
         return self._gradients[key]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        """Set a style. Checking a colour costs more than drawing, so each is checked once."""
-        if name not in self.ATTRS or type(value) is not str:
+        """Set a style. Checking a value costs more than drawing, so each is checked once."""
+        if name not in self.ATTRS or type(value) not in (str, float, int):
             super().__setattr__(name, value)
         elif command := self._known_styles.get((name, value)):
             self._trait_values[name] = value
-            self.picture.append(command)
+            self._recorder.commands.append(command)
         else:
             super().__setattr__(name, value)
             if len(self._known_styles) < 1000:

@@ -72,7 +72,8 @@ class Estimate:
 
 def wave_count(n: float) -> int:
     """How many slow waves a series of `n` values can spare."""
-    return max(1, min(round(n) - 1, max(3, round(0.4 * n ** (2 / 3))), MOST_WAVES))
+    short = min(max(3, int(n) // 5), 5)  # With fewer, a short play could never show anything.
+    return max(1, min(round(n) - 1, max(short, round(0.4 * n ** (2 / 3))), MOST_WAVES))
 
 
 def slow_waves(clock: Floats, count: int) -> Floats:

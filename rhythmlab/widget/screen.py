@@ -34,13 +34,14 @@ class Screen(anywidget.AnyWidget):
         self.session = Session(scene, on_scene)
         self.error: str | None = None
         """The traceback of the exception that stopped the game."""
-        self._lock = threading.RLock()  # Under some JupyterLabs, messages come on their own thread.
+        self.lock = threading.RLock()  # Under some JupyterLabs, messages come on their own thread.
+        self._lock = self.lock
         super().__init__(canvas_id=self.session.loop.canvas.connect())
         self.on_msg(self._answer)
 
     def show(self, scene: Scene) -> None:
         """Leave the present scene, and wait at the start of `scene`."""
-        with self._lock:
+        with self.lock:
             self.session.show(scene)
             self.error = None
         self.send({"changed": True})
@@ -56,7 +57,7 @@ class Screen(anywidget.AnyWidget):
         if "client" not in request:
             return
         envelope = {"client": request["client"], "to": request["number"]}
-        with self._lock:
+        with self.lock:
             with printed() as output:
                 buffers = self._reply(request, output.getvalue)
             if buffers:
@@ -72,7 +73,7 @@ class Screen(anywidget.AnyWidget):
                 reply = self.session.answer(request)
                 return (reply and files.pack(reply | {"printed": output()[-MAX_PRINTED:]})) or None
             except (Exception, SystemExit, KeyboardInterrupt) as error:
-                self.error = _describe(error)
+                self.error = describe(error)
         return files.pack({"kind": "error", "text": self.error, "printed": output()[-MAX_PRINTED:]})
 
     def _preload(self, envelope: dict[str, Any]) -> None:
@@ -80,17 +81,20 @@ class Screen(anywidget.AnyWidget):
         try:
             self.session.preload()
         except Exception as error:
-            self.error = _describe(error)
+            self.error = describe(error)
             self.send({"changed": True})
             return
         if len(buffers := self.session.files.pack({"kind": "files"})) > 1:
             self.send(envelope, buffers)
 
 
-def _describe(error: BaseException) -> str:
+def describe(error: BaseException) -> str:
     """The traceback, from the first line that is not the package's own."""
     report = traceback.TracebackException.from_exception(error)
     package = str(Path(rhythmlab.__file__).parent)
     ours = [entry.filename.startswith(package) for entry in report.stack]
     del report.stack[: ours.index(False) if False in ours else 0]
     return "".join(report.format())
+
+
+_describe = describe

@@ -28,3 +28,16 @@ def notebook(server, browser):
     notebook.value(after="import rhythmlab as rl")
     yield notebook
     notebook.close()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """When a test fails, say what each game on each page was showing."""
+    report = yield
+    if report.failed and (browser := getattr(item, "funcargs", {}).get("browser")):
+        for page in [page for context in browser.contexts for page in context.pages]:
+            shown = page.locator(".rhythmlab-game").evaluate_all(
+                "(games) => games.map((game) => [game.dataset.state, game.innerText])"
+            )
+            report.sections.append(("games on the page", repr(shown)))
+    return report

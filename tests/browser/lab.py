@@ -16,7 +16,7 @@ import nbformat
 import psutil
 from jupyter_client import BlockingKernelClient
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
 PROBE = Path(__file__).with_name("probe.js")
 KEY_CODES = {"Space": 32, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
@@ -37,7 +37,7 @@ class Server:
     """A Jupyter server on loopback, with settings and a root folder of its own."""
 
     def __init__(self, folder, command=None, cwd=None):
-        """`command` is anything that takes JupyterLab's options. By default, `rhythmlab`."""
+        """`command` is anything that takes a Jupyter server's options. By default, `rhythmlab`."""
         self.root, self.runtime = Path(folder, "root"), Path(folder, "runtime")
         self.root.mkdir(parents=True, exist_ok=True)
         self.port, self.token = free_port(), secrets.token_hex(8)
@@ -97,16 +97,17 @@ class Server:
         raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
 
 
-class Notebook:
-    """One notebook, open in JupyterLab, with a second line to its kernel for asking questions."""
+def write_notebook(path, code):
+    """A notebook of one cell."""
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(code)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
 
-    def __init__(self, server, browser, name=None, url=None, scripts=(), **page_options):
-        """With no `name`, a new empty notebook. `url` may be a relay's in place of the server's."""
-        self.server, self.name = server, name or f"test-{secrets.token_hex(4)}.ipynb"
-        if name is None:
-            kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-            empty = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()], metadata=kernel)
-            nbformat.write(empty, server.root / self.name)
+
+class Player:
+    """Somebody at a page with games on it, in any front end."""
+
+    def __init__(self, browser, address, scripts=(), **page_options):
         page_options.setdefault("viewport", {"width": 1280, "height": 900})
         self.context = browser.new_context(**page_options)
         self.context.set_default_timeout(PATIENCE_MS)
@@ -115,9 +116,90 @@ class Notebook:
         self.page = self.context.new_page()
         self.page_errors = []
         self.page.on("pageerror", lambda error: self.page_errors.append(error.stack or str(error)))
-        self._devtools = self.context.new_cdp_session(self.page)
+        self.devtools = self.context.new_cdp_session(self.page)
+        self.page.goto(address)
+
+    def game(self, state="ready", index=0):
+        """The element of a game on the page, once it is in `state`."""
+        element = self.page.locator(".rhythmlab-game").nth(index)
+        wanted = self.page.locator(f"[data-state={state}], [data-state=error]")
+        if state == "finished":  # See `wait_for_song`.
+            stalled = self.page.locator(":focus[data-state=paused]")
+            element.and_(wanted.or_(stalled)).wait_for(state="attached")
+            if element.and_(stalled).count():
+                self.resume()
+                return self.game(state, index)
+        element.and_(wanted).wait_for(state="attached")
+        assert element.get_attribute("data-state") == state, element.inner_text()
+        return element
+
+    def start(self, index=0):
+        """Click a game and press Enter."""
+        self.game("ready", index).click()
+        self.page.keyboard.press("Enter")
+        return self.game("playing", index)
+
+    def wait_for_song(self, song_time):
+        """Wait until the music is at `song_time`, and give that moment on the wall clock.
+
+        A machine too busy to keep up makes the game pause. Like a player, this then resumes it.
+        """
+        arrived = """(time) => {
+          if (!probe.music()) return !!document.querySelector(":focus[data-state=paused]");
+          const ago = performance.now() - probe.momentOf(time);
+          return ago >= 0 && (performance.timeOrigin + performance.now() - ago) / 1000;
+        }"""
+        wait = self.page.wait_for_function
+        while (moment := wait(arrived, arg=song_time, polling=4).json_value()) is True:
+            self.resume()
+        return moment
+
+    def resume(self, index=None):
+        """Press Enter on the pause screen of the game that has the keys, once it has one."""
+        if index is not None:
+            self.game("paused", index).click()
+        self.page.locator(".rhythmlab-game:focus .rhythmlab-banner:empty").wait_for(
+            state="attached"
+        )
+        self.page.keyboard.press("Enter")
+        self.page.locator(".rhythmlab-game:focus[data-state=playing]").wait_for()
+
+    def key_at(self, song_time, key, down=True, /, **details):
+        """A real key event, stamped with a moment of the music however busy this machine is."""
+        self.key(key, down, timestamp=self.wait_for_song(song_time), **details)
+
+    def key(self, code, /, down=True, **details):
+        """A real key event. `details` are those of the DevTools' Input.dispatchKeyEvent."""
+        event = {"type": "rawKeyDown" if down else "keyUp", "code": code, "key": code}
+        event["windowsVirtualKeyCode"] = KEY_CODES.get(code, ord(code[-1].upper()))
+        self.devtools.send("Input.dispatchKeyEvent", event | details)
+
+    def play(self, presses):
+        """Press keys: each is (song time, key), or (song time, key, time of release)."""
+        events = []
+        for pressed, key, *released in presses:
+            events += [
+                (pressed, key, True),
+                (released[0] if released else pressed + 0.05, key, False),
+            ]
+        for event in sorted(events):
+            self.key_at(*event)
+
+    def close(self):
+        self.context.close()
+
+
+class Notebook(Player):
+    """One notebook, open in JupyterLab, with a second line to its kernel for asking questions."""
+
+    def __init__(self, server, browser, name=None, url=None, scripts=(), **page_options):
+        """With no `name`, a new empty notebook. `url` may be a relay's in place of the server's."""
+        self.server, self.name = server, name or f"test-{secrets.token_hex(4)}.ipynb"
+        if name is None:
+            write_notebook(server.root / self.name, "")
         workspace = f"lab/workspaces/{secrets.token_hex(4)}/tree/{self.name}"
-        self.page.goto(f"{url or server.url}/{workspace}?token={server.token}")
+        address = f"{url or server.url}/{workspace}?token={server.token}"
+        super().__init__(browser, address, scripts, **page_options)
         self.wait_for_kernel()
         session = next(one for one in server.api("sessions") if one["path"] == self.name)
         self.session_id, self.kernel_id = session["id"], session["kernel"]["id"]
@@ -171,52 +253,7 @@ class Notebook:
         assert answer["status"] == "ok", f"{answer['ename']}: {answer['evalue']}"
         return ast.literal_eval(ast.literal_eval(answer["data"]["text/plain"]))
 
-    def game(self, state="ready", index=0):
-        """The element of a game on the page, once it is in `state`."""
-        element = self.page.locator(".rhythmlab-game").nth(index)
-        wanted = self.page.locator(f"[data-state={state}], [data-state=error]")
-        element.and_(wanted).wait_for(state="attached")
-        assert element.get_attribute("data-state") == state, element.inner_text()
-        return element
-
-    def start(self, index=0):
-        """Click a game and press Enter."""
-        self.game("ready", index).click()
-        self.page.keyboard.press("Enter")
-        return self.game("playing", index)
-
-    def wait_for_song(self, song_time):
-        """Wait until the music is at `song_time`, and give that moment on the wall clock."""
-        return self.page.wait_for_function(
-            """(time) => {
-              if (!probe.music()) return false;
-              const ago = performance.now() - probe.momentOf(time);
-              return ago >= 0 && (performance.timeOrigin + performance.now() - ago) / 1000;
-            }""",
-            arg=song_time,
-            polling=4,
-        ).json_value()
-
-    def key_at(self, song_time, key, down=True, **details):
-        """A real key event, stamped with a moment of the music however busy this machine is."""
-        moment = self.wait_for_song(song_time)
-        event = {"type": "rawKeyDown" if down else "keyUp", "code": key, "key": key, **details}
-        code = KEY_CODES.get(key, ord(key[-1].upper()))
-        stamped = {"timestamp": moment, "windowsVirtualKeyCode": code}
-        self._devtools.send("Input.dispatchKeyEvent", stamped | event)
-
-    def play(self, presses):
-        """Press keys: each is (song time, key), or (song time, key, time of release)."""
-        events = []
-        for pressed, key, *released in presses:
-            events += [
-                (pressed, key, True),
-                (released[0] if released else pressed + 0.05, key, False),
-            ]
-        for event in sorted(events):
-            self.key_at(*event)
-
     def close(self):
         self._kernel.stop_channels()
-        self.context.close()
+        super().close()
         self.server.api(f"sessions/{self.session_id}", "DELETE")

@@ -8,6 +8,7 @@
     const entry = {
       moment: performance.now(),
       when: Math.max(when, this.context.currentTime),
+      isCued: when > 0,
       offset,
       rate: this.playbackRate.value,
       duration: this.buffer.duration,
@@ -38,8 +39,9 @@
     return request(callback);
   };
 
-  /** The music that is playing or cued: the latest long sound that has not been stopped. */
-  probe.music = () => probe.sounds.findLast((sound) => sound.duration > 2 && !sound.stopped);
+  /** The music that is playing or cued: the latest long sound, set for a time, and not stopped. */
+  probe.songs = () => probe.sounds.filter((one) => one.duration > 1.2 && one.isCued && !one.stopped);
+  probe.music = () => probe.songs().at(-1);
 
   /** The page time, in ms, at which a moment of the music leaves the speakers. */
   probe.momentOf = (songTime) => {

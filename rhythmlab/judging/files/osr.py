@@ -116,7 +116,7 @@ def _find_chart(md5: str, chart: Chart | Path | None, folder: Path) -> Chart:
         beside = (path for path in folder.glob("*") if path.suffix.lower() in (".osu", ".osz"))
         for place in [chart] if chart else beside:
             for file in chart_files(place, unreadable.append):
-                if file.path.suffix.lower() == ".osu" and md5 in osu._hashes(file.data).split():
+                if file.path.suffix.lower() == ".osu" and md5 in osu.hashes(file.data).split():
                     return read_file(file)[0]
         if chart and chart.is_file():
             if unreadable:

@@ -16,7 +16,7 @@ export class Painter {
 
   /** @param {any} widgetManager @param {string} canvasId */
   static async connect(widgetManager, canvasId) {
-    const model = await widgetManager?.get_model?.(canvasId);
+    const model = await Promise.resolve(widgetManager?.get_model?.(canvasId)).catch(() => null);
     if (!model?.ctx || !model.get("_canvas_manager")?.processCommand) {
       throw new Error(
         "This front end does not give the game its ipycanvas canvas. If ipycanvas was installed " +

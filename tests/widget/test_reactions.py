@@ -1,0 +1,85 @@
+"""What the browser's own code announces for a press is what the judge then decides."""
+
+import numpy as np
+import pytest
+
+import rhythmlab as rl
+from tests.widget.node import run_js
+from tests.widget.page import Page
+
+ANNOUNCE = """(events) => {
+  const table = new Table();
+  const word = ({ reaction }) => reaction.replaces === "verdict"
+    ? reaction.pictures[0].findLast(([, args]) => typeof args[0] === "string")[1][0].toLowerCase() : null;
+  return events.flatMap(([now, kind, ...rest]) => {
+    if (kind === "news") return table.learn(rest[0], rest[1], now) ?? [];
+    return [table.press(rest[0], now, rest[1]).map(word).find(Boolean) ?? null];
+  });
+}"""
+TICK = 0.125
+
+
+def announced_and_decided(song, replay, round_trip, offset_ms=0.0):
+    """Play a replay's presses over a simulated link, through a real session."""
+    game = rl.InGame(song, rl.Settings(offset_ms=offset_ms), start=-1.0)
+    keys, page = game.stage.keys, Page(game)
+    page.still(pause=True)
+    events = [(-1.0, "news", page.still("Enter")["controls"][0], 0)]
+    strokes = [(round((t + 1) / song.rate, 6), lane, down) for t, lane, down in replay.inputs()]
+    waiting = list(strokes)
+    for now in np.arange(0, strokes[-1][0] + 1, TICK).tolist():
+        while waiting and waiting[0][0] <= now:
+            time, lane, down = waiting.pop(0)
+            page.key(keys[lane][0], time, down)
+            if down:
+                events.append((time, "press", keys[lane][0], len(page.inputs)))
+        frames = round((now + round_trip + 2 * TICK - page.next_frame) / TICK)
+        reply = page.tick(frames, watermark=now - 0.05, step=TICK)
+        events.append((now + round_trip, "news", reply["controls"][0], reply["received"]))
+    announced = run_js("reactions.js", ANNOUNCE, sorted(events, key=lambda event: event[0]))
+
+    judge, decided = rl.Judge(song.chart, song.rules, offset_ms=offset_ms, rate=song.rate), []
+    for time, lane, down in strokes:
+        stamp = game.timeline.song_time(time)
+        judge.advance(stamp)
+        given = (judge.press if down else judge.release)(stamp, lane)
+        if down:
+            own = [j.verdict for j in given if j.note == judge.taken or j.part == "empty"]
+            decided.append(own[0].lower() if own else None)
+    return announced, decided
+
+
+def dense_chart(seed, lanes):
+    """Chords, runs with 40 ms between notes, and holds."""
+    random = np.random.default_rng(seed)
+    time = 1 + np.cumsum(random.choice([0, 0.04, 0.08, 0.3], 120))
+    end = np.where(random.random(120) < 0.1, time + 0.3, np.nan)
+    return rl.Chart.from_notes(time, random.integers(0, lanes, 120), end, lanes=lanes).folded(lanes)
+
+
+@pytest.mark.parametrize(("seed", "rules"), list(enumerate(rl.RULE_NAMES)))
+def test_a_wild_player_is_never_told_a_verdict_that_the_judge_does_not_give(seed, rules):
+    song = rl.Song(dense_chart(seed, lanes=3 + seed % 2), rules, rate=(1, 0.75, 1.5)[seed % 3])
+    bot = rl.Bot(sd_ms=70, miss_rate=0.1, stray_rate=0.3)
+    announced, decided = announced_and_decided(
+        song, rl.simulate(song.chart, bot, seed), round_trip=0.4, offset_ms=13 * seed
+    )
+    told = [pair for pair in zip(announced, decided, strict=True) if pair[0] is not None]
+    assert len(told) > 30
+    assert [said for said, _ in told] == [given for _, given in told]
+
+
+def test_a_plausible_player_gets_at_least_99_verdicts_in_100_at_once():
+    song = rl.Song(rl.load_chart("overclock"))
+    replay = rl.simulate(song.chart, rl.Bot(bias_ms=-10, sd_ms=35, stray_rate=0.02), seed=0)
+    announced, decided = announced_and_decided(song, replay, round_trip=0.3)
+    at_once = [said == given for said, given in zip(announced, decided, strict=True) if given]
+    assert len(at_once) > 150
+    assert np.mean(at_once) >= 0.99
+
+
+def test_a_clip_is_as_far_along_in_the_browser_as_in_the_kernel():
+    cases = [(now, 1.0, up) for now in (0.9, 1.1, 1.5, 3.0) for up in (None, 1.05, 2.0)]
+    ages = "(all) => all.map(([now, down, up]) => ageOf({reaction: {sustain: 0.2}, down, up}, now))"
+    clip = rl.Clip(print, 1, sustain=0.2)
+    assert run_js("reactions.js", ages, cases) == [clip.age(*case) for case in cases]
