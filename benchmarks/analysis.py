@@ -118,7 +118,7 @@ def speed():
         table(["1,000 plays of 500 notes", "seconds"], many_plays(Path(scratch)))
 
 
-def coverage(runs=4000):
+def coverage(runs=2000):
     conditions = [(200, 0.0), (200, 0.5), (200, 0.8), (200, 0.95), (50, 0.5), (2000, 0.8)]
     table(
         ["% of intervals that held the truth", *(f"n {n}, r {rho:g}" for n, rho in conditions)],

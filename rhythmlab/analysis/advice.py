@@ -65,9 +65,10 @@ def next_steps(play: "Analysis") -> tuple[str, str, str]:
         hits, notes = play.summary["hits"], len(played_notes(play.result))
         seen = f"You hit {hits} of {notes} note{'s' * (notes != 1)}" if hits else "No note was hit"
         few = notes < FEWEST
+        why = "too little to go on" if hits < FEWEST else "too close to chance"
         return (
             play.offset.sentence,
-            f"{seen}, which is too little to go on for advice about timing.",
+            f"{seen}, which is {why} for advice about timing.",
             "Play a longer chart." if few else "Check your keys and sound, and try a slower rate.",
         )
     return play.offset.sentence, _habit(play), _practice(play)

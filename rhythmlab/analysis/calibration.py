@@ -1,6 +1,6 @@
 """Is it me or my offset?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +14,7 @@ SMALLEST_CHANGE_MS = 3.0
 """A smaller change is not worth making, however sure we are of it."""
 SLIGHT_MS = 10.0
 """A smaller change is not worth making if it would have lowered the score."""
+VAGUE_MS = 30.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class OffsetAdvice:
     """The accuracy under `suggested_ms`."""
     rivals_ms: tuple[float, ...] = ()
     """Other offsets that fit about as well as `best_ms`."""
+    mended: Result | None = field(default=None, repr=False, compare=False)
+    """The play under `suggested_ms`, if a change is needed."""
 
     @property
     def ambiguous(self) -> bool:
@@ -70,11 +73,17 @@ def suggest_offset(play: Result | Replay, releases: bool = False) -> OffsetAdvic
         sentence = f"No change needed to your offset of {now:g} ms: {because}."
         return OffsetAdvice(sentence, best, now, False, result.accuracy)
 
+    if now in best and best.high - best.low > VAGUE_MS:
+        span = f"between {round(best.low)} and {round(best.high)} ms"
+        return unchanged(
+            f"this play can only place the best one {span}, and a longer one would tell"
+        )
     if now in best and best.high - best.low > 1:
         return unchanged(f"the best one lies between {round(best.low)} and {round(best.high)} ms")
     if abs(lean) < SMALLEST_CHANGE_MS:
         return unchanged(f"the best one is within {SMALLEST_CHANGE_MS:g} ms of it")
-    accuracy = judge(replay, result.rules, suggested).accuracy
+    mended = judge(replay, result.rules, suggested)
+    accuracy = mended.accuracy
     if accuracy < result.accuracy and abs(lean) < SLIGHT_MS:
         return unchanged(
             f"you press {early_or_late(lean)}, but moving it would not raise the score"
@@ -85,4 +94,4 @@ def suggest_offset(play: Result | Replay, releases: bool = False) -> OffsetAdvic
         f"You press {early_or_late(lean)}, so set your offset to {suggested:+d} ms (95% interval "
         f"{round(best.low):+d} to {round(best.high):+d}), which would {effect}."
     )
-    return OffsetAdvice(sentence, best, float(suggested), True, accuracy)
+    return OffsetAdvice(sentence, best, float(suggested), True, accuracy, mended=mended)

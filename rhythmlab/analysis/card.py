@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from numpy.typing import NDArray
 
 from rhythmlab.analysis.advice import clock
+from rhythmlab.analysis.fonts import PAGE_FONTS, font_style
 from rhythmlab.analysis.labels import COLOURS, describe, name_of
 from rhythmlab.analysis.play import Analysis, Play, analyse
 from rhythmlab.analysis.timekeeping import keep_time
@@ -30,7 +31,7 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {"show": _show, "clock": clock}
-    environment.globals |= {"colours": COLOURS}
+    environment.globals |= {"colours": COLOURS, "fonts": PAGE_FONTS}
     return environment
 
 
@@ -46,21 +47,23 @@ def result_card(play: Play, advice_from: Analysis | None = None) -> str:
     """
     analysis = analyse(play)
     result, real = analysis.result, advice_from or analysis
-    return (
-        templates()
-        .get_template("card.html")
-        .render(
-            title=name_of(result),
-            subtitle=describe(result),
-            result=result,
-            what_if=real is not analysis,
-            recorded=_recorded(result),
-            figures=_figures(analysis),
-            histogram=sketch(*result.histogram(), result),
-            advice=real.advice,
-            frame_grid_hz=real.frame_grid_hz,
-        )
+    return _render(
+        "card.html",
+        title=name_of(result),
+        subtitle=describe(result),
+        result=result,
+        what_if=real is not analysis,
+        recorded=_recorded(result),
+        figures=_figures(analysis),
+        histogram=sketch(*result.histogram(), result),
+        advice=real.advice,
+        frame_grid_hz=real.frame_grid_hz,
     )
+
+
+def _render(template: str, **values: Any) -> str:
+    html = templates().get_template(template).render(values)
+    return html + font_style(html)
 
 
 def groups_table(play: Play, by: str) -> str:
@@ -68,12 +71,12 @@ def groups_table(play: Play, by: str) -> str:
     rows = analyse(play).groups(by)
     ends = [abs(row[name]) for row in rows for name in ("mean_ms", "low_ms", "high_ms")]
     reach = 1.05 * float(np.nanmax([5.0, *ends]))
-    return templates().get_template("groups.html").render(by=by, rows=rows, reach=reach)
+    return _render("groups.html", by=by, rows=rows, reach=reach)
 
 
 def taps_card(taps: "Taps") -> str:
     """What the models of timekeeping say about a trial."""
-    return templates().get_template("taps.html").render(taps=taps, models=keep_time(taps))
+    return _render("taps.html", taps=taps, models=keep_time(taps))
 
 
 def sketch(

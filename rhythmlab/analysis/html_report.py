@@ -14,6 +14,7 @@ from rhythmlab.analysis.breakdown import BY
 from rhythmlab.analysis.card import groups_table, result_card, sketch, templates
 from rhythmlab.analysis.classroom import by_player, class_means, pooled_errors, who
 from rhythmlab.analysis.fairness import bot_scores, fit_bot
+from rhythmlab.analysis.fonts import font_style
 from rhythmlab.analysis.history import Loaded, play_row, play_table
 from rhythmlab.analysis.improving import ALIKE, compare, improvement
 from rhythmlab.analysis.labels import name_of
@@ -41,13 +42,17 @@ def html_report(plays: Iterable[Loaded], skipped: Sequence[object] = (), full: b
         if full or len(kept) <= MOST_IN_FULL:
             kept.append(Analysis(play.result))
     in_full = kept if len(kept) == len(rows) and (full or len(rows) <= MOST_IN_FULL) else []
-    page = templates().get_template("report.html")
-    return page.render(
-        title=name_of(kept[0].result) if len(rows) == 1 else f"{len(rows)} plays",
-        many=_many(rows, errors, kept) if len(rows) > 1 else None,
-        articles=[_article(play) for play in with_progress(in_full, "reports")],
-        skipped=skipped,
+    page = (
+        templates()
+        .get_template("report.html")
+        .render(
+            title=name_of(kept[0].result) if len(rows) == 1 else f"{len(rows)} plays",
+            many=_many(rows, errors, kept) if len(rows) > 1 else None,
+            articles=[_article(play) for play in with_progress(in_full, "reports")],
+            skipped=skipped,
+        )
     )
+    return page.replace("</head>", f"{font_style(page)}</head>", 1)
 
 
 class _Pictures:

@@ -9,7 +9,7 @@ import pandas as pd
 from rhythmlab.analysis.history import Sources, history
 from rhythmlab.analysis.play import Analysis, Play, analyse
 from rhythmlab.analysis.stats.contrast import beyond_noise
-from rhythmlab.analysis.stats.level import exponential, logarithm
+from rhythmlab.analysis.stats.level import effect_size, exponential, log_spread_ratio
 from rhythmlab.judging.uncertainty import Estimate, mean_interval
 
 ALIKE = ["player", "title", "difficulty", "rules", "rate", "section", "simulated"]
@@ -49,10 +49,8 @@ def compare(first: Play, second: Play) -> Comparison:
     if (old := one.bias_and_spread) and (new := two.bias_and_spread):
         log_ratio = None
         if min(old.spread_ms.value, new.spread_ms.value) > 0:
-            log_ratio = logarithm(new.spread_ms) - logarithm(old.spread_ms)
-            ratio = exponential(log_ratio)
-            pooled = math.hypot(old.spread_ms.value, new.spread_ms.value) / math.sqrt(2)
-            effect = (new.bias_ms - old.bias_ms).scaled(1 / pooled)
+            log_ratio = log_spread_ratio(old, new)
+            ratio, effect = exponential(log_ratio), effect_size(old, new)
         if add("bias_ms", old.bias_ms, new.bias_ms):
             said.append(f"bias moved from {old.bias_ms.value:+.0f} to {new.bias_ms.value:+.0f} ms")
         if add("spread_ms", old.spread_ms, new.spread_ms, log_ratio):

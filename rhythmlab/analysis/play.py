@@ -1,6 +1,6 @@
 """Everything that one play can tell, each part worked out when it is first asked for."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
@@ -81,7 +81,7 @@ class Analysis:
         best = self.offset.best_ms
         if best is None or not (self.offset.change_needed or self.offset.ambiguous):
             return None
-        return Analysis(what_if(self.result, offset_ms=round(best.value)))
+        return Analysis(self.offset.mended or what_if(self.result, offset_ms=round(best.value)))
 
     @cached_property
     def drift(self) -> Drift | None:
@@ -137,7 +137,7 @@ class Analysis:
         """All the answers as dictionaries, lists and numbers."""
         time = self.timekeeping
         models = {
-            "offset": self.offset,
+            "offset": replace(self.offset, mended=None),
             "bias_and_spread": self.bias_and_spread,
             "releases": self.releases,
             "drift": self.drift,
@@ -148,7 +148,10 @@ class Analysis:
             "advice": list(self.advice),
             "findings": self.findings,
             "frame_grid_hz": self.frame_grid_hz,
-            **{name: model and asdict(model) for name, model in models.items()},
+            **{
+                name: model and asdict(model, dict_factory=_numbers)
+                for name, model in models.items()
+            },
             "autocorrelation": [asdict(lag) for lag in time.autocorrelation],
             "losses": self.losses.lost.to_dict(),
             "worst_bars": self.worst_bars().to_dict("records"),
@@ -162,6 +165,10 @@ class Analysis:
         from rhythmlab.analysis.card import result_card
 
         return result_card(self)
+
+
+def _numbers(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if name != "mended"}
 
 
 Play = Analysis | Result | Replay

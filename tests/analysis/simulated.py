@@ -5,7 +5,13 @@ from scipy.signal import lfilter
 
 from rhythmlab.analysis.stats.circular import circular_statistics
 from rhythmlab.analysis.stats.contrast import against_the_rest
-from rhythmlab.analysis.stats.level import bias_and_spread, median_interval
+from rhythmlab.analysis.stats.level import (
+    bias_and_spread,
+    effect_size,
+    exponential,
+    log_spread_ratio,
+    median_interval,
+)
 from rhythmlab.analysis.stats.offset import estimate_offset
 from rhythmlab.analysis.stats.serial import autocorrelation
 from rhythmlab.analysis.stats.trend import fit_drift
@@ -64,6 +70,10 @@ def _offset(rng, n, rho):
     return estimate_offset(onsets, [*taps, *rng.uniform(0, onsets[-1], n // 20)]).offset_ms
 
 
+def _two_plays(rng, n, rho):
+    return [bias_and_spread(errors(rng, n, rho, bias, sd)) for bias, sd in ((-25, 30), (0, 20))]
+
+
 def _direction(rng, n, rho):
     return circular_statistics(errors(rng, n, rho) * 2 * np.pi / 500, 500).direction_ms
 
@@ -81,6 +91,8 @@ CASES = {
     "a lane against the rest": (_lane, 10),
     "a passage against the rest": (_passage, 10),
     "two plays' means": (lambda *p: mean_interval(errors(*p)) - mean_interval(errors(*p)), 0),
+    "two plays' SD ratio": (lambda *play: exponential(log_spread_ratio(*_two_plays(*play))), 2 / 3),
+    "effect size": (lambda *play: effect_size(*_two_plays(*play)), 25 / np.sqrt(650)),
     "circular mean": (_direction, -20),
     "lag-1 correlation": (lambda *play: autocorrelation(errors(*play), 1)[0], None),
 }

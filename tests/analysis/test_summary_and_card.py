@@ -1,12 +1,17 @@
+import base64
+import io
 import json
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from fontTools.ttLib import TTFont
 from scipy import stats
 
 import rhythmlab as rl
+from rhythmlab.judging.summary import timed_hits
+from rhythmlab.judging.uncertainty import mean_interval
 from tests.analysis.plays import AWKWARD, played, pressed, song, thin_plays
 
 
@@ -31,6 +36,16 @@ def test_the_interval_covers_through_the_judge():
     plays = (played(chart, "runner", seed, bias_ms=-20, sd_ms=25, lag1=0.5) for seed in range(1500))
     intervals = np.array([play.summary()["mean_ci_ms"] for play in plays])
     assert 0.93 <= np.mean((intervals[:, 0] <= -20) & (intervals[:, 1] >= -20)) <= 0.97
+
+
+def test_real_plays_wander_more_than_the_textbook_allows_and_somewhat_more_than_we_do(corpus):
+    replays = (rl.load_replay(path) for path in (corpus / "replays").glob("*.osr"))
+    halves = [
+        np.array_split(timed_hits(rl.judge(r)).error_ms, 2) for r in replays if not r.simulated
+    ]
+    ours = sum(0 in mean_interval(first) - mean_interval(second) for first, second in halves)
+    textbook = sum(stats.ttest_ind(*pair, equal_var=False).pvalue > 0.05 for pair in halves)
+    assert (len(halves), ours, textbook) == pytest.approx((81, 62, 29), abs=2)
 
 
 def test_releases_stay_out_unless_asked_for():
@@ -69,6 +84,13 @@ def test_a_title_stays_text():
     assert "<script" not in card
     assert "<img" not in card
     assert "&lt;script&gt;" in card
+
+
+def test_a_card_carries_the_glyphs_of_an_east_asian_title():
+    card = played(song(title="夜 밤"))._repr_html_()
+    font = TTFont(io.BytesIO(base64.b64decode(re.search(r"base64,([^)]*)", card)[1])))
+    assert set(font.getBestCmap()) == {ord("夜"), ord("밤")}
+    assert "@font-face" not in played()._repr_html_()
 
 
 def test_recorded_counts_stand_beside_ours_only_where_they_should_match_and_do_not():

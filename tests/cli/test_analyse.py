@@ -28,7 +28,7 @@ def test_the_html_report_stands_alone_and_text_stays_text(result, tmp_path):
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert f"{result.accuracy:.2%}" in page
     assert "夜に駆ける" in page
-    assert not re.search(r"<script|<i>|<link|https?:", re.sub(r'base64,[^"]*', "", page))
+    assert not re.search(r"<script|<i>|<link|https?:", re.sub(r'base64,[^")]*', "", page))
     assert len(re.findall('src="data:image/png', page)) == page.count("<img") >= 8
 
 

@@ -75,7 +75,7 @@ def errors_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
         ends = hits.time[[0, -1]]
         line = drift.change_ms.value * (ends - hits.time.mean()) / np.ptp(ends)
         real = beyond_noise(drift.change_ms)
-        label = f"trend {drift.change_ms.value:+.0f} ms" if real else "trend (within noise)"
+        label = f"trend {drift.change_ms.value:+.0f} ms" if real else "trend (noise)"
         ax.plot(ends, hits.error_ms.mean() + line, "--", color="black", linewidth=1, label=label)
     ax.set_ylim(-1.2 * reach, reach)
     style.legend(ax, room=0.1)

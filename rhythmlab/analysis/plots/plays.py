@@ -49,7 +49,7 @@ def progress(
     several = table.player.nunique() > 1
     for text, rows in zip(ax.legend_.get_texts(), tasks[: len(looks)], strict=False):  # type: ignore[union-attr]
         first = table.iloc[rows[0]]
-        name = style.one_line(f"{first.player}: {first.title}" if several else first.title, 26)
+        name = style.one_line(f"{first.player}: {first.title}" if several else first.title, 20)
         text.set(text=name, **style.verbatim(name))
     return ax
 
@@ -82,13 +82,15 @@ def group(plays: "pd.DataFrame | Sources", *, ax: Axes | None = None) -> Axes:
     if players.empty:
         return style.say(ax, "No hits")
     row, mean, sd = np.arange(len(players)), players.mean_ms, players.sd_ms
-    ax.axvline(0, color=style.GREY, linewidth=0.8)
+    room = max(0.08, 1 / len(players))
+    ax.axvline(0, ymax=1 / (1 + room), color=style.GREY, linewidth=0.8)
     ax.hlines(row, mean - sd, mean + sd, style.WINDOW, linewidth=3, label="± 1 SD")
     ax.plot(mean, row, "o", color=style.HIT, markersize=4, label="mean")
     if len(players) > 2:
         whole = class_means(table).to_dict("index")["mean_ms"]
-        ax.axvspan(whole["low"], whole["high"], color=style.TREND, alpha=0.3, label="group (95%)")
-    style.legend(ax, room=max(0.08, 1 / len(players)))
+        span = whole["low"], whole["high"], 0, 1 / (1 + room)
+        ax.axvspan(*span, color=style.TREND, alpha=0.3, label="group (95%)")
+    style.legend(ax, room=room)
     return ax
 
 

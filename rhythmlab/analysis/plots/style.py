@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import matplotlib
@@ -12,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
+from rhythmlab.analysis.fonts import FONT_FILE, east_asian
 from rhythmlab.analysis.labels import COLOURS
 
 HIT, WINDOW, MISS, TREND = (COLOURS[name] for name in ("hit", "window", "miss", "trend"))
@@ -68,16 +68,15 @@ def one_line(text: object, width: int = 70) -> str:
 def verbatim(*texts: object) -> dict[str, Any]:
     """Text options under which $ is no maths, and Japanese, Korean and Chinese have their font."""
     options: dict[str, Any] = {"parse_math": False, "usetex": False}
-    if any(max(str(text), default="") >= "\u1100" for text in texts):
+    if east_asian("".join(map(str, texts))):
         options["fontfamily"] = [*matplotlib.rcParams["font.family"], _east_asian_font()]
     return options
 
 
 @cache
 def _east_asian_font() -> str:
-    path = str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf")
-    font_manager.fontManager.addfont(path)
-    return font_manager.FontProperties(fname=path).get_name()
+    font_manager.fontManager.addfont(FONT_FILE)
+    return font_manager.FontProperties(fname=FONT_FILE).get_name()
 
 
 def name_rows(ax: Axes, names: list[str]) -> None:
@@ -103,4 +102,5 @@ def legend(ax: Axes, columns: int = 4, room: float = 0.16) -> None:
     """A legend along the top, in room made for it."""
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + room * (high - low))
-    ax.legend(loc="upper center", ncols=columns, frameon=False, fontsize="small", borderpad=0)
+    tight = {"borderpad": 0, "columnspacing": 1, "handlelength": 1.4, "handletextpad": 0.4}
+    ax.legend(loc="upper center", ncols=columns, frameon=False, fontsize="small", **tight)

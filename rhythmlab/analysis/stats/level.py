@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from rhythmlab.judging.uncertainty import Estimate, Floats, from_influence, mean_interval
 
 FEWEST = 10
-"""With fewer values than this, we fit nothing."""
+"""With fewer values than this, we fit nothing. Half as many do where no window cuts them."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def bias_and_spread(
     and more even than the player is. None if the errors are too few, or too flat to show a bell.
     """
     errors = np.asarray(errors_ms, dtype=float)
-    if len(errors) < FEWEST:
+    if len(errors) < (FEWEST if np.isfinite(window_ms).any() else FEWEST // 2):
         return None
     mean, sd = float(errors.mean()), float(errors.std(ddof=1))
     if sd < 1e-6:
@@ -84,9 +84,22 @@ def exponential(log: Estimate) -> Estimate:
     return Estimate(value, math.exp(log.low), math.exp(log.high), value * log.se, log.dof)
 
 
-def logarithm(positive: Estimate) -> Estimate:
+def _logarithm(positive: Estimate) -> Estimate:
     """The reverse of `exponential`."""
     return Estimate.around(math.log(positive.value), positive.se / positive.value, positive.dof)
+
+
+def log_spread_ratio(old: BiasAndSpread, new: BiasAndSpread) -> Estimate:
+    """The logarithm of the new SD over the old. Neither may be 0."""
+    return _logarithm(new.spread_ms) - _logarithm(old.spread_ms)
+
+
+def effect_size(old: BiasAndSpread, new: BiasAndSpread) -> Estimate:
+    """The change of bias in pooled SDs (Cohen's d), allowing for the doubt in the SDs too."""
+    variance = (old.spread_ms.value**2 + new.spread_ms.value**2) / 2
+    doubt = math.hypot(*(fit.spread_ms.value * fit.spread_ms.se for fit in (old, new)))
+    d = (new.bias_ms - old.bias_ms).scaled(1 / math.sqrt(variance))
+    return Estimate.around(d.value, math.hypot(d.se, d.value * doubt / (2 * variance)), d.dof)
 
 
 def median_interval(values: ArrayLike) -> Estimate | None:

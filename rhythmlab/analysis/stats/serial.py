@@ -1,7 +1,7 @@
 """How each value of a series depends on those before it. NaN marks a gap, which no pair spans."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,7 +37,8 @@ def autocorrelation(series: ArrayLike, lags: int = 10) -> list[Estimate]:
         variance = x @ x / n
         r = np.mean(before * after) * (n - lag) / n / variance
         influence = (before * after - r * (before**2 + after**2) / 2) / variance
-        estimates.append(from_influence(r, influence))
+        found = from_influence(r, influence)
+        estimates.append(replace(found, low=max(found.low, -1.0), high=min(found.high, 1.0)))
     return estimates
 
 

@@ -18,7 +18,7 @@ from tests.analysis.simulated import CASES, corrected_taps, coverage, errors, un
 def test_intervals_cover_on_200_notes(case, rho):
     covered, mean, truth = coverage(case, runs=2000, rho=rho)
     assert 0.93 <= covered <= 0.97
-    assert mean == pytest.approx(truth, rel=0.05, abs=0.02 if "lag" in case else 0.2)
+    assert mean == pytest.approx(truth, rel=0.05, abs=0.2 if "means" in case else 0.02)
 
 
 def test_the_textbook_interval_fails_where_ours_holds():
