@@ -45,11 +45,11 @@ def draw_scoreboard(canvas: Canvas, result: Result, score: int, caption: str = "
 
 
 def draw_lap(canvas: Canvas, result: Result) -> None:
-    """How the last lap of a loop went, in a strip along the bottom, where no note arrives."""
+    """How the last lap of a loop went, in a strip above the count-in."""
     mark = "full combo" if is_full_combo(result) else f"{result.counts['miss']} missed"
     words = "  ·  ".join([f"Last lap {result.accuracy:.1%}", mark, *_timing_in_words(result)])
-    draw_panel(canvas, Box(110, 404, 580, 38), DEEP)
-    write(canvas, words, WIDTH / 2, 429, 18, GOLD, max_width=556)
+    draw_panel(canvas, Box(110, 70, 580, 38), DEEP)
+    write(canvas, words, WIDTH / 2, 95, 18, GOLD, max_width=556)
 
 
 def _in_words(result: Result, score: int) -> str:
@@ -58,11 +58,12 @@ def _in_words(result: Result, score: int) -> str:
 
 
 def _timing_in_words(result: Result) -> list[str]:
-    if len(result.errors_ms) < 2:
-        return []
     summary = result.summary()
+    if summary["mean_ms"] is None or summary["sd_ms"] is None:  # Too few hits.
+        return []
     side = "early" if summary["mean_ms"] < 0 else "late"
-    return [f"mean {abs(summary['mean_ms']):.0f} ms {side}, SD {summary['sd_ms']:.0f} ms"]
+    mean = round(abs(summary["mean_ms"]))
+    return [f"mean {f'{mean} ms {side}' if mean else 'on time'}, SD {summary['sd_ms']:.0f} ms"]
 
 
 def _bands(result: Result) -> list[tuple[str, float, float]]:

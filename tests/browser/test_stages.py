@@ -3,6 +3,7 @@
 
 def verdicts(notebook, code, presses):
     notebook.run(f"{code}\ngame")
+    notebook.page.evaluate("probe.sounds.length = 0")  # Or keys would follow the last song's music.
     notebook.start()
     notebook.play(presses)
     stopped = notebook.page.locator(

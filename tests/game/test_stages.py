@@ -3,7 +3,7 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab.chart.formats import READERS
-from rhythmlab.game import CountIn, Title, seek, stage_for
+from rhythmlab.game import CountIn, Results, Title, seek, stage_for
 from rhythmlab.game.effects import Cross, Spark
 from rhythmlab.game.runner import Runner
 from rhythmlab.game.verdicts import is_hit
@@ -77,6 +77,14 @@ def test_no_picture_is_painted_or_sent_in_mid_song(stage):
     song = quiet_song(chart, watch=rl.simulate(chart, SLOPPY, rules=rules))
     sent = {one.sheet.number for one in Title(song).preload() if isinstance(one, rl.Texture)}
     assert set(run_until(rl.Loop(rl.InGame(song)), 7, fps=10).canvas.sheets) <= sent
+
+
+@pytest.mark.parametrize("lanes", [(), (0,), (1, 1), (0, 1), (0, 0)])
+def test_the_results_show_however_few_presses_were_hits(lanes):
+    chart = rl.Chart.from_notes([1.0, 2.0], lanes=2, stage="drum")
+    replay = rl.Replay.from_presses(chart, list(enumerate(lanes, start=1)), rules="osu!taiko")
+    shown = words(run_until(rl.Loop(Results(rl.Song(chart), rl.judge(replay), 0)), 0))
+    assert any("mean on time" in word for word in shown) == (lanes == (0, 0))
 
 
 def announced(game, event, used):
