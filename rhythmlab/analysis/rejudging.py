@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Replay, Result, Rules, judge
 from rhythmlab.judging.rule_sets import resolve
@@ -88,7 +89,7 @@ def sweep(play: Result | Replay, **varied: Iterable[Any]) -> "pd.DataFrame":
         raise RhythmLabError(f"Give one list of values, for one of {', '.join(CONDITIONS)}.")
     result, ((name, given),) = as_result(play), varied.items()
     values = list(given)
-    results = (what_if(result, **{name: value}) for value in values)
+    results = (what_if(result, **{name: value}) for value in with_progress(values, "judgings"))
     return pd.DataFrame(
         [
             {"accuracy": each.accuracy, "max_combo": each.max_combo, **each.counts}
