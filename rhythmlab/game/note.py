@@ -111,7 +111,9 @@ class Note(ABC):
 
     def is_out_of_range(self, now: float) -> bool:
         """Whether it has yet to appear, or all of it has left the screen."""
-        return self.progress(now) < 0 or self.progress(now, self.end_pos) > 1 + self.overshoot
+        head = self.progress(now)
+        tail = head if self.end_pos is None else self.progress(now, self.end_pos)
+        return head < 0 or tail > 1 + self.overshoot
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} at {self.time_pos:.3f} s, {self.state.value}>"

@@ -71,6 +71,9 @@ class Stage(ABC):
         """The chart as this stage can show it: itself, or folded and with plain notes."""
         if chart.stage == cls.name and chart.lanes <= cls.most_lanes:
             return chart
+        used = max([chart.lane.max(initial=0), *(lane for _, lane in chart.mines)]) + 1
+        if chart.stage == cls.name and used <= cls.most_lanes:
+            return replace(chart, lanes=cls.most_lanes)  # Only empty lanes go.
         fitted = chart.folded(cls.most_lanes) if chart.lanes > cls.most_lanes else chart
         if chart.stage == cls.name:
             return replace(fitted, stage=cls.name)

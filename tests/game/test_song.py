@@ -34,6 +34,11 @@ def test_a_folded_chart_gets_the_runners_rules():
     assert stage_for(rl.Song(SEVEN, stage="runner")).rules.name == "runner"
 
 
+def test_a_drum_chart_with_an_empty_third_lane_keeps_its_big_notes():
+    chart = rl.Song(rl.Chart.from_notes([1, 2], [0, 1], kind="big", stage="drum")).chart
+    assert (chart.lanes, chart.kind) == (2, ("big", "big"))
+
+
 def test_a_drum_gets_no_chords_and_no_holds():
     chart = rl.Chart.from_notes([1, 1, 2], [0, 3, 3], end=[None, None, 3])
     drum = rl.Song(chart, stage="drum").chart
