@@ -3,30 +3,39 @@
 import argparse
 import os
 import sys
+from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path
 
+from rhythmlab.cli import COMMANDS
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
 from rhythmlab.saving import write_atomically
 
 FIRST_NOTEBOOK = "01-play.ipynb"
+USUAL_FOLDER = "rhythmlab-notebooks"
+JUPYTER_CONFIG = Path(__file__).with_name("jupyter")
+"""Turns `rhythmlab.server` on, and JupyterLab's look-ups of news, updates and extensions off."""
+USUAL_OPTIONS = ("port", "ip", "browser")
+"""JupyterLab's options that we know to take a value, so `--port 8899` names no folder 8899."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder",
         nargs="?",
-        type=Path,
-        default=Path("rhythmlab-notebooks"),
-        help="where your copies of the notebooks live (default: %(default)s)",
+        help=f"where your copies of the notebooks live (default: {USUAL_FOLDER})",
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
-    parser.epilog = "Other options go to JupyterLab. Write them with '=', as in --port=8899."
+    parser.add_argument("--hub", action="store_true", help="start as a JupyterHub user's server")
+    for name in USUAL_OPTIONS:
+        parser.add_argument(f"--{name}", help=f"JupyterLab's --{name}")
+    parser.epilog = "Other options go to JupyterLab. Write them with '=', as in --log-level=WARN."
     parser.set_defaults(passed_on=[])
 
 
 def run(arguments: argparse.Namespace) -> int:
-    folder = arguments.folder.expanduser().absolute()
+    folder = choose_folder(arguments.folder)
     copied = copy_notebooks(folder)
     print(f"Your notebooks are in {folder} ({len(copied)} files are new).", flush=True)
     if arguments.copy_only:
@@ -34,22 +43,31 @@ def run(arguments: argparse.Namespace) -> int:
     os.chdir(folder)
     os.environ.setdefault("RHYTHMLAB_HOME", str(folder / "my-rhythmlab"))
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # This Python's kernel, not another's.
-    from jupyterlab.labapp import main
-
-    sys.argv = [
-        "jupyter-lab",
-        f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}",
-        "--ServerApp.jpserver_extensions=rhythmlab.server=True",
-        *arguments.passed_on,
-    ]
-    main()
+    config_folders = (os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_CONFIG))
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_folders))
+    sys.argv = ["jupyter-lab", *server_options(arguments, folder)]
+    import_module("jupyterhub.singleuser" if arguments.hub else "jupyterlab.labapp").main()
     return 0
+
+
+def choose_folder(name: str | None) -> Path:
+    """The folder that the user means, as an absolute path."""
+    if name is None:
+        return Path.cwd() if Path.cwd().name == USUAL_FOLDER else Path.cwd() / USUAL_FOLDER
+    folder = Path(name).expanduser().absolute()
+    meant = get_close_matches(name, COMMANDS, cutoff=0.8)
+    if meant and name.isalpha() and not folder.exists():
+        raise RhythmLabError(
+            f"{name!r} is not a command. Write `rhythmlab {meant[0]}`, "
+            f"or `rhythmlab ./{name}` for a new folder of notebooks."
+        )
+    if folder.is_file():
+        raise RhythmLabError("is a file. Name a folder, or see `rhythmlab --help`.", file=folder)
+    return folder
 
 
 def copy_notebooks(folder: Path) -> list[Path]:
     """Copy the bundled notebooks that `folder` lacks. A file that is there is never touched."""
-    if folder.is_file():
-        raise RhythmLabError("is a file. Name a folder, or see `rhythmlab --help`.", file=folder)
     source, copied = bundled("notebooks"), []
     for path in sorted(source.rglob("*")):
         name = path.relative_to(source)
@@ -58,3 +76,15 @@ def copy_notebooks(folder: Path) -> list[Path]:
             write_atomically(folder / name, path.read_bytes())
             copied.append(folder / name)
     return copied
+
+
+def server_options(arguments: argparse.Namespace, folder: Path) -> list[str]:
+    """Ours, then the user's. Jupyter refuses an option that comes twice, so ours give way."""
+    ours = {f"--{name}": getattr(arguments, name) for name in USUAL_OPTIONS}
+    ours["--ServerApp.root_dir"] = folder  # A Jupyter config file may name another.
+    app = "ServerApp" if arguments.hub else "LabApp"
+    ours[f"--{app}.default_url"] = f"/lab/tree/{FIRST_NOTEBOOK}"
+    for word in arguments.passed_on:
+        ours.pop(word.partition("=")[0], None)
+    given = [f"{name}={value}" for name, value in ours.items() if value is not None]
+    return [*given, *arguments.passed_on]
