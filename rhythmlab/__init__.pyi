@@ -46,14 +46,17 @@ from .engine import Scene as Scene
 from .engine import Texture as Texture
 from .engine import Trace as Trace
 from .errors import RhythmLabError as RhythmLabError
+from .game import Avatar as Avatar
 from .game import AvoidType as AvoidType
 from .game import InGame as InGame
 from .game import Note as Note
 from .game import Notes as Notes
 from .game import NoteState as NoteState
+from .game import Pads as Pads
 from .game import Player as Player
 from .game import Settings as Settings
 from .game import Song as Song
+from .game import Stage as Stage
 from .judging import RULE_NAMES as RULE_NAMES
 from .judging import Bot as Bot
 from .judging import Grade as Grade

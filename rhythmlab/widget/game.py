@@ -60,7 +60,7 @@ class Game(ipywidgets.VBox):  # type: ignore[misc]
     @property
     def scene(self) -> Scene:
         """The scene that is running now."""
-        return self.screen.session.loop.scene
+        return self.screen.session.scene
 
     def close(self) -> None:
         """Stop for good, and give back the memory. `result` stays."""

@@ -18,13 +18,21 @@ class Files:
     """Sends each image and sound once, ahead of whatever uses it."""
 
     def __init__(self) -> None:
-        self._sent: set[str] = set()
+        self.packed = 0
+        """How many messages have been made. The browser knows a lost one by the gap."""
+        self._sent: dict[str, int] = {}
+        """The number of the message that carried each file."""
         self._undecodable: set[str] = set()
         self._waiting: list[tuple[str, bytes]] = []
 
-    def reset(self, held: Iterable[str], undecodable: Iterable[str]) -> None:
-        """Take the browser's word for what it holds, and for the sounds that it needs as WAV."""
-        self._sent, self._undecodable = set(held), set(undecodable)
+    def reset(self, held: Iterable[str], undecodable: Iterable[str], heard: int) -> None:
+        """Take the browser's word for what it holds, and for the sounds that it needs as WAV.
+
+        Messages after number `heard` may still be on their way, so their files are not sent again:
+        on a slow link each impatient key would otherwise queue the whole song once more.
+        """
+        on_the_way = {name: n for name, n in self._sent.items() if heard < n <= self.packed}
+        self._sent, self._undecodable = dict.fromkeys(held, 0) | on_the_way, set(undecodable)
         self._waiting.clear()
 
     def image(self, sheet: Sheet) -> None:
@@ -46,14 +54,20 @@ class Files:
         """A cue as the browser reads it."""
         return {**cue._asdict(), "sound": cue.sound and self.sound(cue.sound)}
 
+    @property
+    def are_waiting(self) -> bool:
+        """Whether the next message will carry files."""
+        return bool(self._waiting)
+
     def pack(self, body: dict[str, Any]) -> list[bytes]:
         """The buffers of one message: `body`, then the files that are waiting to go."""
         waiting, self._waiting = self._waiting, []
         text = orjson.dumps(
             {**body, "files": [name for name, _ in waiting]}, option=orjson.OPT_SERIALIZE_NUMPY
         )
+        self.packed += 1
         return [zlib.compress(text), *(data for _, data in waiting)]
 
     def _send(self, name: str, data: bytes) -> None:
-        self._sent.add(name)
+        self._sent[name] = self.packed + 1
         self._waiting.append((name, data))

@@ -4,7 +4,6 @@ import threading
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import anywidget
 import traitlets
@@ -35,7 +34,6 @@ class Screen(anywidget.AnyWidget):
         self.error: str | None = None
         """The traceback of the exception that stopped the game."""
         self.lock = threading.RLock()  # Under some JupyterLabs, messages come on their own thread.
-        self._lock = self.lock
         super().__init__(canvas_id=self.session.loop.canvas.connect())
         self.on_msg(self._answer)
 
@@ -56,14 +54,13 @@ class Screen(anywidget.AnyWidget):
     def _answer(self, _: object, request: Message, __: object) -> None:
         if "client" not in request:
             return
-        envelope = {"client": request["client"], "to": request["number"]}
         with self.lock:
             with printed() as output:
                 buffers = self._reply(request, output.getvalue)
             if buffers:
-                self.send(envelope, buffers)
+                self._send_back(request, buffers)
             if request["kind"] == "still" and self.error is None:
-                self._preload(envelope)
+                self._preload(request)
         self.is_shown = not request.get("gone")
 
     def _reply(self, request: Message, output: Callable[[], str]) -> list[bytes] | None:
@@ -76,7 +73,7 @@ class Screen(anywidget.AnyWidget):
                 self.error = describe(error)
         return files.pack({"kind": "error", "text": self.error, "printed": output()[-MAX_PRINTED:]})
 
-    def _preload(self, envelope: dict[str, Any]) -> None:
+    def _preload(self, request: Message) -> None:
         """Send the big files after the picture, so that they load while the title is read."""
         try:
             self.session.preload()
@@ -84,8 +81,12 @@ class Screen(anywidget.AnyWidget):
             self.error = describe(error)
             self.send({"changed": True})
             return
-        if len(buffers := self.session.files.pack({"kind": "files"})) > 1:
-            self.send(envelope, buffers)
+        if self.session.files.are_waiting:
+            self._send_back(request, self.session.files.pack({"kind": "files"}))
+
+    def _send_back(self, request: Message, buffers: list[bytes]) -> None:
+        number = self.session.files.packed
+        self.send({"client": request["client"], "to": request["number"], "n": number}, buffers)
 
 
 def describe(error: BaseException) -> str:
@@ -95,6 +96,3 @@ def describe(error: BaseException) -> str:
     ours = [entry.filename.startswith(package) for entry in report.stack]
     del report.stack[: ours.index(False) if False in ours else 0]
     return "".join(report.format())
-
-
-_describe = describe

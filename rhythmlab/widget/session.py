@@ -41,6 +41,11 @@ class Session:
         self._feed_numbers = count()
         self.show(scene)
 
+    @property
+    def scene(self) -> Scene:
+        """The scene that the next frame will run."""
+        return self._next or self.loop.scene
+
     def show(self, scene: Scene) -> None:
         """Leave the present scene for `scene` at the next request."""
         self._next: Scene | None = Ready(scene) if scene.status == "playing" else scene
@@ -49,6 +54,9 @@ class Session:
         """The reply to one request, or None for a tick from a browser that has been replaced."""
         if request["kind"] == "tick" and request["client"] != self._client:
             return None
+        if request["kind"] == "still":
+            heard = request["heard"] if request["client"] == self._client else self.files.packed
+            self.files.reset(request["held"], request["undecodable"], heard)
         keys = self._receive(request)
         reply = self._tick(request) if request["kind"] == "tick" else self._still(request, keys)
         for sheet in self.loop.canvas.sheets.values():
@@ -117,7 +125,6 @@ class Session:
         return self._next is not None or self.loop.scene.status != "playing"
 
     def _still(self, request: Message, keys: list[Input]) -> Message:
-        self.files.reset(request["held"], request["undecodable"])
         cues: list[Cue] = []
         if self._next is not None:
             self._change_to(self._next)

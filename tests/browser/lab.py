@@ -220,8 +220,11 @@ class Notebook(Player):
 
     def command(self, name, **arguments):
         """Run one of JupyterLab's own commands, and wait for it."""
-        run = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
-        self.page.evaluate(run, [name, arguments])
+        run = """([name, args, patience]) => new Promise((resolve, reject) => {
+          jupyterapp.commands.execute(name, args).then(() => resolve(), reject);
+          setTimeout(() => reject(new Error(`${name} did not finish`)), patience);
+        })"""
+        self.page.evaluate(run, [name, arguments, PATIENCE_MS])
 
     def run(self, code=None, cell=0):
         """Run a cell, after typing `code` into it. A cell past the end is added."""

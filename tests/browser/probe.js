@@ -16,6 +16,7 @@
       stopped: false,
     };
     entries.set(this, entry);
+    this.addEventListener("ended", () => (entry.stopped = true));
     probe.sounds.push(entry);
     return start.call(this, when, offset);
   };

@@ -20,7 +20,8 @@ class Page:
     def still(self, *keys, pause=False, **details):
         for key in keys:
             self.key(key)
-        request = {"held": self.files, "undecodable": [], "pause": pause} | details
+        request = {"held": self.files, "undecodable": [], "pause": pause}
+        request |= {"heard": self.screen.session.files.packed} | details
         return self._ask(kind="still", **request)
 
     def tick(self, frames, watermark, step=1 / 60):

@@ -10,7 +10,7 @@ from tests.widget.page import Page
 ANNOUNCE = """(events) => {
   const table = new Table();
   const word = ({ reaction }) => reaction.replaces === "verdict"
-    ? reaction.pictures[0].findLast(([, args]) => typeof args[0] === "string")[1][0].toLowerCase() : null;
+    && reaction.pictures[0].findLast(([, args]) => typeof args[0] === "string")[1][0];
   return events.flatMap(([now, kind, ...rest]) => {
     if (kind === "news") return table.learn(rest[0], rest[1], now) ?? [];
     return [table.press(rest[0], now, rest[1]).map(word).find(Boolean) ?? null];
@@ -45,7 +45,7 @@ def announced_and_decided(song, replay, round_trip, offset_ms=0.0):
         given = (judge.press if down else judge.release)(stamp, lane)
         if down:
             own = [j.verdict for j in given if j.note == judge.taken or j.part == "empty"]
-            decided.append(own[0].lower() if own else None)
+            decided.append(own[0].upper() if own else None)
     return announced, decided
 
 

@@ -69,6 +69,20 @@ def test_a_file_is_sent_once_and_again_as_wav_if_the_browser_cannot_decode_it():
     assert page.contents == []
 
 
+def test_a_song_that_is_still_on_its_way_is_not_sent_again_but_a_lost_one_is():
+    page = Page(rl.play("first-steps").screen)
+    page.still(pause=True)
+    music = page.contents[-1]
+    page.still("KeyZ", held=[], heard=1)
+    assert music not in page.contents
+    page.still("KeyZ", held=[])
+    assert music in page.contents
+
+
+def test_a_game_has_its_scene_before_any_page_has_asked():
+    assert rl.play("first-steps").scene.song.chart.title == rl.load_chart("first-steps").title
+
+
 def play_to_the_end(game):
     page = started(game.screen)
     while not page.tick(20, page.next_frame, step=0.05)["over"]:

@@ -134,11 +134,18 @@ export class Conductor {
 
   // What the link reports.
 
-  /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
+  /** False if it must be sent in another form. @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
   async file(name, bytes) {
-    if (!this.#views.length) return;
-    if (name.startsWith("image:")) await this.#painter?.load(name, bytes);
-    else if (!(await this.sounds.load(name, bytes))) this.#run ? this.#pause() : this.#ask();
+    if (!this.#views.length) return true;
+    if (name.startsWith("sound:")) return this.sounds.load(name, bytes);
+    await this.#painter?.load(name, bytes);
+    return true;
+  }
+
+  /** A message or a file did not arrive. Whatever it held comes again with the next start. */
+  lost() {
+    if (this.#run) this.#pause();
+    else if (this.#views.length) this.#ask();
   }
 
   /** @param {any} body @param {number} number The request that it answers. @param {number} seconds */
@@ -147,10 +154,7 @@ export class Conductor {
     if (body.kind === "files" || !this.#views.length) return;
     if (body.kind === "error") return this.fail(body.text);
     if (!Number.isNaN(seconds)) this.pacer.answered(seconds, body.cost);
-    if (body.kind === "frames") {
-      if (this.#run?.receive(body, number) === false) this.#pause();
-      return;
-    }
+    if (body.kind === "frames") return this.#run?.receive(body, number);
     if (number !== this.link.requests) return; // A newer answer is on its way.
     clearTimeout(this.#timer);
     [this.#timer, this.#mustPause, this.#banner] = [0, false, ""];
@@ -254,18 +258,19 @@ export class Conductor {
   }
 
   /** Ask the kernel what to show now that the clock is stopped. */
-  #ask() {
+  #ask(patience = ASK_AGAIN) {
     clearTimeout(this.#timer);
     const gone = !this.#views.length;
     this.#timer = gone ? 0 : window.setTimeout(() => {
       this.#banner = WAITING;
-      this.#ask();
-    }, ASK_AGAIN);
+      this.#ask(Math.min(2 * patience, 4 * ASK_AGAIN));
+    }, patience);
     this.link.send({
       kind: "still",
       pause: this.#mustPause,
       watermark: this.#watermark,
       held: [...(this.#painter?.images.keys() ?? []), ...this.sounds.buffers.keys()],
+      heard: this.link.heard,
       undecodable: [...this.sounds.undecodable],
       link: this.pacer.quality,
       gone,

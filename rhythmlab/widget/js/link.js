@@ -2,13 +2,15 @@
 
 /** @typedef {[number: number, key: string, down: boolean, time: number | null, position: number[] | null]} Input
  * @typedef {{reply(body: any, number: number, seconds: number): Promise<void>,
- *   file(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<void>, changed(): void,
+ *   file(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<boolean>, changed(): void, lost(): void,
  *   takenOver(): void, kernelGone(): void, fail(error: unknown): void}} Listener */
 
 export class Link {
   /** The number of the latest request, and of the latest input. */
   requests = 0;
   inputs = 0;
+  /** The number of the last message that has been dealt with. */
+  heard = 0;
   #client = Math.random().toString(36).slice(2, 10);
   /** @type {Input[]} Sent with every request until the kernel says that it has them. */
   #unconfirmed = [];
@@ -51,7 +53,9 @@ export class Link {
   /** @param {any} envelope @param {ArrayBufferView[]} views @param {number} arrived */
   async #open(envelope, views, arrived) {
     if (envelope.changed) return this.#listener.changed();
+    const isAfterGap = this.heard > 0 && envelope.n !== this.heard + 1;
     if (envelope.client !== this.#client) {
+      this.heard = envelope.n;
       // The kernel numbers inputs afresh for each new page, so ours must not be sent again.
       this.#unconfirmed = [];
       return this.#listener.takenOver();
@@ -59,12 +63,14 @@ export class Link {
     const [packed, ...files] = views.map(bytesOf);
     const text = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
     const body = await new Response(text).json();
-    await Promise.all(files.map((bytes, i) => this.#listener.file(body.files[i], bytes)));
+    const loaded = await Promise.all(files.map((bytes, i) => this.#listener.file(body.files[i], bytes)));
+    this.heard = envelope.n;
     this.#unconfirmed = this.#unconfirmed.filter(([number]) => !(number <= body.received));
     const left = this.#sent.get(envelope.to) ?? arrived;
     for (const number of this.#sent.keys()) if (number <= envelope.to) this.#sent.delete(number);
     // Time spent on files says nothing of the link's delay.
     const seconds = files.length ? NaN : (performance.now() - left) / 1000;
+    if (isAfterGap || loaded.includes(false)) this.#listener.lost();
     await this.#listener.reply(body, envelope.to, seconds);
   }
 }

@@ -33,7 +33,7 @@ export class Run {
   #isResumed;
   #beep;
   #keysDown;
-  #expected;
+  #firstRequest;
 
   /** @param {any} start The kernel's message. @param {Parts} parts @param {Overlay} overlay */
   constructor(start, parts, overlay) {
@@ -43,7 +43,7 @@ export class Run {
     this.#beep = start.beep;
     /** @type {Set<string>} The keys that the kernel believes are down. */
     this.#keysDown = new Set(start.keysDown);
-    this.#expected = parts.link.requests + 1;
+    this.#firstRequest = parts.link.requests + 1;
     this.overlay = this.#isResumed ? overlay : new Overlay();
     this.#learn(start);
     parts.clock.forget();
@@ -58,13 +58,11 @@ export class Run {
     return this.#tables.get(this.shown?.[2] ?? -1);
   }
 
-  /** Take the answer to a tick. False if the one before it was lost. @param {any} reply @param {number} number */
+  /** Take the answer to a tick. @param {any} reply @param {number} number */
   receive(reply, number) {
-    if (number < this.#expected) return true; // It belongs to an earlier run.
-    if (number > this.#expected++) return false;
+    if (number < this.#firstRequest) return; // It belongs to an earlier run.
     this.#isOver = reply.over;
     this.#learn(reply);
-    return true;
   }
 
   /** Do one refresh's work, and say how things stand. @param {number} moment */
