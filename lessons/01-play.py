@@ -2,9 +2,9 @@
 """
 # 1. Play
 
-Run the cell below (**Shift+Enter**), click the game, and press **Enter**. As each obstacle reaches
-the white line, jump with **Space**, slide with **↓** or strike with **→**. Hold the key down along
-a beam. **Esc** pauses.
+Click the code below and run it with **Shift+Enter**. Then click the game, and press **Enter**. As
+each obstacle reaches the white line, jump with **Space**, slide with **↓** or strike with **→**.
+Hold the key down along a beam. **Esc** pauses.
 """
 
 # %%

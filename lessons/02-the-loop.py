@@ -35,7 +35,7 @@ for number in range(8):
     if script.get(number) == "turn":  # Input
         direction = -direction
     x += 3 * direction  # Update
-    print(f"frame {number} |{'o':>{x}}{'|':>{20 - x}}")  # Draw
+    print("frame", number, " " * x + "o")  # Draw
 
 # %% [markdown]
 """
@@ -59,7 +59,7 @@ class Jumper(rl.GameObject):
             self.speed = 600
         self.speed -= 1800 * frame.dt  # Gravity.
         self.height += self.speed * frame.dt
-        if self.height <= 0:
+        if self.height < 0:
             self.height = self.speed = 0
 
     def draw(self, canvas, frame):
@@ -81,12 +81,16 @@ rl.play(scene_of(Jumper()))
 from rhythmlab.engine.canvas import HEIGHT, WIDTH
 
 assert (WIDTH, HEIGHT) == (800, 450)
+loop = rl.Loop(scene_of(jumper := Jumper()))
+loop.step(inputs=[rl.Input("Space", True, 0)]), loop.step()
+assert jumper.height > 0
 
 # %% [markdown]
 """
-At full speed the steps blur together. The **stepper** runs the same scene by hand. Press its Space
-button, then go on one phase at a time. Watch `height` change in the *update* phase, while the
-picture stays as it was until *draw*. The other phases belong to notebooks 6 and 7.
+At full speed the steps blur together. The **stepper** runs the same scene by hand. Click *Frame*,
+then *Press Space*, and then go on one *Phase* at a time. Watch `height` change in the *update*
+phase, while the picture stays as it was until *draw*. The other phases belong to notebooks 6
+and 7.
 """
 
 # %%
@@ -96,8 +100,9 @@ inspectors.stepper(scene_of(Jumper()))
 """
 ## The obvious answer: so much per frame
 
-Our text game moved three places in each frame. Let us try that on three machines. An `rl.Loop` runs
-a scene with no browser: each call of `step` is one frame, at whatever time we claim that it is.
+Our text game moved three places in each frame. Let us try that on three machines, each with its own
+**frame rate**, in frames a second (fps). An `rl.Loop` runs a scene with no browser: each call of
+`step` is one frame, at whatever time we claim that it is.
 """
 
 
@@ -130,29 +135,35 @@ wants its attention. Such a stall is a **lag spike**.
 """
 
 # %%
+at_60 = np.arange(0, 0.75, 1 / 60)  # The time of each frame.
 machines = {
     "144 fps": np.arange(0, 0.75, 1 / 144),
-    "60 fps": np.arange(0, 0.75, 1 / 60),
+    "60 fps": at_60,
     "30 fps": np.arange(0, 0.75, 1 / 30),
-    "60 fps, one spike": np.r_[np.arange(0, 0.04, 1 / 60), np.arange(2 / 60 + 0.15, 0.75, 1 / 60)],
+    "60 fps, one spike": [*at_60[:3], *at_60[11:]],
 }
 
-ax = course.axes("One jump, with a variable step", "time (s)", "height (pixels)")
-peaks = {}
-for name, times in machines.items():
-    jumper = Jumper()
-    loop = rl.Loop(scene_of(jumper))
-    jumper.speed, jumper.height = 600, 1e-9  # It has just left the ground.
-    heights = []
-    for now in times:
-        loop.step(now)
-        heights.append(jumper.height)
-    peaks[name] = max(heights)
-    ax.plot(times, heights, label=f"{name}: {max(heights):.0f}")
-ax.axhline(93, color="grey", linewidth=1)
-ax.text(0, 94, "a ledge")
-ax.legend(loc="lower center", bbox_to_anchor=(0.42, 0))
-plt.show()
+
+def plot_jumps(kind, title):
+    ax = course.axes(title, "time (s)", "height (pixels)")
+    peaks = []
+    for name, times in machines.items():
+        jumper = kind()
+        jumper.speed = 600  # It is just leaving the ground.
+        loop, heights = rl.Loop(scene_of(jumper)), []
+        for now in times:
+            loop.step(now)
+            heights.append(jumper.height)
+        peaks.append(max(heights))
+        ax.plot(times, heights, label=f"{name}: reaches {max(heights):.0f}")
+    ax.axhline(93, color="grey", linewidth=1)
+    ax.text(0, 94, "a ledge")
+    ax.legend(loc="lower center", bbox_to_anchor=(0.43, 0), fontsize="small")
+    plt.show()
+    return peaks
+
+
+peaks = plot_jumps(Jumper, "One jump, with a variable step")
 
 # %% [markdown] figure
 """
@@ -161,8 +172,9 @@ the ledge. The one at 30 falls just short, and the one with a lag spike falls fa
 """
 
 # %% claims
-assert [peak > 93 for peak in peaks.values()] == [True, True, False, False]
-assert peaks["60 fps, one spike"] < 80 < 88 < peaks["30 fps"]
+assert [peak > 93 for peak in peaks] == [True, True, False, False]
+assert peaks[3] < 80 < 88 < peaks[2]
+assert round(max(np.diff(machines["60 fps, one spike"])), 3) == 0.15
 
 # %% [markdown]
 """
@@ -194,21 +206,7 @@ class FixedJumper(Jumper):
             self.height = max(self.height + self.speed * STEP, 0)
 
 
-ax = course.axes("One jump, with a fixed step", "time (s)", "height (pixels)")
-for name, times in machines.items():
-    jumper = FixedJumper()
-    loop = rl.Loop(scene_of(jumper))
-    jumper.speed = 600
-    heights = []
-    for now in times:
-        loop.step(now)
-        heights.append(jumper.height)
-    peaks[name] = max(heights)
-    ax.plot(times, heights, label=f"{name}: {max(heights):.0f}")
-ax.axhline(93, color="grey", linewidth=1)
-ax.text(0, 94, "a ledge")
-ax.legend(loc="lower center", bbox_to_anchor=(0.45, 0))
-plt.show()
+peaks = plot_jumps(FixedJumper, "One jump, with a fixed step")
 
 # %% [markdown] figure
 """
@@ -217,8 +215,8 @@ ledge. The machine with the spike shows no frames for a while, and then rejoins 
 """
 
 # %% claims
-assert min(peaks.values()) > 93
-assert np.ptp(list(peaks.values())) < 0.5
+assert min(peaks) > 93
+assert np.ptp(peaks) < 0.5
 
 # %% [markdown]
 """
@@ -268,7 +266,7 @@ course.source(rl.Loop.step)
 
 # %% [markdown]
 """
-Three things are worth a second look.
+The `trace` lines only keep a record, for the stepper. Three things are worth a second look.
 
 - **There is no `while`, and no `sleep`.** Whoever calls `step` sets the pace. In a game that is the
   browser; above, it was a `for` loop of ours. That is why we could try four machines on one.
@@ -335,6 +333,10 @@ def steps_due(saved, dt, step, most):
 
 course.check(steps_due)
 
+# %% claims
+if course.solved(steps_due):
+    assert steps_due(0, 4.5, 1, 3) == (3, 0.5)
+
 # %% [markdown]
 """
 ### 2.3 Interpolation
@@ -379,6 +381,12 @@ class Glider(rl.GameObject):
 if course.solved(steps_due) and course.solved(blend):
     display(rl.play(scene_of(Glider())))
 
+# %% claims
+if course.solved(blend):
+    loop = rl.Loop(scene_of(glider := Glider()))
+    loop.step(0), loop.step(0.5), loop.step(1)
+    assert glider.current == 8 * 25
+
 # %% [markdown]
 """
 ## What to remember
@@ -392,4 +400,4 @@ Next: [Clocks](03-clocks.ipynb), where the time that the cap forgave comes back 
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

@@ -209,6 +209,10 @@ def seconds_at(beat, bpm, changes):
 
 course.check(seconds_at)
 
+# %% claims
+if course.solved(seconds_at):
+    assert seconds_at(5, 120, [(4, 60)]) == 3.0
+
 # %% [markdown]
 """
 ### 3.2 Position from time
@@ -265,4 +269,4 @@ Next: [Charts and sprites](04-charts-and-sprites.ipynb), or what to draw once yo
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

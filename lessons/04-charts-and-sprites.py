@@ -126,7 +126,7 @@ except NotImplementedError as error:
 To teach it, you would add a branch to `update` for the motion and another to `draw` for the look,
 in the midst of code that already works. Every kind of note is spread over the whole class. And it
 has a second fault, which shows when we give it longer songs and count the notes that it looks at in
-a single frame.
+a single frame. (For the engine, we count with a kind of note that keeps a tally.)
 """
 
 
@@ -235,8 +235,15 @@ A chart asks for it by name, and no line of the game has to change. Strike the c
 
 # %% live
 if course.solved(Comet):
-    shower = rl.Chart.from_beats([4, 6, 8, 9, 10, 12, 13, 14], "strike", kind="Comet", bpm=100)
+    beats = [4, 6, 8, 9, 10, 12, 13, 14]
+    shower = rl.Chart.from_beats(beats, "strike", kind="Comet", bpm=100, title="Comets")
     display(rl.play(shower))
+
+# %% claims
+if course.solved(Comet):
+    loop = rl.Loop(rl.InGame(shower))
+    loop.step(0), loop.step(2)
+    assert {type(note) for note in loop.scene.notes.inside_screen(2)} == {Comet}
 
 # %% [markdown]
 """
@@ -292,8 +299,8 @@ course.check(visible)
 ## Edit a chart
 
 You need not type charts. In the editor, click to place notes over the song's waveform, or tap along
-to the music. Make First Steps harder, then play your version with `rl.play(desk.chart)` in a new
-cell. Use the editor's Save button to keep it.
+to the music. Make First Steps harder, and click *Try it* to play your version. *Save* keeps it, and
+`desk.chart` gives it to your code.
 """
 
 # %%
@@ -314,4 +321,4 @@ Next: [Judgment windows](05-judgment-windows.ipynb), the one job of the manager'
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

@@ -235,6 +235,10 @@ def verdicts(notes, presses):
 
 course.check(verdicts)
 
+# %% claims
+if course.solved(verdicts):
+    assert verdicts([1000, 2000], [1150]) == ["failure", "miss"]
+
 # %% [markdown]
 """
 ### 5.2 A rule set
@@ -317,4 +321,4 @@ things vanish is harder than it looks.
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

@@ -78,7 +78,8 @@ requests, in order.
 | `frame.events.delete(obj)` | take one away |
 | `frame.events.change_scene(scene)` | run another scene |
 
-Here is a rocket that bursts in frame 2, and reports each call that it gets.
+Here is a rocket that bursts in frame 2, and reports the calls that it gets. One is new to us:
+`final_update` is called on every object once all of them have had their `update`.
 """
 
 
@@ -86,6 +87,9 @@ Here is a rocket that bursts in frame 2, and reports each call that it gets.
 class Burst(rl.GameObject):
     def update(self, frame):
         print(f"frame {frame.number}: burst  update")
+
+    def draw(self, canvas, frame):
+        print(f"frame {frame.number}: burst  draw")
 
 
 class Rocket(rl.GameObject):
@@ -139,7 +143,7 @@ the bubble is dead through frame 3, and it is freed at that frame's end.
 
 # %% [markdown]
 """
-Step through it yourself. Press the Space button, then go a phase at a time. Watch the queue fill in
+Step through it yourself. Click *Press Space*, then go a *Phase* at a time. Watch the queue fill in
 *update*, and empty onto the dead list in *events*. When does the dead list empty?
 """
 
@@ -167,7 +171,7 @@ plt.show()
 # %% [markdown] figure
 """
 Three drops, with a dead list that is never emptied. Each has one full life. After that it is freed
-again in every frame, so that each new life is cut short as soon as it begins.
+again in every frame, so that each new life is cut short after one update.
 """
 
 # %% claims
@@ -358,4 +362,4 @@ Next: [Collisions and scenes](07-collisions-and-scenes.ipynb), where the dead fr
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

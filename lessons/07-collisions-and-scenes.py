@@ -64,7 +64,7 @@ class Plate(rl.GameObject):
         self.load -= 1
 
     def draw(self, canvas, frame):
-        canvas.fill_style, canvas.font = "dodgerblue", "32px sans-serif"
+        canvas.fill_style, canvas.font = "royalblue", "32px sans-serif"
         canvas.fill_rect(*self.hitbox())
         canvas.fill_text("The door is OPEN" if self.load else "The door is shut", 270, 150)
 
@@ -351,7 +351,7 @@ course.check(Pause)
 
 # %% [markdown]
 """
-Here is the room again, with your gems, and your pause on the P key. The crate moves by `dt`, so it
+Here is the crate again, with your gems, and your pause on the P key. It moves by `dt`, so it
 carries on from where it stopped. What would an object that moves by `frame.now` do?
 """
 
@@ -367,7 +367,7 @@ class Collector(Crate):
 
     def draw(self, canvas, frame):
         super().draw(canvas, frame)
-        canvas.font = "24px sans-serif"
+        canvas.fill_style, canvas.font = "navy", "24px sans-serif"
         canvas.fill_text(f"Score: {self.score}", 20, 40)
 
 
@@ -378,6 +378,14 @@ if course.solved(Gem) and course.solved(Pause):
         vault.add(Gem(x, 310, worth=10), "gems")
     vault.collide("players", "gems")
     display(rl.play(vault))
+
+# %% claims
+if course.solved(Gem) and course.solved(Pause):
+    loop = rl.Loop(vault)
+    for now in range(6):
+        loop.step(now / 2, [rl.Input("KeyP", True, now / 2)] if now in (2, 5) else [])
+    collector = loop.scene.group("players")[0]
+    assert (collector.x, collector.score) == (350, 10)
 
 # %% [markdown]
 """
@@ -392,4 +400,4 @@ Next: [Input and replay](08-input-and-replay.ipynb), and what else goes on betwe
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

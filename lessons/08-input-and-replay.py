@@ -72,7 +72,8 @@ assert all(abs(errors.mean() * fps / 500 - 1) < 0.03 for fps, errors in added.it
 A press is as likely to fall in one part of a frame as in another, so it waits **half a frame on
 average**. In the terms of notebook 1, the frame rate adds both a bias and a spread. An offset could
 take away the bias, until the frame rate changed. Nothing can take away the spread. Does so little
-matter? That depends on the windows. Here is a very good player, given the best offset each time:
+matter? That depends on the windows. Here is the share of a very good player's presses that earn the
+best grade, given the right offset each time:
 """
 
 # %%
@@ -87,7 +88,7 @@ for name, fps in [("stamped", None), ("144 fps", 144), ("60 fps", 60), ("30 fps"
     for rules in ("runner", "osu!mania V2"):
         again = rl.what_if(expert, frame_rate=fps, offset_ms=offset, rules=rules)
         kept[name].append(again.counts[again.rules.verdicts[0]] / len(steady))
-    print(f"{name:8} {kept[name][0]:8.0%} {kept[name][1]:13.0%}   of presses earn the best grade")
+    print(f"{name:8} {kept[name][0]:8.0%} {kept[name][1]:13.0%}")
 
 # %% claims
 assert kept["30 fps"][0] == 1
@@ -153,9 +154,8 @@ for kind in (exhibits.JudgedAtFrameTime, exhibits.TapGame):
         game = exhibits.run(kind(short, fps, spike_ms), shaky)
         letters = "".join(judgment.verdict[0] for judgment in sorted(game.judgments))
         outcomes[kind].add(letters)
-        print(
-            f"  {fps:3} fps, stalls of {spike_ms:3} ms: {letters}  {game.errors_ms.mean():+.2f} ms"
-        )
+        mean = game.errors_ms.mean()
+        print(f"  {fps:3} fps, stalls of {spike_ms:3} ms: {letters}  {mean:+.2f} ms")
 
 # %% claims
 assert len(outcomes[exhibits.TapGame]) == 1 < len(outcomes[exhibits.JudgedAtFrameTime])
@@ -288,4 +288,4 @@ of its own, so we can turn to yours.
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

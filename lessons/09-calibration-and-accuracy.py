@@ -8,6 +8,8 @@ change your offset? Or would two plays in a row have differed by that much anywa
 
 # %%
 import math
+import textwrap
+from statistics import NormalDist
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -29,7 +31,7 @@ game
 
 # %%
 result = course.play_or_simulated(game, steady, rl.Bot(bias_ms=35, sd_ms=25, lag1=0.5))
-print(rl.suggest_offset(result).sentence)
+print(textwrap.fill(rl.suggest_offset(result).sentence, 90))
 
 # %%
 rl.plots.report(result)
@@ -47,12 +49,10 @@ your ears, above all over wireless headphones, and a key takes time to report. T
 tell these apart, and for playing they need not: one offset cancels their sum. Finding that offset
 is **calibration**. (The game's settings have a short routine for it, and keep the answer.)
 
-Your **spread** is what no offset can touch. This map shows what each of the two costs.
+Your **spread** is what no offset can touch. This plot shows what each of the two costs.
 """
 
 # %%
-from statistics import NormalDist
-
 ax = course.axes("What a window of ±50 ms gives", "bias (ms)", "accuracy (%)")
 biases = np.arange(-100, 101)
 for sd in (10, 25, 50):
@@ -150,7 +150,21 @@ assert caught(honest) > 0.9
 
 # %% [markdown]
 """
-An honest interval is a wide one. Look at that width, and then at the 8 ms in our opening question.
+An honest interval is a wide one. Now we can answer our opening question, about a change of 8 ms.
+This bot never changes at all. How often do two of its plays differ by that much?
+"""
+
+# %%
+means = np.array([play.errors_ms.mean() for play in plays])
+by_luck = np.mean(abs(means[::2] - means[1::2]) >= 8)
+print(f"{by_luck:.0%} of pairs of plays differ by 8 ms or more.")
+
+# %% claims
+assert by_luck > 0.25
+
+# %% [markdown]
+"""
+For a player like this one, such a change is no news. Play some more before you touch your offset.
 
 ## When the bias will not hold still
 
@@ -196,9 +210,8 @@ slope, intercept = np.polyfit(errors[:-1], errors[1:], 1)
 
 ax = course.axes("Each error against the one before (simulated)", "error (ms)", "next error (ms)")
 ax.plot(errors[:-1], errors[1:], ".", alpha=0.6)
-ax.axline(
-    (0, intercept), slope=slope, color="black", label=f"slope {slope:.2f}: α ≈ {1 - slope:.2f}"
-)
+label = f"slope {slope:.2f}, so α ≈ {1 - slope:.2f}"
+ax.axline((0, intercept), slope=slope, color="black", label=label)
 ax.legend()
 plt.show()
 
@@ -281,15 +294,14 @@ course.check(bias_change)
 
 # %% [markdown]
 """
-The bot below never changes, so each "real" change is a false alarm. For two plays of your own,
-`rl.compare(first_result, second_result)` asks the same question of accuracy and spread as well.
+Our wandering bot never changes, so each "real" change is a false alarm. For two plays of your
+own, `rl.compare(first_result, second_result)` asks the same of accuracy and spread as well.
 """
 
 # %% live
 if course.solved(bias_change):
     pairs = zip(plays[::2], plays[1::2], strict=True)
     changes = [bias_change(one.errors_ms, two.errors_ms) for one, two in pairs]
-    print(f"Changes of 8 ms or more: {np.mean([abs(change) >= 8 for change, _ in changes]):.0%}")
     print(f"Changes that you call real: {np.mean([real for _, real in changes]):.0%}")
 
 # %% [markdown]
@@ -338,4 +350,4 @@ Next: [Make your own](10-make-your-own.ipynb).
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

@@ -109,11 +109,18 @@ class Rings(rl.Scene):
         for time in self.chart.time[first:last]:
             canvas.stroke_circle(400, 225, 40 + 150 * (time - self.now))  # 3: from the time.
         canvas.fill_style, canvas.font = "white", "24px sans-serif"
-        canvas.fill_text(f"Space   {self.judge.accuracy:.0%}", 20, 40)
+        caption = "Finished" if self.result else "Press Space as each ring lands"
+        canvas.fill_text(f"{caption}: {self.judge.accuracy:.0%}", 20, 40)
 
 
 rings = Rings(chart, rules_of(25))
 rl.play(rings)
+
+# %% claims
+loop = rl.Loop(tried := Rings(chart, rules_of(25)))
+for time in [0, *chart.time, chart.duration + 2]:
+    loop.step(9 + time, [rl.Input("Space", True, 9 + time - 0.01)] if time in chart.time else [])
+assert tried.result.accuracy == 1
 
 # %% [markdown]
 """
@@ -199,12 +206,17 @@ assert means["newcomer"] > 0.7 and (np.diff(list(means.values())) < -0.08).all()
 """
 Everyone does tolerably, and everyone has somewhere to go. Try it: `rl.play(Rings(chart, graded))`.
 
-Know what your testers cannot tell you, though. These are all the faults that a bot can have. It
-never misreads a pattern or runs out of fingers, so it finds dense and sparse passages alike.
+There is no magic in `rl.bot_scores`. It simulates, and judges, and does so again:
 """
 
 # %% live
-course.source(rl.Bot)
+course.source(rl.bot_scores)
+
+# %% [markdown]
+"""
+Know what your testers cannot tell you, though. A bot never misreads a pattern or runs out of
+fingers, so it finds a dense passage about as easy as a sparse one. A person does not.
+"""
 
 # %%
 rl.plots.density(chart)
@@ -269,7 +281,7 @@ class MyGame(rl.Scene):
         # end solution
 
     def draw(self, canvas, frame):
-        canvas.fill_style, canvas.font = "darkorange", "24px sans-serif"
+        canvas.fill_style, canvas.font = "navy", "24px sans-serif"
         canvas.fill_text(f"Score {self.score}", 20, 40)
         canvas.fill_rect(280, 378, 240, 4)
         canvas.fill_text("F", 333, 425)
@@ -347,14 +359,14 @@ with your report as the evidence.
 
 ## With your own music
 
-Drag an `.ogg`, `.mp3` or `.wav` file into the file browser, beside this notebook. Then
-`editor.edit("my-song.ogg")` finds its tempo, and `editor.draft("my-song.ogg")` makes a first chart
-from what it hears. Until then, here is the chart of Rings to work on. `desk.chart` is always the
-chart as you see it.
+Here is the editor again, with an empty chart. Its *Open your own audio* button takes a song of
+yours and finds its tempo, and *Draft from the sound* makes a first chart from what it hears. Then
+`rl.play(desk.chart)` plays that in the runner, and `rl.play(MyGame(desk.chart.folded(2)))` plays it
+in your game.
 """
 
 # %%
-desk = editor.edit(chart)
+desk = editor.edit()
 desk
 
 # %% [markdown]
@@ -374,4 +386,4 @@ you the rest. Go and make something.
 """
 
 # %% live
-course.hand_in()
+course.hand_in()  # Save the notebook, then download your work.

@@ -1,6 +1,7 @@
 """`rhythmlab grade FOLDER`: rerun the checks on each hand-in, and write a table of the marks."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from rhythmlab.chart.spreadsheet import write_table
@@ -79,9 +80,11 @@ def _files(folder: Path, ours: list[Path]) -> list[Path]:
 
 
 def _unpack(file: Path, folder: Path) -> list[str]:
-    """Unpack a hand-in, and give the problems."""
+    """Unpack a hand-in, less the settings that would be taken for a play. Gives the problems."""
     try:
-        restore(open_hand_in(file), folder, folder / "my-rhythmlab")
+        hand_in = open_hand_in(file)
+        files = {name: data for name, data in hand_in.files.items() if name != "home/settings.json"}
+        restore(replace(hand_in, files=files), folder, folder / "my-rhythmlab")
     except (RhythmLabError, OSError) as error:
         return [f"Not unpacked: {error}"]
     return []

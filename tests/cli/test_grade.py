@@ -48,6 +48,7 @@ def test_a_broken_hand_in_costs_only_its_own_row(tmp_path):
             "work/4.ipynb": b"{",
             "work/5.ipynb": notebook("import mine", "def steps_due(*a): return mine.steps(*a)"),
             "work/mine.py": b"def steps(a, b, c, d): return min((a + b) // c, d), (a + b) % c",
+            "home/settings.json": b"{}",
             "work/random.py": b"raise SystemExit",
         },
     )
@@ -71,6 +72,7 @@ def test_a_broken_hand_in_costs_only_its_own_row(tmp_path):
     statuses = [last[name] for name in ("2.3 blend", "2.2 steps_due", "3.2 note_x", "4.2 frame_at")]
     assert statuses == ["passed", "passed", "wrong", "wrong"]
     assert (tmp_path / "read" / "c" / "mine.py").is_file()
+    assert list((tmp_path / "read").rglob("*.json")) == []  # `analyse` would take it for a play.
 
 
 def test_an_endless_hand_in_is_stopped_with_its_children(tmp_path, monkeypatch):

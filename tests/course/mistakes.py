@@ -158,6 +158,7 @@ MISTAKES = {
         ("event.time - self.start", "event.time", "less `self.start`"),
         ("frame.watermark - self.start", "self.now", "frame.watermark"),
         ("event.down and ", "", "key-down"),
+        ("self.now = frame.now - self.start", "now = frame.now - self.start", "nothing will move"),
         ('judgment.verdict == "success"', "True", "Add 1"),
     ],
     "rising_chart": [

@@ -63,9 +63,8 @@ def test_it_runs_as_the_student_gets_it_and_its_numbers_are_true(lesson, warm):
 
 @each_lesson
 def test_it_runs_as_solved(lesson, warm):
-    notebook = read(lesson.solution_file)
-    assert notebook == lesson.notebook(solved=True), REBUILD
-    said = run_within_limits(warm, notebook)
+    assert read(lesson.solution_file) == lesson.notebook(solved=True), REBUILD
+    said = run_within_limits(warm, lesson.notebook(solved=True, claims=True))
     assert len(re.findall(r"✓ Exercise \S+: passed", said)) == 3
     assert "Run this cell again when" not in said
 
@@ -79,7 +78,7 @@ def test_it_is_valid_and_holds_nothing_that_it_should_not(lesson):
     for unwanted in (
         "begin solution",
         "jupyter.widget",
-        "````python",
+        ", from rhythmlab/",
         str(ROOT),
         "/tmp/",
         " at 0x",

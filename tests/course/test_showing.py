@@ -12,8 +12,8 @@ CHART = rl.Chart.from_notes([1.0, 2.0, 3.0])
 
 
 def test_source_shows_the_code_that_runs_and_no_machine_path():
-    listing = course.source(rl.Loop.step).data
-    assert listing.startswith("`rhythmlab/engine/loop.py`, from line ")
+    listing = repr(course.source(rl.Loop.step))
+    assert listing.startswith("# Loop.step, from rhythmlab/engine/loop.py, line ")
     assert all(line.strip() in listing for line in inspect.getsourcelines(rl.Loop.step)[0])
 
 

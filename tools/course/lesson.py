@@ -42,6 +42,8 @@ class Cell(NamedTuple):
         """The text as the student gets it, or as solved."""
         if self.kind == "[markdown] figure":
             return f"> **Figure.** {' '.join(self.text.split())}"
+        if self.kind == "claims":  # On a copy of the names, so that no later cell leans on them.
+            return f"exec({self.text!r}, dict(globals()))"
         return _SOLUTION.sub(r"\2" if solved else _BLANK, self.text)
 
 

@@ -51,6 +51,8 @@ def my_game(answer: Any) -> None:
                 for by_note in (sorted(game.judge.judgments), sorted(wanted.judgments))
             )
             expect({"errors (ms)": got}, {"errors (ms)": right}, hint, within=1)
+            hint = "Keep `self.now` at `frame.now - self.start`, or nothing will move."
+            require(game.now > 2.5, "`now` has passed the last note", game.now, hint)
             hint = "Add 1 for each judgment from `press` whose verdict is the best one."
             best = wanted.counts[wanted.rules.verdicts[0]]
             expect({"score": game.score}, {"score": best}, hint)

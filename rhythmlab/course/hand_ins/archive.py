@@ -23,7 +23,7 @@ from rhythmlab.errors import RhythmLabError
 SUFFIX = ".rhythmlab"
 FORMAT, VERSION, MANIFEST = "rhythmlab hand-in", 1, "hand-in.json"
 MAX_BYTES, MAX_FILES = 100 * 10**6, 20_000
-"""Unpacked. The whole course, with a thousand plays, takes about a tenth of either."""
+"""Unpacked. A notebook is under 1 MB, and a play is a few kB."""
 _UNREADABLE = (BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError)
 
 
