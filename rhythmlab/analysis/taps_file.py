@@ -10,9 +10,9 @@ import numpy as np
 
 from rhythmlab.analysis.taps import Taps
 from rhythmlab.chart.spreadsheet import Table, read_table
-from rhythmlab.chart.text import read_bytes
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.uncertainty import Floats
+from rhythmlab.reading import read_bytes
 
 Unit = Literal["s", "ms"]
 

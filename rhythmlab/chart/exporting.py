@@ -7,8 +7,8 @@ from pathlib import Path
 
 from rhythmlab.chart.formats import osu_writer, own_writer
 from rhythmlab.chart.model import Chart
-from rhythmlab.chart.text import read_bytes
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import read_bytes
 from rhythmlab.saving import write_atomically
 
 Writer = Callable[[Chart, str], tuple[dict[str, bytes], list[str]]]

@@ -16,9 +16,9 @@ from rhythmlab.chart.formats.own_settings import read_level
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.places import Archive, Disk, Place
 from rhythmlab.chart.source import MAX_NOTES, ChartFile
-from rhythmlab.chart.text import MAX_BYTES, check_size
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
+from rhythmlab.reading import MAX_BYTES, check_size
 
 ARCHIVES = (".zip", ".osz", ".qp", ".smzip")
 OnError = Callable[[RhythmLabError], object]

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from rhythmlab.chart import columns
 from rhythmlab.chart.folding import fold
 from rhythmlab.chart.music_data import MusicData
-from rhythmlab.chart.text import read_bytes
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import read_bytes
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,8 +10,8 @@ from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
 from rhythmlab.chart.model import MAX_AUDIO_BYTES, AudioFile
-from rhythmlab.chart.text import MAX_BYTES, check_size, read_bytes
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import MAX_BYTES, check_size, read_bytes
 
 MAX_ARCHIVE_BYTES = 1000 * 2**20
 MAX_ARCHIVE_FILES = 50_000

@@ -15,8 +15,8 @@ from rhythmlab.chart.columns import Lanes, NoteError
 from rhythmlab.chart.model import AudioFile, Chart
 from rhythmlab.chart.music_data import checked_tempo
 from rhythmlab.chart.places import Disk, Place
-from rhythmlab.chart.text import decode
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import decode
 
 MAX_NOTES = 1_000_000
 MAX_CHANGES = 500_000

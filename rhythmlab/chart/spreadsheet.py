@@ -10,8 +10,8 @@ from functools import cached_property
 from itertools import islice
 from os import PathLike
 
-from rhythmlab.chart.text import MAX_VALUES, decode
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import MAX_VALUES, decode
 
 MAX_ROWS = 1_000_000
 HEADER_WITHIN = 50

@@ -9,9 +9,9 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from rhythmlab.chart.text import read_bytes
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import home
+from rhythmlab.reading import read_bytes
 from rhythmlab.saving import write_atomically
 
 Keys = tuple[tuple[str, ...], ...]

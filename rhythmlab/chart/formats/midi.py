@@ -14,7 +14,7 @@ from rhythmlab.chart.folding import GAP
 from rhythmlab.chart.model import Chart, Tone
 from rhythmlab.chart.music_data import MusicData
 from rhythmlab.chart.source import ChartFile
-from rhythmlab.chart.text import check_size
+from rhythmlab.reading import check_size
 
 MAX_MIDI_BYTES = 2 * 2**20
 DRUM_CHANNEL = 9

@@ -13,8 +13,8 @@ from rhythmlab.chart import storing
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.music_data import MusicData, checked_tempo
 from rhythmlab.chart.source import AUDIO_SUFFIXES, ChartFile
-from rhythmlab.chart.text import check_size
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import check_size
 
 VERSION = 1
 MAX_BYTES = 16 * 2**20

@@ -13,11 +13,11 @@ from time import monotonic, sleep
 
 import psutil
 
-from rhythmlab.chart.text import read_bytes
 from rhythmlab.course.checks import EXERCISES
 from rhythmlab.course.hand_ins.archive import MAX_BYTES, HandIn
 from rhythmlab.course.hand_ins.packing import restore
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import read_bytes
 
 TIME_LIMIT_S = 180.0
 MEMORY_LIMIT_MB = 2000

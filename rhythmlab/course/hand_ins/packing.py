@@ -6,10 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from rhythmlab.chart.text import read_bytes
 from rhythmlab.course.hand_ins.archive import MAX_BYTES, HandIn, check_size, place
 from rhythmlab.course.hand_ins.notebooks import cells_of, is_untouched
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import read_bytes
 from rhythmlab.saving import write_atomically
 
 BESIDE_THE_NOTEBOOKS = (".ipynb", ".py", ".csv", ".toml", ".json", ".png", ".ogg", ".mp3", ".wav")

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from rhythmlab.chart import Chart
 from rhythmlab.chart.loading import locate
-from rhythmlab.chart.text import read_bytes
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.files import osr, own
 from rhythmlab.judging.replay import Replay
+from rhythmlab.reading import read_bytes
 
 MAX_BYTES = 256 * 2**20
 
