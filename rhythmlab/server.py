@@ -24,4 +24,4 @@ def _load_jupyter_server_extension(server: ServerApp) -> None:
         handler.set_nodelay(True)
         await stock_open(handler, kernel_id)
 
-    KernelWebsocketHandler.open = open_without_delay  # type: ignore[method-assign, assignment]
+    KernelWebsocketHandler.open = open_without_delay  # type: ignore[method-assign]

@@ -4,15 +4,20 @@ This is the only Python that touches ipycanvas's private manager; `widget/js/pai
 other half. A picture stands alone: it starts blank, with default styles, whatever came before.
 """
 
+import math
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import contextmanager
+from functools import lru_cache
+from io import BytesIO
 from numbers import Real
 from typing import Any
 
 import ipycanvas
+import ipywidgets
 import numpy as np
 from ipycanvas.canvas import COMMANDS, _CanvasManager
+from PIL import Image
 
 from rhythmlab.engine.texture import Sheet, Texture
 from rhythmlab.errors import RhythmLabError
@@ -22,6 +27,9 @@ WIDTH, HEIGHT = 800, 450
 
 Command = list[Any]
 """ipycanvas's [code, arguments, number of arrays], then our extras: the arrays, or a tag."""
+MAX_KEPT = 1000
+"""How many different images, or gradients, one game may draw. The browser keeps them all."""
+_MISSPELT_IN_IPYWIDGETS = {"beige": "#f5f5dc", "indianred": "#cd5c5c", "indigo": "#4b0082"}
 _AS_THEY_ARE = frozenset((int, str, bool, dict, type(None)))
 
 
@@ -69,6 +77,31 @@ def _frozen(buffer: Any) -> str:
     if array.dtype.kind == "f" and array.size:
         _plain(np.abs(array).max())
     return b64encode(array.tobytes()).decode()
+
+
+def _as_texture(image: object) -> Texture:
+    """ipycanvas would decode an image anew in each frame, too late for the refresh."""
+    if isinstance(image, ipywidgets.Image):
+        return _decoded(bytes(image.value))
+    if isinstance(image, Image.Image):
+        return Texture.from_image(image)
+    raise RhythmLabError(
+        f"Cannot draw a {type(image).__name__}. Give a Texture: a sheet's .frame(0) or "
+        '.animate_by_time(now, 0.1), or rl.Texture.load("mine.png").'
+    )
+
+
+@lru_cache(maxsize=32)
+def _decoded(file: bytes) -> Texture:
+    try:
+        return Texture.from_image(Image.open(BytesIO(file)).convert("RGBA"))
+    except OSError as error:
+        raise RhythmLabError("This Image holds no picture. Make it from a PNG file.") from error
+
+
+def _refuse_too_many(kept: Sized, what: str, cure: str) -> None:
+    if len(kept) >= MAX_KEPT:
+        raise RhythmLabError(f"This scene has drawn {MAX_KEPT} different {what}, the limit. {cure}")
 
 
 class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
@@ -128,17 +161,34 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
         width: float | None = None,
         height: float | None = None,
     ) -> None:
-        """Draw a `Texture`, or anything that ipycanvas can, with its top left corner at x, y."""
+        """Draw a `Texture`, an image or another canvas, with its top left corner at x, y."""
         if not isinstance(image, Texture):
-            super().draw_image(image, x, y, width, height)
-            return
-        self.sheets[image.sheet.number] = image.sheet
+            if isinstance(image, ipycanvas.Canvas | ipycanvas.MultiCanvas):
+                super().draw_image(image, x, y, width, height)
+                return
+            image = _as_texture(image)
+        if image.sheet.number not in self.sheets:
+            _refuse_too_many(self.sheets, "images", "Draw parts of one sheet, or draw shapes.")
+            self.sheets[image.sheet.number] = image.sheet
         if width is None:
             width, height = image.size
         place = (x, y, width, width if height is None else height)
         plain = [value if type(value) is int else _plain(value) for value in place]
         arguments = [image.sheet.number, *image.region, *plain]
         self._recorder.commands.append([COMMANDS["drawImage"], arguments])
+
+    def put_image_data(self, image_data: Any, x: float = 0, y: float = 0) -> None:
+        """Draw an array of pixels."""
+        self.draw_image(Image.fromarray(np.asarray(image_data).astype(np.uint8)), x, y)
+
+    def rotate(self, angle: float) -> None:
+        """Turn by `angle` radians. A large number would lose its last digits on the link."""
+        super().rotate(angle % math.tau)
+
+    def on_key_down(self, *args: Any, **kwargs: Any) -> None:
+        raise RhythmLabError("Keys and clicks come with the frame. Read frame.inputs in `update`.")
+
+    on_mouse_down = on_mouse_up = on_mouse_move = on_touch_start = on_key_down
 
     def clear(self) -> None:
         """Blank the picture so far."""
@@ -157,6 +207,7 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
         """Each gradient is a widget, so one that is asked for in every frame is made once."""
         key = repr((make.__name__, args, kwargs))
         if key not in self._gradients:
+            _refuse_too_many(self._gradients, "gradients", "Make one, and move it with translate.")
             self._gradients[key] = make(*args, **kwargs)
         return self._gradients[key]
 
@@ -168,6 +219,6 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
             self._trait_values[name] = value
             self._recorder.commands.append(command)
         else:
-            super().__setattr__(name, value)
+            super().__setattr__(name, _MISSPELT_IN_IPYWIDGETS.get(value, value))
             if len(self._known_styles) < 1000:
                 self._known_styles[name, value] = self.picture[-1]

@@ -51,7 +51,6 @@ class Delete(Event):
     def apply(self, scene: Scene, frame: Frame) -> None:
         if scene.holds(self.obj) and not self.obj.is_dead:
             self.obj.is_dead = True
-            frame.events.dead.append((self.obj, scene))
             frame.trace.record("dead", self.obj)
 
 
@@ -111,10 +110,17 @@ class EventManager:
             event, scene = self.queue.popleft()
             self._trace.record("applied", event)
             event.apply(scene, frame)
+        self._list_the_dead()
         if self.next_scene is not None:
             self._leave(frame)
             self._enter(self.next_scene)
             self.next_scene = None
+
+    def _list_the_dead(self) -> None:
+        """Ask the objects themselves, since one may have died in another scene that shares it."""
+        listed = {id(obj) for obj, _ in self.dead}
+        newly = [obj for obj in self.scene.objects if obj.is_dead and id(obj) not in listed]
+        self.dead += [(obj, self.scene) for obj in newly]
 
     def _free_the_dead(self) -> None:
         for obj, scene in self.dead:
@@ -132,6 +138,5 @@ class EventManager:
     def _enter(self, scene: Scene) -> None:
         self.scene = scene
         scene.is_running = True
-        # An object that two scenes share may have died in the other one.
-        self.dead = [(obj, scene) for obj in scene.objects if obj.is_dead]
+        self._list_the_dead()
         self._trace.record("scene", scene)

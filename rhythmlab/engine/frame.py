@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from rhythmlab.errors import RhythmLabError
+
 if TYPE_CHECKING:
     from rhythmlab.engine.events import EventManager
     from rhythmlab.engine.speaker import Speaker
@@ -43,4 +45,9 @@ class Frame:
 
     def pressed(self, *keys: str) -> bool:
         """Whether one of `keys` went down since the frame before."""
+        for key in keys:
+            if len(key) < 2 or not key[0].isupper():
+                raise RhythmLabError(
+                    f"No key is called {key!r}. Write a name such as 'KeyA', 'Space' or 'ArrowUp'."
+                )
         return any(event.down and event.key in keys for event in self.inputs)

@@ -69,6 +69,7 @@ class Scene:
                 "Write frame.events.create(obj, group=...) instead of scene.add(obj)."
             )
         require(obj, GameObject)
+        obj.is_dead = obj.is_doomed = False  # It may have died in an earlier run.
         self.insert(obj, group)
         return obj
 
@@ -77,7 +78,7 @@ class Scene:
         self.collisions.pairs.add((min(group, other_group), max(group, other_group)))
 
     def update(self, frame: Frame) -> None:
-        """Update every living object."""
+        """Update every living object. An override must call `super().update(frame)` for that."""
         for obj in self.objects:
             if not obj.is_dead:
                 frame.trace.record("update", obj)
@@ -90,7 +91,7 @@ class Scene:
             obj.final_update(frame)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        """Draw every living object."""
+        """Draw every living object. An override must call `super().draw(canvas, frame)`."""
         for obj in self.objects:
             if not obj.is_dead:
                 frame.trace.record("draw", obj)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
+from rhythmlab.errors import RhythmLabError
+
 
 class Audible(Protocol):
     """A sound file in memory, such as `rhythmlab.audio.Sound`."""
@@ -41,6 +43,11 @@ class Speaker:
         volume: float = 1.0,
     ) -> None:
         """Play `sound` from `offset` seconds in, at loop time `at` or as this frame is shown."""
+        if not hasattr(sound, "duration"):
+            raise RhythmLabError(
+                f"Cannot play {sound!r:.40}. Give a Sound, such as rl.effect('tap') or "
+                "rl.Sound.from_bytes(name, Path(name).read_bytes())."
+            )
         self.cues.append(Cue(sound, self._now if at is None else at, offset, rate, volume))
 
     def stop(self) -> None:

@@ -1,15 +1,16 @@
 """Images, and rectangles cut from them."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
 from io import BytesIO
-from itertools import count
 from os import PathLike
-from pathlib import Path
 from typing import Self
 
 from PIL import Image
 
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import as_path
 
 MAX_SIDE = 16_384
 """The longest side of an image, in pixels. Browsers draw nothing larger."""
@@ -21,7 +22,11 @@ class Sheet:
 
     name: str
     data: bytes = field(repr=False)
-    number: int = field(default_factory=count().__next__, repr=False)
+
+    @cached_property
+    def number(self) -> int:
+        """Its name on the wire. It comes from the contents, so a file loaded twice goes once."""
+        return int.from_bytes(blake2b(self.data, digest_size=5).digest())
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Texture:
     def load(cls, path: str | PathLike[str], density: int = 1) -> Self:
         """The whole of an image file."""
         try:
-            data = Path(path).read_bytes()
+            data = as_path(path).read_bytes()
             with Image.open(BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP", "BMP")) as image:
                 if max(image.size) > MAX_SIDE:
                     raise RhythmLabError(f"is over {MAX_SIDE} pixels long. Shrink it.", file=path)

@@ -55,10 +55,10 @@ class ControlsFeed:
             clip = reaction.clip
             self._new.append(
                 {
-                    "sound": reaction.sound and self._files.sound(reaction.sound),
+                    "sound": self._files.sound(reaction.sound) if reaction.sound else None,
                     "volume": reaction.volume,
                     "replaces": reaction.replaces,
-                    "sustain": clip and clip.sustain,
+                    "sustain": clip.sustain if clip else None,
                     "pictures": self._draw(clip) if clip else [],
                     "fps": CLIP_FPS,
                 }

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import orjson
@@ -11,7 +11,18 @@ import orjson
 from rhythmlab.engine.speaker import Audible, Cue
 from rhythmlab.engine.texture import Sheet
 
+WINDOW = 8192
+"""How much of the message before a message may refer to, in bytes. `js/link.js` agrees."""
 _sound_ids: WeakKeyDictionary[Audible, str] = WeakKeyDictionary()
+
+
+class Parcel(NamedTuple):
+    """A message that is ready to go."""
+
+    number: int
+    follows: bool
+    """Whether it was compressed with the end of the message before as its dictionary."""
+    buffers: list[bytes]
 
 
 class Files:
@@ -22,6 +33,7 @@ class Files:
         """How many messages have been made. The browser knows a lost one by the gap."""
         self._sent: dict[str, int] = {}
         """The number of the message that carried each file."""
+        self._before = b""
         self._undecodable: set[str] = set()
         self._waiting: list[tuple[str, bytes]] = []
 
@@ -52,21 +64,25 @@ class Files:
 
     def cue(self, cue: Cue) -> dict[str, Any]:
         """A cue as the browser reads it."""
-        return {**cue._asdict(), "sound": cue.sound and self.sound(cue.sound)}
+        return {**cue._asdict(), "sound": self.sound(cue.sound) if cue.sound else None}
 
     @property
     def are_waiting(self) -> bool:
         """Whether the next message will carry files."""
         return bool(self._waiting)
 
-    def pack(self, body: dict[str, Any]) -> list[bytes]:
-        """The buffers of one message: `body`, then the files that are waiting to go."""
+    def pack(self, body: dict[str, Any]) -> Parcel:
+        """One message: `body`, then the files that are waiting to go."""
         waiting, self._waiting = self._waiting, []
         text = orjson.dumps(
             {**body, "files": [name for name, _ in waiting]}, option=orjson.OPT_SERIALIZE_NUMPY
         )
-        self.packed += 1
-        return [zlib.compress(text), *(data for _, data in waiting)]
+        # Frames are much like the ones just sent. Any other message can be read on its own.
+        follows = body["kind"] == "frames"
+        packer = zlib.compressobj(wbits=-zlib.MAX_WBITS, zdict=self._before if follows else b"")
+        self.packed, self._before = self.packed + 1, text[-WINDOW:]
+        buffers = [packer.compress(text) + packer.flush(), *(data for _, data in waiting)]
+        return Parcel(self.packed, follows, buffers)
 
     def _send(self, name: str, data: bytes) -> None:
         self._sent[name] = self.packed + 1

@@ -10,6 +10,7 @@ import traitlets
 
 import rhythmlab
 from rhythmlab.engine import Scene
+from rhythmlab.widget.parcel import Parcel
 from rhythmlab.widget.printing import printed
 from rhythmlab.widget.script import FOLDER, script
 from rhythmlab.widget.session import Message, Session
@@ -56,19 +57,20 @@ class Screen(anywidget.AnyWidget):
             return
         with self.lock:
             with printed() as output:
-                buffers = self._reply(request, output.getvalue)
-            if buffers:
-                self._send_back(request, buffers)
+                parcel = self._reply(request, output.getvalue)
+            if parcel is None:
+                return
+            self._send_back(request, parcel)
             if request["kind"] == "still" and self.error is None:
                 self._preload(request)
         self.is_shown = not request.get("gone")
 
-    def _reply(self, request: Message, output: Callable[[], str]) -> list[bytes] | None:
+    def _reply(self, request: Message, output: Callable[[], str]) -> Parcel | None:
         files = self.session.files
         if self.error is None:
             try:
                 reply = self.session.answer(request)
-                return (reply and files.pack(reply | {"printed": output()[-MAX_PRINTED:]})) or None
+                return files.pack(reply | {"printed": output()[-MAX_PRINTED:]}) if reply else None
             except (Exception, SystemExit, KeyboardInterrupt) as error:
                 self.error = describe(error)
         return files.pack({"kind": "error", "text": self.error, "printed": output()[-MAX_PRINTED:]})
@@ -84,9 +86,10 @@ class Screen(anywidget.AnyWidget):
         if self.session.files.are_waiting:
             self._send_back(request, self.session.files.pack({"kind": "files"}))
 
-    def _send_back(self, request: Message, buffers: list[bytes]) -> None:
-        number = self.session.files.packed
-        self.send({"client": request["client"], "to": request["number"], "n": number}, buffers)
+    def _send_back(self, request: Message, parcel: Parcel) -> None:
+        number, follows, buffers = parcel
+        envelope = {"client": request["client"], "to": request["number"], "n": number}
+        self.send(envelope | {"follows": follows}, buffers)
 
 
 def describe(error: BaseException) -> str:

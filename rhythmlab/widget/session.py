@@ -9,18 +9,22 @@ from collections import deque
 from collections.abc import Callable
 from itertools import count
 from time import perf_counter
-from typing import Any
+from typing import Any, get_args
 
 from rhythmlab.audio import effect
 from rhythmlab.engine import Frame, Input, Loop, Scene, Texture
 from rhythmlab.engine.cards import Pause, Ready
+from rhythmlab.engine.scene import Status
 from rhythmlab.engine.speaker import Cue
+from rhythmlab.errors import RhythmLabError
 from rhythmlab.widget.feed import ControlsFeed
 from rhythmlab.widget.parcel import Files
 from rhythmlab.widget.run import Run, Shot
 
 Message = dict[str, Any]
 
+STATUSES = get_args(Status)
+MAX_SCENE_CHANGES = 100
 FORECAST_MARGIN = 0.5
 """Seconds of prospects past the last frame. The browser pauses before it runs out of them."""
 
@@ -36,6 +40,8 @@ class Session:
         self._on_scene = on_scene
         self._client: str | None = None
         self._seen = 0
+        """The number of the last input taken from this page, and from each earlier one."""
+        self._seen_from: dict[str | None, int] = {}
         self._run: Run | None = None
         self._feed: ControlsFeed | None = None
         self._feed_numbers = count()
@@ -51,8 +57,9 @@ class Session:
         self._next: Scene | None = Ready(scene) if scene.status == "playing" else scene
 
     def answer(self, request: Message) -> Message | None:
-        """The reply to one request, or None for a tick from a browser that has been replaced."""
-        if request["kind"] == "tick" and request["client"] != self._client:
+        """The reply to one request, or None if a page that has been replaced ticks or leaves."""
+        is_stranger = self._client not in (None, request["client"])
+        if is_stranger and (request["kind"] == "tick" or request.get("gone")):
             return None
         if request["kind"] == "still":
             heard = request["heard"] if request["client"] == self._client else self.files.packed
@@ -74,7 +81,8 @@ class Session:
     def _receive(self, request: Message) -> list[Input]:
         """File the stamped inputs with the run, and give back the keys pressed on a still."""
         if request["client"] != self._client:
-            self._client, self._seen = request["client"], 0
+            self._seen_from[self._client] = self._seen
+            self._client, self._seen = request["client"], self._seen_from.get(request["client"], 0)
             if self._run:
                 self._run.shots = deque(shot._replace(seen=0) for shot in self._run.shots)
         stamped, keys = [], []
@@ -122,26 +130,46 @@ class Session:
 
     @property
     def _is_over(self) -> bool:
-        return self._next is not None or self.loop.scene.status != "playing"
+        return self._next is not None or not self._is_playing
+
+    @property
+    def _is_playing(self) -> bool:
+        scene = self.loop.scene
+        if scene.status not in STATUSES:
+            raise RhythmLabError(
+                f"{type(scene).__name__}.status is {scene.status!r:.40}, but a scene's status is "
+                f"one of {', '.join(STATUSES)}. Give your own attribute another name."
+            )
+        return scene.status == "playing"
 
     def _still(self, request: Message, keys: list[Input]) -> Message:
-        cues: list[Cue] = []
         if self._next is not None:
             self._change_to(self._next)
             self._next, self._run, keys = None, None, []
             self.loop.canvas.sheets.clear()
+        cues: list[Cue] = []
         # A frame for each key, so that a key which changes the scene is the last that it sees.
         for key in keys:
-            if self.loop.scene.status != "playing":
+            if not self._is_playing:
                 cues += self._step(self._frame.now, [key]).speaker.cues
-        while self.loop.scene.status != "playing" or request["pause"]:
-            if self.loop.scene.status == "playing":
-                self._change_to(self.loop.scene.pause_screen() or Pause(self.loop.scene))
+        for _ in range(MAX_SCENE_CHANGES):
+            if self._is_playing and not request["pause"]:
+                return self._start(cues)
+            if self._is_playing:
+                self._pause()
             scene = self.loop.scene
             cues += self._step(self._frame.now, []).speaker.cues
-            if self.loop.scene is scene:
+            if self.loop.scene is scene:  # It has drawn itself, and stays.
                 return self._picture(scene) | {"cues": [self.files.cue(cue) for cue in cues]}
-        return self._start()
+        raise RhythmLabError("The scenes keep changing to one another. Let one wait for a key.")
+
+    def _pause(self) -> None:
+        cover = self.loop.scene.pause_screen() or Pause(self.loop.scene)
+        if cover.status == "playing":
+            raise RhythmLabError(
+                f'{type(cover).__name__} is a pause screen: set status = "paused".'
+            )
+        self._change_to(cover)
 
     def _picture(self, scene: Scene) -> Message:
         picture = self.loop.canvas.picture
@@ -155,10 +183,11 @@ class Session:
             "controls": [self._feed.news(until=self._frame.now)],
         }
 
-    def _start(self) -> Message:
+    def _start(self, cues: list[Cue]) -> Message:
         if self._run is None or self._run.scene is not self.loop.scene:
             self._run = Run(self.loop.scene, self._frame.now)
         run = self._run
+        run.cues += [cue._replace(at=cue.at - self._frame.now + run.watermark) for cue in cues]
         self._feed = self._new_feed(since=run.watermark)
         self.preload()
         return {
@@ -175,6 +204,8 @@ class Session:
         scene = self.loop.scene
         self._frame = self.loop.step(now, inputs, watermark)
         if self.loop.scene is not scene:
+            if type(scene) is Ready:
+                self.loop.frame = None  # A learner's scene starts at frame 0, as it does headless.
             self._on_scene(self.loop.scene)
         return self._frame
 

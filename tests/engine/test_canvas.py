@@ -2,12 +2,15 @@
 
 import json
 from base64 import b64decode
+from io import BytesIO
 
 import ipycanvas
+import ipywidgets
 import numpy as np
 import pytest
 import traitlets
 from ipycanvas.canvas import _CanvasManager
+from PIL import Image, ImageColor
 
 import rhythmlab as rl
 from rhythmlab.engine.canvas import Canvas
@@ -82,3 +85,45 @@ def test_a_headless_canvas_opens_no_comm():
     canvas = Canvas()
     assert canvas.comm is None
     assert canvas._canvas_manager.comm is None
+
+
+def test_every_kind_of_image_becomes_a_texture_that_is_sent_once():
+    canvas, image = Canvas(), Image.new("RGBA", (4, 2), "red")
+    file = BytesIO()
+    image.save(file, "PNG")
+    for _ in range(3):
+        canvas.draw_image(image)
+        canvas.draw_image(ipywidgets.Image(value=file.getvalue()))
+        canvas.put_image_data(np.asarray(image))
+    assert len(canvas.sheets) == 1
+    assert {tuple(args[1:]) for _, args in canvas.picture} == {(0, 0, 4, 2, 0, 0, 4, 2)}
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cure"),
+    [
+        (lambda canvas: canvas.draw_image(rl.Assets()["playerRun"]), r"\.frame\(0\)"),
+        (lambda canvas: canvas.draw_image(ipywidgets.Image(value=b"no")), "from a PNG"),
+        (lambda canvas: canvas.on_key_down(print), "frame.inputs"),
+        (
+            lambda canvas: [canvas.put_image_data([[i % 256, i // 256]]) for i in range(1001)],
+            "limit",
+        ),
+    ],
+)
+def test_what_would_fail_silently_in_the_browser_names_its_cure(mistake, cure):
+    with pytest.raises(rl.RhythmLabError, match=cure):
+        mistake(Canvas())
+
+
+def test_every_css_colour_name_is_taken():
+    canvas = Canvas()
+    for name in ImageColor.colormap:
+        canvas.fill_style = name
+    assert len(canvas.picture) == len(ImageColor.colormap)
+
+
+def test_an_angle_keeps_its_precision_however_long_the_game_runs():
+    canvas = Canvas()
+    canvas.rotate(1000.004)
+    assert np.sin(canvas.picture[0][1][0]) == pytest.approx(np.sin(1000.004), abs=1e-4)

@@ -116,6 +116,13 @@ def test_an_object_that_died_in_one_scene_leaves_the_other_that_shared_it():
     assert other.objects == ()
 
 
+def test_an_object_marked_dead_by_hand_is_freed_and_can_join_a_new_scene():
+    actor = Actor({0: lambda me, _: setattr(me, "is_dead", True)})
+    assert run(actor, frames=2).scene.objects == ()
+    actor.script = {}
+    assert run(actor, frames=3).scene.objects == (actor,)
+
+
 @dataclass
 class Echo(rl.Event):
     heard: list
@@ -152,6 +159,8 @@ def test_an_exception_loses_no_other_event_and_repeats_none():
         (lambda loop: loop.scene.add(Actor()), "frame.events.create"),
         (lambda loop: loop.events.create(Actor), r"Write Actor\(\)"),
         (lambda loop: loop.events.change_scene("title"), r"class Mine\(rl.Scene\)"),
+        (lambda loop: loop.frame.pressed("space"), "'Space'"),
+        (lambda loop: loop.frame.speaker.play("boom.wav"), "Give a Sound"),
         (lambda loop: loop.step(now=-1), "only goes forward"),
     ],
 )

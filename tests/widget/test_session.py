@@ -1,3 +1,5 @@
+import pytest
+
 import rhythmlab as rl
 from tests.widget.page import Page
 
@@ -77,6 +79,54 @@ def test_a_song_that_is_still_on_its_way_is_not_sent_again_but_a_lost_one_is():
     assert music not in page.contents
     page.still("KeyZ", held=[])
     assert music in page.contents
+
+
+def test_a_scene_starts_at_frame_0_and_hears_the_sound_of_the_key_that_started_it():
+    numbers = []
+
+    class Counter(rl.Scene):
+        def update(self, frame):
+            numbers.append(frame.number)
+
+    class Door(rl.Scene):
+        status = "ready"
+
+        def update(self, frame):
+            if frame.inputs:
+                frame.speaker.play(rl.effect("go"))
+                frame.events.change_scene(rl.Scene())
+
+    started(Counter()).tick(2, 0)
+    assert numbers == [0, 1]
+    page = Page(Door())
+    page.still(pause=True)
+    assert len(page.still("Enter")["cues"]) == 1
+
+
+def test_a_page_that_was_replaced_neither_repeats_a_press_nor_pauses_by_leaving():
+    scene = Witness()
+    first = started(scene)
+    first.key("KeyA", 0.0)
+    first.tick(1, 0)
+    second = Page(first.screen, client="two")
+    second.still(pause=True)
+    first.still("Enter")
+    assert second.still(pause=True, gone=True) is None
+    assert not first.tick(1, 0)["over"]
+    assert len(scene.inputs) == 1
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cure"),
+    [
+        ({"update": lambda self, _: setattr(self, "status", "Score: 0")}, "another name"),
+        ({"pause_screen": lambda _: rl.Scene()}, 'status = "paused"'),
+    ],
+)
+def test_a_wrong_status_is_explained(mistake, cure):
+    page = started(type("Mine", (rl.Scene,), mistake)())
+    page.tick(2, 0)
+    assert cure in page.still(pause=True)["text"]
 
 
 def test_a_game_has_its_scene_before_any_page_has_asked():

@@ -7,6 +7,18 @@ export function quantile(values, share) {
   return [...values].sort((a, b) => a - b)[Math.round((values.length - 1) * share)];
 }
 
+/** How finely this browser tells the time, in milliseconds. Privacy settings can make it 100. */
+function measureStep() {
+  const first = performance.now();
+  let [later, step] = [first, Infinity];
+  for (let i = 0; i < 3 && later - first < 50; i++) {
+    const before = later;
+    while (later === before) later = performance.now();
+    step = Math.min(step, later - before);
+  }
+  return Number(step.toFixed(2));
+}
+
 export class Clock {
   /** @type {AudioContext | null} */
   context = null;
@@ -15,12 +27,15 @@ export class Clock {
   /** @type {number[]} Recent readings of audio time less page time, in seconds. */
   #readings = [];
   #offset = 0;
+  /** How finely keys can be stamped, in milliseconds. */
+  step = 0;
   /** The audio time at which loop time was 0. */
   #origin = 0;
 
   /** Call this from a click or a key press: browsers allow sound only after one. */
   wake() {
     if (!this.context) {
+      this.step = measureStep();
       this.context = new AudioContext({ latencyHint: "interactive" });
       this.context.onstatechange = () => (this.#readings = []);
     }
@@ -59,8 +74,9 @@ export class Clock {
     const rough = context.currentTime - latency - now;
     const stamp = context.getOutputTimestamp?.() ?? {};
     const exact = (stamp.contextTime ?? NaN) - (stamp.performanceTime ?? NaN) / 1000;
-    // Safari before 17.4 reports a stamp that hardly moves, which the rough reading gives away.
-    const isSound = Math.abs(exact - rough) < 0.5 && Number(stamp.contextTime) > context.currentTime / 2;
+    // Older Safari reports a stamp that hardly moves, which the rough reading gives away.
+    const isMoving = Number(stamp.contextTime) > context.currentTime / 2;
+    const isSound = isMoving && Math.abs(exact - rough) < 0.5;
     this.#readings.push(isSound ? exact : rough);
     if (this.#readings.length > SAMPLES) this.#readings.shift();
     // `currentTime` moves in steps, so only the highest rough readings are up to date.

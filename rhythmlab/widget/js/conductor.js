@@ -11,6 +11,8 @@ import { View } from "./view.js";
 const ASK_AGAIN = 2000; // Milliseconds before a request that may have been lost is repeated.
 const WAITING = "Waiting for the kernel: it may be busy with another cell, or the link may be down.";
 const GONE = "The kernel has restarted or stopped. Run the cell again to play.";
+const NO_SOUND = "No sound: this browser's audio did not start.";
+const COARSE_CLOCK = "This browser blurs its clock (a privacy setting), so presses cannot be timed exactly.";
 const ELSEWHERE = "This game is open in another tab. Click it to bring it here.";
 
 export class Conductor {
@@ -138,7 +140,7 @@ export class Conductor {
   async file(name, bytes) {
     if (!this.#views.length) return true;
     if (name.startsWith("sound:")) return this.sounds.load(name, bytes);
-    await this.#painter?.load(name, bytes);
+    await this.#painter?.sprites.load(name, bytes);
     return true;
   }
 
@@ -209,20 +211,17 @@ export class Conductor {
         this.#scene = { shot: run.shown, now, cover: [] };
         this.repaint();
       }
-      const banner = String(run.countdown || "");
-      if (banner !== this.#banner || state === "waiting" || this.#isMuted !== this.#saidMuted) {
-        this.#banner = banner;
-        this.#show();
-      }
+      this.#banner = String(run.countdown || "");
+      this.#show();
     };
     this.#animation = requestAnimationFrame(refresh);
     if (!this.#views[0].hasFocus || document.hidden) this.#pause();
   }
 
-  #saidMuted = false;
-
-  get #isMuted() {
-    return Boolean(this.#run?.shown) && !this.clock.isAudible;
+  /** What this browser cannot do that the player should know of. */
+  get #warning() {
+    if (this.#run?.shown && !this.clock.isAudible) return NO_SOUND;
+    return this.clock.step > 2.5 ? COARSE_CLOCK : "";
   }
 
   /** @param {any} body */
@@ -232,7 +231,10 @@ export class Conductor {
     this.#table = new Table();
     this.#table.learn(controls[0], received, 0);
     this.#scene = { shot: beneath && (wasPaused ? this.#scene.shot : beneath), now: this.#scene.now, cover: picture };
-    for (const { sound, volume } of cues) if (sound) this.sounds.playNow(sound, volume);
+    for (const { sound, volume, rate, offset } of cues) {
+      if (sound) this.sounds.playNow(sound, volume, rate, offset);
+      else this.sounds.stop(0.02);
+    }
     this.repaint();
   }
 
@@ -269,7 +271,7 @@ export class Conductor {
       kind: "still",
       pause: this.#mustPause,
       watermark: this.#watermark,
-      held: [...(this.#painter?.images.keys() ?? []), ...this.sounds.buffers.keys()],
+      held: [...(this.#painter?.sprites.sheets.keys() ?? []), ...this.sounds.buffers.keys()],
       heard: this.link.heard,
       undecodable: [...this.sounds.undecodable],
       link: this.pacer.quality,
@@ -279,11 +281,10 @@ export class Conductor {
   }
 
   #show() {
-    this.#saidMuted = this.#isMuted;
-    const notice = this.#isMuted ? "No sound: this browser's audio did not start." : this.#model.get("notice");
+    const notice = [this.#warning, this.#model.get("notice")];
     for (const view of this.#views) {
       const hint = view.hasFocus || this.#state === "error" ? "" : "Click the game to give it the keyboard.";
-      const status = this.#state === "loading" ? "Loading…" : [hint, notice].filter(Boolean).join(" ");
+      const status = this.#state === "loading" ? "Loading…" : [hint, ...notice].filter(Boolean).join(" ");
       view.show({ state: this.#state, status, banner: this.#banner, error: this.#error });
     }
   }

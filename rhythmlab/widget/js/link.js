@@ -5,6 +5,8 @@
  *   file(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<boolean>, changed(): void, lost(): void,
  *   takenOver(): void, kernelGone(): void, fail(error: unknown): void}} Listener */
 
+const WINDOW = 8192; // How much of the message before a message may refer to, as in parcel.py.
+
 export class Link {
   /** The number of the latest request, and of the latest input. */
   requests = 0;
@@ -16,6 +18,8 @@ export class Link {
   #unconfirmed = [];
   /** @type {Map<number, number>} When each unanswered request left. */
   #sent = new Map();
+  /** @type {Uint8Array<ArrayBuffer> | null} The text of the message before. */
+  #before = null;
   #queue = Promise.resolve();
   #model;
   #listener;
@@ -53,16 +57,19 @@ export class Link {
   /** @param {any} envelope @param {ArrayBufferView[]} views @param {number} arrived */
   async #open(envelope, views, arrived) {
     if (envelope.changed) return this.#listener.changed();
-    const isAfterGap = this.heard > 0 && envelope.n !== this.heard + 1;
+    const isAfterGap = this.heard ? envelope.n !== this.heard + 1 : envelope.to > 1;
     if (envelope.client !== this.#client) {
       this.heard = envelope.n;
-      // The kernel numbers inputs afresh for each new page, so ours must not be sent again.
-      this.#unconfirmed = [];
       return this.#listener.takenOver();
     }
     const [packed, ...files] = views.map(bytesOf);
-    const text = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-    const body = await new Response(text).json();
+    if (envelope.follows && (isAfterGap || !this.#before)) {
+      [this.heard, this.#before] = [envelope.n, null];
+      if (isAfterGap) this.#listener.lost();
+      return;
+    }
+    this.#before = await inflate(packed, envelope.follows ? this.#before : null);
+    const body = JSON.parse(new TextDecoder().decode(this.#before));
     const loaded = await Promise.all(files.map((bytes, i) => this.#listener.file(body.files[i], bytes)));
     this.heard = envelope.n;
     this.#unconfirmed = this.#unconfirmed.filter(([number]) => !(number <= body.received));
@@ -73,6 +80,19 @@ export class Link {
     if (isAfterGap || loaded.includes(false)) this.#listener.lost();
     await this.#listener.reply(body, envelope.to, seconds);
   }
+}
+
+/** Undo deflate. Browsers take no dictionary, but an uncompressed block in front serves as one.
+ * @param {Uint8Array<ArrayBuffer>} packed @param {Uint8Array<ArrayBuffer> | null} before */
+export async function inflate(packed, before) {
+  const dictionary = before?.subarray(-WINDOW) ?? new Uint8Array();
+  const { length } = dictionary;
+  const whole = new Uint8Array(5 + length + packed.length);
+  whole.set([0, length, length >> 8, ~length, ~length >> 8]);
+  whole.set(dictionary, 5);
+  whole.set(packed, 5 + length);
+  const stream = new Response(whole).body?.pipeThrough(new DecompressionStream("deflate-raw"));
+  return new Uint8Array(await new Response(stream).arrayBuffer(), length);
 }
 
 /** Front ends differ in the kind of view that they deliver. @param {ArrayBufferView} view */

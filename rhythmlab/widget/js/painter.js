@@ -1,13 +1,13 @@
 // Hands pictures to ipycanvas. This is the only JavaScript that touches its private models;
 // engine/canvas.py is the other half.
+import { Sprites } from "./sprites.js";
 
 /** @typedef {import("./reactions.js").Command} Command */
 
 const MAX_PIXELS_WIDE = 2400;
 
 export class Painter {
-  /** @type {Map<string, ImageBitmap>} */
-  images = new Map();
+  sprites = new Sprites();
   #model;
   #manager;
   #scale = 1;
@@ -34,9 +34,7 @@ export class Painter {
     const [drawImage, execute] = [model.drawImage.bind(model), model.executeCommand.bind(model)];
     // ipycanvas takes no source rectangle, so a texture is drawn here: [sheet, source, place].
     model.drawImage = (/** @type {any[]} */ args, /** @type {any} */ buffers) =>
-      typeof args[0] === "number"
-        ? ctx.drawImage(this.images.get(`image:${args[0]}`), ...args.slice(1))
-        : drawImage(args, buffers);
+      typeof args[0] === "number" ? this.sprites.draw(ctx, args) : drawImage(args, buffers);
     // Python draws in its own units, whatever the canvas's size in pixels.
     model.executeCommand = (/** @type {string} */ name, /** @type {any[]} */ args) => {
       if (name !== "setTransform" && name !== "resetTransform") return execute(name, args);
@@ -64,15 +62,9 @@ export class Painter {
     return this.#model.comm_live !== false;
   }
 
-  /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
-  async load(name, bytes) {
-    this.images.set(name, await createImageBitmap(new Blob([bytes])));
-  }
-
   /** Give back the memory of the images and of the canvas. */
   release() {
-    for (const image of this.images.values()) image.close();
-    this.images.clear();
+    this.sprites.release();
     this.canvas.width = this.canvas.height = 1;
   }
 
@@ -103,6 +95,7 @@ export class Painter {
     this.#scale = pixels / width;
     if (this.canvas.width !== pixels) {
       Object.assign(this.canvas, { width: pixels, height: Math.round(height * this.#scale) });
+      this.sprites.forgetSizes();
     }
     this.#model.ctx.reset();
     this.#model.ctx.scale(this.#scale, this.#scale);

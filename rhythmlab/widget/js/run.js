@@ -8,7 +8,8 @@ import { Overlay, Table } from "./reactions.js";
 const COUNT_STEP = 0.5; // Seconds between the numbers of the count-in after a pause.
 const PATIENCE = 0.4; // Seconds without a picture, after which the song pauses.
 const KEYS_IN_FLIGHT = 0.03; // A key event may reach the page this long after its stamp.
-const EARLY_PRESS = 0.15; // A press this near the end of a count-in is meant for a note.
+const EARLY_PRESS = 0.1; // A press this near the end of a count-in counts as made at its end.
+const SLOWEST_START = 8000; // Milliseconds to wait for the first frames.
 
 export class Run {
   /** @type {Shot | null} The frame on screen. */
@@ -70,7 +71,9 @@ export class Run {
     const { clock, pacer } = this.#parts;
     clock.read();
     pacer.refresh(moment);
-    if (this.#phase !== "running" && !this.#getReady(moment)) return { state: "waiting", now: this.#from };
+    if (this.#phase !== "running" && !this.#getReady(moment)) {
+      return { state: moment > this.#born + SLOWEST_START ? "starved" : "waiting", now: this.#from };
+    }
     if (clock.isAudible && !clock.isRunning) return { state: "silenced", now: this.reached };
     const now = clock.at(moment);
     this.#count(now);
@@ -98,7 +101,7 @@ export class Run {
     if (this.#phase !== "running" || down === this.#keysDown.has(key)) return;
     const time = Math.round(this.#parts.clock.at(moment) * 1e6) / 1e6;
     if (time < this.#from - (down ? EARLY_PRESS : 0)) return;
-    this.#stamp(key, down, time, position);
+    this.#stamp(key, down, Math.max(time, this.#from), position); // What lies before is judged.
   }
 
   /** @param {string} key @param {boolean} down @param {number} time @param {number[] | null} position */

@@ -32,8 +32,8 @@ export class Sounds {
   }
 
   /** @param {string} name @param {number} volume */
-  playNow(name, volume) {
-    this.#start(name, volume, 1, 0, 0);
+  playNow(name, volume, rate = 1, offset = 0) {
+    this.#start(name, volume, rate, 0, offset);
   }
 
   /** Play a cue, or the part of it that lies after loop time `from`. @param {Cue} cue @param {number} from */

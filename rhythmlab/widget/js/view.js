@@ -48,7 +48,7 @@ export class View {
 
   /** @param {{state: string, status: string, banner: string, error: string}} text */
   show({ state, status, banner, error }) {
-    this.root.dataset.state = state;
+    if (this.root.dataset.state !== state) this.root.dataset.state = state;
     for (const [node, text] of /** @type {const} */ ([[this.status, status], [this.banner, banner], [this.error, error]])) {
       if (node.textContent !== text) node.textContent = text;
     }
@@ -100,6 +100,8 @@ export class View {
       if (!hadFocus || event.button !== 0) return;
       const box = stage.getBoundingClientRect();
       const { key, position } = host.keyAt((event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height);
+      // A second finger on the same pad is a new press, not a repeat.
+      if ([...this.#pointers.values()].includes(key)) host.key(key, false, event.timeStamp);
       this.#pointers.set(event.pointerId, key);
       host.key(key, true, event.timeStamp, position);
     }, { signal });
