@@ -6,6 +6,8 @@ import random
 import threading
 import time
 
+KERNEL_SOCKET = b"/channels"
+
 
 class Relay:
     def __init__(self, port):
@@ -13,7 +15,7 @@ class Relay:
         """Each direction takes half of `round_trip`, give or take half of `jitter`, in seconds."""
         self.bytes = 0
         self.is_down = False
-        self._port, self._stalled_until, self._writers = port, 0.0, set()
+        self._port, self._stalled_until, self._writers = port, 0.0, {}
         self._random = random.Random(0)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -27,32 +29,40 @@ class Relay:
         self._stalled_until = time.monotonic() + seconds
 
     def drop(self):
-        """Cut every connection, losing what is on its way, and refuse more while `is_down`."""
+        """Cut the kernel's socket, losing what is on its way, and refuse it while `is_down`."""
         self.is_down = True
-        self._loop.call_soon_threadsafe(lambda: [w.transport.abort() for w in list(self._writers)])
+        self._cut(lambda request: KERNEL_SOCKET in request)
 
     def close(self):
         async def shut():
             self._server.close()
-            tasks = asyncio.all_tasks() - {asyncio.current_task()}
-            await asyncio.wait_for(asyncio.gather(*tasks, return_exceptions=True), 10)
+            for task in (tasks := asyncio.all_tasks() - {asyncio.current_task()}):
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
-        self.drop()
+        self._cut(lambda _: True)
         asyncio.run_coroutine_threadsafe(shut(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
 
+    def _cut(self, is_chosen):
+        for writer, request in list(self._writers.items()):
+            if is_chosen(request):
+                self._loop.call_soon_threadsafe(writer.transport.abort)
+
     async def _connect(self, from_browser, to_browser):
-        if self.is_down:
-            to_browser.transport.abort()
-            return
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port)
-        self._writers |= {to_browser, to_server}
-        await asyncio.gather(
-            self._pass(from_browser, to_server), self._pass(from_server, to_browser)
-        )
-        self._writers -= {to_browser, to_server}
+        with contextlib.suppress(OSError, asyncio.CancelledError), contextlib.closing(to_browser):
+            request = await from_browser.readline()
+            if self.is_down and KERNEL_SOCKET in request:
+                return
+            from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port)
+            to_server.write(request)
+            self._writers |= {to_browser: request, to_server: request}
+            await asyncio.gather(
+                self._pass(from_browser, to_server), self._pass(from_server, to_browser)
+            )
+            del self._writers[to_browser], self._writers[to_server]
 
     async def _pass(self, reader, writer):
         queue = asyncio.Queue()

@@ -1,0 +1,32 @@
+// Started in the page before a play. It knows nothing of either widget: it notes the browser's own
+// key times, and after each refresh the marks in the canvas's pixels and the music's position.
+() => {
+  const log = (window.log = { keys: [], refreshes: [], isOver: false });
+  probe.sounds.length = 0;
+  const onKey = (event) => /Space|Arrow/.test(event.code) && log.keys.push(event.timeStamp);
+  window.addEventListener("keydown", onKey, true);
+
+  const painted = new MessageChannel();
+  painted.port1.onmessage = ({ data: moment }) => {
+    const canvas = document.querySelector(".jp-OutputArea canvas");
+    const music = probe.music();
+    if (!canvas || !music) return;
+    const scale = canvas.width / 800;
+    const row = canvas.getContext("2d").getImageData(0, 446 * scale, 24 * scale, 1).data;
+    const [time, move, verdict] = [4, 12, 20].map((x) => {
+      const [red, green, blue] = row.slice(4 * Math.round(x * scale));
+      return (red << 16) | (green << 8) | blue;
+    });
+    const zero = probe.momentOf(0);
+    if (moment < zero + music.offset * 1000) return;
+    log.refreshes.push({
+      moment, zero, seen: performance.now(), take: probe.sounds.indexOf(music),
+      picture: time - 10000, move: move === 0xffffff, verdict: verdict === 0xffffff,
+    });
+  };
+  requestAnimationFrame(function refresh(moment) {
+    if (log.isOver) return window.removeEventListener("keydown", onKey, true);
+    painted.port2.postMessage(moment); // Delivered once this refresh has been painted.
+    requestAnimationFrame(refresh);
+  });
+}

@@ -1,0 +1,214 @@
+"""What happens to a game in a real notebook, on a real link."""
+
+import pytest
+
+from tests.browser.lab import Notebook
+from tests.browser.relay import Relay
+from tests.browser.songs import play_cell, verdicts
+
+HIDE_TAB = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+"""A headless browser has no tabs to switch between, so this does to the page what a switch does."""
+
+OLD_SAFARI = """
+const stamp = AudioContext.prototype.getOutputTimestamp;
+window.AudioContext = class extends AudioContext {
+  getOutputTimestamp() {
+    const { contextTime, performanceTime } = stamp.call(this);
+    return { contextTime: contextTime / this.sampleRate, performanceTime };
+  }
+  get outputLatency() { return undefined; }
+};
+const decode = BaseAudioContext.prototype.decodeAudioData;
+BaseAudioContext.prototype.decodeAudioData = function (bytes) {
+  const isOgg = new TextDecoder().decode(bytes.slice(0, 4)) === "OggS";
+  return isOgg ? Promise.reject(new Error("no Vorbis")) : decode.call(this, bytes);
+};
+"""
+
+
+@pytest.fixture(scope="module")
+def relay(server):
+    relay = Relay(server.port)
+    yield relay
+    relay.close()
+
+
+@pytest.fixture(scope="module")
+def notebook(server, browser, relay):
+    notebook = Notebook(server, browser, url=relay.url)
+    notebook.value(after="import time, rhythmlab as rl")
+    yield notebook
+    notebook.close()
+
+
+@pytest.fixture(autouse=True)
+def a_clean_start(notebook, relay):
+    relay.round_trip, relay.jitter, relay.is_down = 0, 0, False
+    relay.stall(0)
+    notebook.command("notebook:clear-all-cell-outputs")
+
+
+def is_silent(notebook):
+    return notebook.page.evaluate("!probe.music()")
+
+
+def test_a_hidden_tab_or_lost_focus_pauses_and_a_hold_survives_the_count_in(notebook):
+    notebook.run(play_cell([0.3, 3.0], end=[1.5, None]))
+    game = notebook.start()
+    notebook.key_at(0.3, "Space")
+    notebook.page.evaluate(HIDE_TAB, True)
+    notebook.game("paused")
+    assert is_silent(notebook)
+    notebook.page.evaluate(HIDE_TAB, False)
+    notebook.resume()
+    game.locator(".rhythmlab-banner", has_text="2").wait_for()
+    notebook.key("Space")
+    notebook.key_at(1.5, "Space", False)
+    notebook.page.locator(".cm-content").first.click()
+    notebook.resume(0)
+    notebook.play([(3.0, "Space")])
+    assert verdicts(notebook) == ["success"] * 3
+
+
+def test_on_a_slow_link_the_verdict_shows_before_the_kernel_has_the_press(notebook, relay):
+    relay.round_trip, relay.jitter = 0.3, 0.1
+    comet = "class Comet(rl.Note):\n    def draw(self, canvas, now, player): pass\n"
+    notebook.run(comet + play_cell([1.0, 3.0], kind="Comet"))
+    notebook.start()
+    notebook.page.evaluate("""() => {
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      window.written = new Set();
+      CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+        written.add(text);
+        return fillText.call(this, text, ...rest);
+      };
+    }""")
+    notebook.wait_for_song(0.8)
+    relay.stall(1000)
+    notebook.play([(1.0, "Space")])
+    notebook.page.wait_for_function("written.has('SUCCESS')")
+    assert notebook.value("game.scene.referee.judgments") == []
+    assert "Waiting for the kernel" in notebook.game("paused").inner_text()
+    relay.stall(0)
+    notebook.play([(3.0, "Space")])
+    assert verdicts(notebook) == ["success"] * 2
+
+
+def test_a_busy_kernel_pauses_the_song_and_loses_no_press(notebook):
+    notebook.run(play_cell([0.5, 3.0]))
+    notebook.start()
+    notebook.wait_for_song(0.35)
+    notebook.page.evaluate("""() => {
+      const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+      kernel.requestExecute({ code: "time.sleep(3)" });
+    }""")
+    notebook.play([(0.5, "Space")])
+    notebook.game("paused")
+    assert is_silent(notebook)
+    notebook.play([(3.0, "Space")])
+    assert verdicts(notebook) == ["success"] * 2
+
+
+def test_a_dropped_socket_pauses_the_song_and_loses_no_press(notebook, relay):
+    relay.round_trip = 0.3
+    notebook.run(play_cell([0.5, 0.8, 3.0]))
+    notebook.start()
+    notebook.play([(0.5, "Space")])
+    notebook.wait_for_song(0.66)
+    relay.drop()
+    notebook.play([(0.8, "Space")])
+    notebook.game("paused")
+    relay.is_down = False
+    notebook.play([(3.0, "Space")])
+    assert verdicts(notebook) == ["success"] * 3
+
+
+def test_a_reloaded_page_carries_on_and_the_saved_notebook_is_small(notebook, server):
+    notebook.run("game = rl.play(rl.load_chart('first-steps').section(0, 6))\ngame")
+    first, *rest = notebook.value("game.scene.song.chart.time.tolist()")
+    notebook.start()
+    notebook.play([(first, "Space")])
+    notebook.command("docmanager:save")
+    assert (server.root / notebook.name).stat().st_size < 3000
+    notebook.wait_for_song(first + 0.4)
+    notebook.page.reload()
+    notebook.wait_for_kernel()
+    notebook.resume(0)
+    notebook.play([(time, "Space") for time in rest])
+    assert verdicts(notebook) == ["success"] * (1 + len(rest))
+
+
+def test_a_game_scrolled_out_of_sight_pauses_and_has_its_picture_on_return(notebook):
+    notebook.run("print('\\n' * 400)", cell=1)
+    notebook.run(play_cell([1.0]))
+    game = notebook.start()
+    notebook.wait_for_song(-1)
+    scroller = notebook.page.locator(".jp-Notebook .jp-WindowedPanel-outer")
+    scroller.evaluate("(node) => (node.scrollTop = node.scrollHeight)")
+    notebook.game("paused")
+    scroller.evaluate("(node) => (node.scrollTop = 0)")
+    opacity = "(canvas) => canvas.getContext('2d').getImageData(50, 50, 1, 1).data[3]"
+    assert game.locator("canvas").evaluate(opacity) == 255
+    notebook.resume(0)
+    notebook.play([(1.0, "Space")])
+    assert verdicts(notebook) == ["success"]
+
+
+def test_two_games_keep_apart_and_two_views_of_one_game_sound_once(notebook):
+    notebook.run(play_cell([1.0], name="one"))
+    notebook.run(play_cell([0.5], name="two"), cell=1)
+    notebook.run("one", cell=2)
+    notebook.start(0)
+    notebook.wait_for_song(-1)
+    assert notebook.page.evaluate("probe.songs().length") == 1
+    notebook.start(1)
+    notebook.game("paused", 0)
+    notebook.play([(0.5, "Space")])
+    assert verdicts(notebook, "two", index=1) == ["success"]
+    notebook.resume(2)
+    notebook.play([(1.15, "Space")])
+    assert verdicts(notebook, "one", index=0) == ["failure"]
+    pictures = notebook.page.locator(".rhythmlab-game canvas")
+    first, _, third = pictures.evaluate_all("(all) => all.map((canvas) => canvas.toDataURL())")
+    assert first == third
+
+
+def test_a_kernel_restart_is_said_in_the_widget(server, browser):
+    notebook = Notebook(server, browser)
+    notebook.run("import rhythmlab as rl\n" + play_cell([30]))
+    notebook.start()
+    notebook.wait_for_song(-1)
+    notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    assert "Run the cell again" in notebook.game("error").inner_text()
+    assert is_silent(notebook)
+    notebook.close()
+
+
+def test_callbacks_on_a_subshells_thread_play_the_same(server, browser):
+    notebook = Notebook(server, browser)
+    notebook.page.evaluate(
+        "jupyterapp.shell.currentWidget.sessionContext.session.kernel.commsOverSubshells"
+        " = 'perCommTarget'"
+    )
+    notebook.run("import rhythmlab as rl, threading\n" + play_cell([1.0]))
+    spy = "game.screen.on_msg(lambda *_: threads.add(threading.current_thread().name))"
+    notebook.value(after=f"threads = set(); {spy}")
+    notebook.start()
+    notebook.play([(1.0, "Space")])
+    assert verdicts(notebook) == ["success"]
+    assert any("subshell" in name for name in notebook.value("threads"))
+    notebook.close()
+
+
+def test_a_nonsense_audio_clock_and_no_vorbis_as_in_older_safari(server, browser):
+    notebook = Notebook(server, browser, scripts=[OLD_SAFARI])
+    notebook.run("import rhythmlab as rl\n" + play_cell([0.5, 1.0, 1.5]))
+    notebook.start()
+    notebook.play([(time, "Space") for time in (0.5, 1.0, 1.5)])
+    assert verdicts(notebook) == ["success"] * 3
+    errors = notebook.value("game.result.errors_ms.tolist()")
+    assert max(errors) - min(errors) < 15  # The constant part is what calibration takes off.
+    notebook.close()
