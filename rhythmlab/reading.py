@@ -1,5 +1,6 @@
-"""From a user's file to bytes, and from bytes to text."""
+"""From a user's name for a file to its path, its bytes and its text."""
 
+import os
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +12,13 @@ MAX_BYTES = 64 * 2**20
 MAX_LINES = 4_000_000
 MAX_VALUES = 10_000_000
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932", "cp949", "latin_1"]
+
+
+def as_path(name: str | PathLike[str]) -> Path:
+    """The path that a user means, with ~ as their home folder."""
+    if not isinstance(name, str | PathLike) or not str(name).strip():
+        raise RhythmLabError(f"{name!r:.60} is not a path. Give the name of a file or folder.")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for "~song.csv")
 
 
 def read_bytes(path: str | PathLike[str], limit: int = MAX_BYTES) -> bytes:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rhythmlab.analysis.stats.contrast import beyond_noise
 from rhythmlab.analysis.stats.offset import FEWEST
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.judging.summary import played_notes
 
 if TYPE_CHECKING:
@@ -21,16 +22,6 @@ class Finding(NamedTuple):
     size_ms: float
     fact: str
     cure: str
-
-
-def clock(seconds: float) -> str:
-    """A time in a song.
-
-    >>> clock(83.2)
-    '1:23'
-    """
-    minutes, rest = divmod(max(round(seconds), 0), 60)
-    return f"{minutes}:{rest:02d}"
 
 
 def findings(play: "Analysis") -> list[Finding]:
@@ -111,4 +102,4 @@ def _practice(play: "Analysis") -> str:
         ready = "With that offset no bar loses" if play.centred is not play else "No bar lost"
         return f"{ready} a point, so try a harder chart or a faster rate."
     bar = bars[0]
-    return f"Practise bar {bar['bar']}, at {clock(bar['start_s'])}, slowly: it cost you most."
+    return f"Practise bar {bar['bar']}, at {clock_text(bar['start_s'])}, slowly: it cost you most."

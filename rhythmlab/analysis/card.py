@@ -7,11 +7,11 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from numpy.typing import NDArray
 
-from rhythmlab.analysis.advice import clock
 from rhythmlab.analysis.fonts import PAGE_FONTS, font_style
 from rhythmlab.analysis.labels import COLOURS, describe, name_of
 from rhythmlab.analysis.play import Analysis, Play, analyse
 from rhythmlab.analysis.timekeeping import keep_time
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.judging import Result
 from rhythmlab.judging.uncertainty import Floats
 
@@ -30,7 +30,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"show": _show, "clock": clock}
+    environment.filters |= {"show": _show, "clock": clock_text}
     environment.globals |= {"colours": COLOURS, "fonts": PAGE_FONTS}
     return environment
 
@@ -53,7 +53,7 @@ def result_card(play: Play, advice_from: Analysis | None = None) -> str:
         subtitle=describe(result),
         result=result,
         what_if=real is not analysis,
-        recorded=_recorded(result),
+        recorded=result.disputed_counts,
         figures=_figures(analysis),
         histogram=sketch(*result.histogram(), result),
         advice=real.advice,
@@ -95,14 +95,6 @@ def sketch(
     grades = result.rules.grades if result else ()
     windows = [(grade, across(-grade.early_ms), across(grade.late_ms)) for grade in grades]
     return {"outline": f"M0 100{steps}V100Z", "windows": windows, "low": low, "high": high}
-
-
-def _recorded(result: Result) -> dict[str, int] | None:
-    """The other game's own counts, if they should match ours and do not."""
-    replay = result.replay
-    as_played = (result.rules, result.offset_ms) == (replay.rules, replay.offset_ms)
-    recorded = replay.recorded_counts
-    return dict(recorded) if as_played and recorded and recorded != result.counts else None
 
 
 def _figures(analysis: Analysis) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Reports as files: HTML to read, CSV for a spreadsheet, JSON for a program."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import orjson
 from rhythmlab.analysis.history import (
     COLUMNS,
     HIT_COLUMNS,
+    MOST_IN_FULL,
     REPORT_FORMAT,
     Loaded,
     Sources,
@@ -19,6 +21,7 @@ from rhythmlab.analysis.history import (
 )
 from rhythmlab.chart.spreadsheet import write_table
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import as_path
 from rhythmlab.saving import write_atomically
 
 FORMATS = ("html", "csv", "json")
@@ -28,9 +31,9 @@ VERSION = 1
 def save_report(plays: Sources, path: str | PathLike[str], *, full: bool = False) -> Path:
     """Write a report on a play, a list of plays or a folder, in the format of `path`'s suffix.
 
-    With `full`, HTML has every answer for each of many plays, and CSV a row per judgment.
+    With `full`, HTML and JSON have every answer for each of many plays, and CSV a row per judgment.
     """
-    file = Path(path).expanduser()
+    file = as_path(path)
     refuse_to_replace_a_play(file)
     write_atomically(file, render(load_plays(plays), format_of(file), full=full))
     return file
@@ -59,7 +62,7 @@ def render(
 
         return html_report(plays, skipped, full).encode(errors="replace")
     if form == "json":
-        return _json(plays, skipped)
+        return _json(plays, skipped, full)
     if full:
         tables = (hit_columns(play, number).values() for number, play in enumerate(plays))
         rows = (row for table in tables for row in zip(*(c.tolist() for c in table), strict=True))
@@ -67,16 +70,22 @@ def render(
     return write_table(COLUMNS, (play_row(play).values() for play in plays))
 
 
-def _json(plays: Iterable[Loaded], skipped: Sequence[object]) -> bytes:
+def _json(plays: Iterable[Loaded], skipped: Sequence[object], full: bool) -> bytes:
     from rhythmlab.analysis.play import Analysis
 
+    plays = iter(plays)
+    first = list(islice(plays, MOST_IN_FULL + 1))
+    full = full or len(first) <= MOST_IN_FULL
     answers = [
-        play_row(play) | dict(play.result.summary()) | Analysis(play.result).as_dict()
-        for play in plays
+        play_row(play)
+        | dict(play.result.summary())
+        | (Analysis(play.result).as_dict() if full else {})
+        for play in chain(first, plays)
     ]
     document = {
         "format": REPORT_FORMAT,
         "version": VERSION,
+        "full": full,
         "plays": answers,
         "skipped": list(map(str, skipped)),
     }

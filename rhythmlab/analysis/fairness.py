@@ -12,12 +12,14 @@ from rhythmlab.analysis.stats.contrast import beyond_noise
 from rhythmlab.analysis.stats.level import FEWEST, bias_and_spread
 from rhythmlab.analysis.stats.serial import autocorrelation
 from rhythmlab.chart import Chart
+from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Bot, Rules, judge, simulate
 
 
 def density(chart: Chart) -> pd.DataFrame:
     """Notes a second along a chart, each figure over two seconds: time, notes_per_s."""
+    require_chart(chart)
     time = np.linspace(0, chart.duration + 1, min(int(2 * chart.duration) + 3, 5000))
     return pd.DataFrame({"time": time, "notes_per_s": notes_per_second(chart, time)})
 

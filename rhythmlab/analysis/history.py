@@ -22,6 +22,8 @@ from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import home
 from rhythmlab.judging import Judgment, Replay, Result, load_replay
+from rhythmlab.judging.files.own import OtherJson
+from rhythmlab.reading import as_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +33,8 @@ Sources = Source | Iterable[Source] | None
 """A folder, a file, a play, or a list of these. None is the folder of your own plays."""
 
 REPORT_FORMAT = "rhythmlab analysis"
+MOST_IN_FULL = 3
+"""A report on more plays than this has only their figures, unless `full` is asked for."""
 TIMING = ("mean_ms", "low_ms", "high_ms", "median_ms", "sd_ms", "unstable_rate")
 COLUMNS = (
     *("played_at", "player", "title", "difficulty", "rules", "rate", "offset_ms", "section"),
@@ -55,12 +59,16 @@ def plays_folder() -> Path:
 
 def save_play(replay: Replay) -> Path:
     """Save a play, whole or not at all, under a name that no other play has."""
-    now = datetime.now().astimezone()
     if replay.played_at is None:
+        now = datetime.now().astimezone()
         replay = replace(replay, played_at=now.isoformat(timespec="milliseconds"))
-    title = "-".join(re.findall(r"\w+", replay.chart.title.lower()))[:40] or "play"
-    name = f"{now:%Y-%m-%d_%H-%M-%S}_{title}_{uuid.uuid4().hex[:12]}.json"
-    return replay.save(plays_folder() / name)
+    return replay.save(plays_folder() / f"{unique_name(replay.chart.title)}.json")
+
+
+def unique_name(title: str) -> str:
+    """A file's name, less the suffix, that sorts by time and that any system can store."""
+    words = "-".join(re.findall(r"\w+", title.lower()))[:40] or "play"
+    return f"{datetime.now():%Y-%m-%d_%H-%M-%S}_{words}_{uuid.uuid4().hex[:12]}"
 
 
 def history(folder: Sources = None) -> "pd.DataFrame":
@@ -130,7 +138,7 @@ def load_plays(
     on_error: Callable[[RhythmLabError], None] = _warn,
 ) -> Iterator[Loaded]:
     """Each play judged as it was played, one at a time. `chart` is for .osr files."""
-    for source, owner in with_progress(list(_expand(sources)), "plays"):
+    for source, owner, is_named in with_progress(list(_expand(sources)), "plays"):
         if not isinstance(source, Path):
             result = as_result(source)
             yield Loaded(result, result.replay.player or "", "")
@@ -138,7 +146,8 @@ def load_plays(
         try:
             result = as_result(load_replay(source, chart if _is(source, ".osr") else None))
         except RhythmLabError as error:
-            if not is_report(source):
+            is_stray = isinstance(error, OtherJson) and not is_named
+            if not (is_stray or is_report(source)):
                 on_error(error)
         else:
             owner = "you" if source.absolute().parent == plays_folder() else owner
@@ -158,21 +167,29 @@ def _is(path: Path, *suffixes: str) -> bool:
     return path.suffix.lower() in suffixes
 
 
-def _expand(sources: Sources) -> Iterator[tuple[Path | Replay | Result, str]]:
-    """Each play or file, with the subfolder that a class's file lies in."""
+def _expand(sources: Sources) -> Iterator[tuple[Path | Replay | Result, str, bool]]:
+    """Each play or file, whose folder it lies in, and whether the user named it."""
     if sources is None:
         sources = [plays_folder()] if plays_folder().is_dir() else []
     many = isinstance(sources, Iterable) and not isinstance(sources, str)
     for source in sources if many else [sources]:  # type: ignore[union-attr]
         if not isinstance(source, str | PathLike):
-            yield source, ""  # type: ignore[misc]
-        elif (place := Path(source).expanduser()).is_dir():
-            for file in sorted(place.rglob("*")):
-                parts = file.relative_to(place).parts
-                # Jupyter keeps copies in .ipynb_checkpoints, and macOS adds files named ._x.
-                if _is(file, ".json", ".osr") and not any(part[0] == "." for part in parts):
-                    yield file, parts[0] if len(parts) > 1 else ""
+            yield source, "", True  # type: ignore[misc]
+        elif (place := as_path(source)).is_dir():
+            yield from ((file, owner, False) for file, owner in _search(place))
         elif place.exists() or many:
-            yield place, ""
+            yield place, "", True
         else:
             raise RhythmLabError("there is no such file or folder. Check its name.", source)
+
+
+def _search(folder: Path) -> Iterator[tuple[Path, str]]:
+    """The files that may be plays, each with the subfolder that a class's file lies in."""
+    for file in sorted(folder.rglob("*")):
+        parts = file.relative_to(folder).parts
+        # Jupyter keeps copies in .ipynb_checkpoints, and macOS adds files named ._x.
+        is_hidden = any(part[0] == "." for part in parts)
+        is_settings = re.fullmatch(r"settings(-damaged-\w+)?", file.stem)
+        if _is(file, ".json", ".osr") and not (is_hidden or is_settings):
+            owner = parts[0] if len(parts) > 1 else ""
+            yield file, folder.resolve().name if owner == "plays" else owner

@@ -15,7 +15,7 @@ from rhythmlab.analysis.card import groups_table, result_card, sketch, templates
 from rhythmlab.analysis.classroom import by_player, class_means, pooled_errors, who
 from rhythmlab.analysis.fairness import bot_scores, fit_bot
 from rhythmlab.analysis.fonts import font_style
-from rhythmlab.analysis.history import Loaded, play_row, play_table
+from rhythmlab.analysis.history import MOST_IN_FULL, Loaded, play_row, play_table
 from rhythmlab.analysis.improving import ALIKE, compare, improvement
 from rhythmlab.analysis.labels import name_of
 from rhythmlab.analysis.play import Analysis
@@ -26,8 +26,6 @@ from rhythmlab.analysis.rejudging import sweep
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.summary import timed_hits
 
-MOST_IN_FULL = 3
-"""With more plays than this, the report is about the group, unless `full` is asked for."""
 BOT_NOTES = 40_000
 """How many simulated notes a report spends on its bots."""
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from rhythmlab.chart.spreadsheet import write_table
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.uncertainty import Floats
+from rhythmlab.reading import as_path
 from rhythmlab.saving import write_atomically
 
 if TYPE_CHECKING:
@@ -32,9 +33,9 @@ class Taps:
         self, onsets: ArrayLike, taps: ArrayLike, offset_ms: float = 0.0, title: str = "Taps"
     ) -> None:
         self.onsets, self.taps = np.unique(_times(onsets, "onsets")), _times(taps, "taps")
+        if not (isinstance(offset_ms, int | float | np.number) and np.isfinite(offset_ms)):
+            raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms!r:.40}.")
         self.offset_ms, self.title = float(offset_ms), title
-        if not np.isfinite(self.offset_ms):
-            raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms}.")
 
     @property
     def asynchronies_ms(self) -> Floats:
@@ -85,7 +86,7 @@ class Taps:
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write `to_csv` to a file, whole or not at all."""
-        file = Path(path).expanduser()
+        file = as_path(path)
         write_atomically(file, self.to_csv())
         return file
 

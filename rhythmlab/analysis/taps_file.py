@@ -12,7 +12,7 @@ from rhythmlab.analysis.taps import Taps
 from rhythmlab.chart.spreadsheet import Table, read_table
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.uncertainty import Floats
-from rhythmlab.reading import read_bytes
+from rhythmlab.reading import as_path, read_bytes
 
 Unit = Literal["s", "ms"]
 
@@ -72,7 +72,7 @@ def load_trials(
     """Every trial of a file, keyed by the text in its columns `by` (default: those of `TRIAL`)."""
     if unit not in (None, "s", "ms"):
         raise RhythmLabError(f'The unit is "s" or "ms", not {unit!r}.')
-    path = Path(path).expanduser()
+    path = as_path(path)
     own = {role: name.strip().lower() for role, name in (("onset", onset), ("tap", tap)) if name}
     table = _read(path, list(own.values()))
     by = [by] if isinstance(by, str) else by

@@ -8,7 +8,7 @@ from pathlib import Path
 from rhythmlab.chart.formats import osu_writer, own_writer
 from rhythmlab.chart.model import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.reading import read_bytes
+from rhythmlab.reading import as_path, read_bytes
 from rhythmlab.saving import write_atomically
 
 Writer = Callable[[Chart, str], tuple[dict[str, bytes], list[str]]]
@@ -19,7 +19,7 @@ WRITERS: dict[str, Writer] = {".csv": own_writer.write, ".osu": osu_writer.write
 
 def save_chart(chart: Chart, path: str | PathLike[str]) -> list[str]:
     """Write `chart` in the format that `path` ends in. Gives what that format cannot hold."""
-    target = Path(path).expanduser()
+    target = as_path(path)
     if target.suffix.lower() not in WRITERS:
         raise RhythmLabError(f"cannot be written. End the name in {' or '.join(WRITERS)}.", path)
     music = {} if chart.music is None else _music_file(chart.music.name, chart.music.read(), target)

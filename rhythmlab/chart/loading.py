@@ -18,7 +18,7 @@ from rhythmlab.chart.places import Archive, Disk, Place
 from rhythmlab.chart.source import MAX_NOTES, ChartFile
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
-from rhythmlab.reading import MAX_BYTES, check_size
+from rhythmlab.reading import MAX_BYTES, as_path, check_size
 
 ARCHIVES = (".zip", ".osz", ".qp", ".smzip")
 OnError = Callable[[RhythmLabError], object]
@@ -91,7 +91,7 @@ def locate(source: str | PathLike[str]) -> Path:
     """The existing file or folder that a path or a bundled name means."""
     if not isinstance(source, str | PathLike) or not str(source).strip():
         raise RhythmLabError(f"{source!r:.40} is not a chart. Give a song's name or a path.")
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's own raises for "~song.csv")
+    path = as_path(source)
     if os.path.isfile(path):  # noqa: PTH113 (Path's own raises for a name that is too long)
         return path.with_suffix(".csv") if path.suffix.lower() == ".toml" else path
     songs = bundled_songs()

@@ -173,7 +173,7 @@ class Chart:
 
     def section(self, start: float, end: float) -> Self:
         """Only the notes that begin from `start` until before `end` seconds, times unchanged."""
-        if not start < end:
+        if start is None or end is None or not start < end:
             raise RhythmLabError(f"a section must end after it starts, not {start} to {end} s.")
         rows = np.flatnonzero((self.time >= start) & (self.time < end))
         mines = tuple(mine for mine in self.mines if start <= mine[0] < end)
@@ -214,6 +214,12 @@ _HOLD_CURE = "Make it end after it starts."
 _BAD_INTERVAL = "the interval {:g} is impossible. Write beats above 0, such as 4."
 _BAD_LANE = "there is no lane {}. Write 0 to %d, or give the chart more lanes."
 _TYPES = {"title": str, "artist": str, "name": str, "music_data": MusicData}
+
+
+def require_chart(chart: object) -> None:
+    """Refuse anything but a Chart, such as the name of one."""
+    if not isinstance(chart, Chart):
+        raise RhythmLabError(f"{chart!r:.60} is not a Chart. Open it with load_chart first.")
 
 
 def _check_details(details: Mapping[str, Any]) -> None:

@@ -15,8 +15,19 @@ SLOWEST_BPM, FASTEST_BPM = 1e-6, 1e12
 """Wide, because charts use a moment of extreme tempo to freeze or jump the screen."""
 
 
+def clock_text(seconds: float) -> str:
+    """A time in a song, as minutes and seconds. Before the song it is 0:00.
+
+    >>> clock_text(83.2), clock_text(-1)
+    ('1:23', '0:00')
+    """
+    return "{}:{:02}".format(*divmod(max(round(seconds), 0), 60))
+
+
 def checked_tempo(bpm: float) -> float:
     """`bpm` itself, if music can have that tempo."""
+    if not isinstance(bpm, float | int | np.number):
+        raise RhythmLabError(f"the tempo {bpm!r:.40} is not a number. Write a BPM such as 120.")
     if not SLOWEST_BPM <= bpm <= FASTEST_BPM:
         raise RhythmLabError(f"the tempo {bpm:g} is impossible. Write a BPM such as 120.")
     return bpm

@@ -52,6 +52,11 @@ class ChartFile:
         """An error to raise, which names this file."""
         return RhythmLabError(message, self.path, None if line is None else int(line))
 
+    def cut_short(self) -> RhythmLabError:
+        """An error to raise if the last line has no line break, and looks unfinished."""
+        cure = "Get a new copy or, if the line is whole, end it with a line break."
+        return self.error(f"is cut short in this line. {cure}", self.text.count("\n") + 1)
+
     def fault(self, message: str, line: int | None = None) -> None:
         """Record a mistake that the chart's own game passes over, as we do."""
         if len(self.faults) < 1000:

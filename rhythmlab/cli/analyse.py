@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--full",
         action="store_true",
-        help="HTML: every answer for each of many plays. CSV: a row per judgment",
+        help="HTML, JSON: every answer for each of many plays. CSV: a row per judgment",
     )
 
 

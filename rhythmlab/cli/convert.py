@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rhythmlab.chart.loading import load_charts, pick_chart
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import as_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """Convert one chart."""
-    target, which = arguments.target.expanduser(), arguments.chart
+    target, which = as_path(arguments.target), arguments.chart
     is_ours = target.suffix.lower() == ".csv"
     for path in [target, target.with_suffix(".toml")] if is_ours else [target]:
         if path.exists() and not arguments.force:

@@ -1,5 +1,6 @@
 """Textures by name, each loaded once."""
 
+from collections.abc import Iterator
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,7 @@ from rhythmlab.engine.sidecar import read_frame_size
 from rhythmlab.engine.texture import Texture
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
+from rhythmlab.reading import as_path
 
 
 class Assets:
@@ -28,9 +30,9 @@ class Assets:
 
     def add_folder(self, folder: str | PathLike[str], density: int = 1) -> None:
         """Name each PNG in `folder` by its file name, less the ending."""
-        if not Path(folder).is_dir():
+        if not as_path(folder).is_dir():
             raise RhythmLabError("there is no such folder of images. Check the path.", file=folder)
-        for path in Path(folder).iterdir():
+        for path in as_path(folder).iterdir():
             if path.suffix.lower() == ".png" and not path.name.startswith("."):
                 self._files[path.stem] = path, density
                 self._loaded.pop(path.stem, None)
@@ -40,6 +42,9 @@ class Assets:
         """Every name, in alphabetical order."""
         return sorted(self._files)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
     def __getitem__(self, name: str) -> AnimationTexture:
         """The sheet, cut as its sidecar file says. With no sidecar it is a single frame."""
         if name not in self._loaded:
@@ -48,7 +53,7 @@ class Assets:
 
     def _load(self, name: str) -> AnimationTexture:
         if name not in self._files:
-            near = get_close_matches(name, self._files) or self.names
+            near = get_close_matches(str(name), self._files) or self.names
             raise RhythmLabError(f"There is no texture called {name!r}. Try {', '.join(near)}.")
         path, density = self._files[name]
         texture = Texture.load(path, density)

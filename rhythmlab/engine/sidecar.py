@@ -1,17 +1,16 @@
 """The small file beside a sprite sheet that gives the size of its frames."""
 
+import csv
 import json
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import decode, read_bytes
 
-MAX_BYTES = 1_000_000
-_COMMA_CELL = r"""[^\s"',|]+"""
-_SEMICOLON_CELL = r"""[^\s"';]+"""  # There, a comma is a decimal mark.
+MAX_BYTES = 2**20
+_WORD = re.compile(r"(?<![\d.,])[^\W\d]|[^\W\deE]")  # A letter, but not the e of 1e1.
 
 
 class Sidecar(NamedTuple):
@@ -29,9 +28,7 @@ def read_frame_size(image: Path) -> Sidecar | None:
     }
     for ending, read in ((".json", _from_json), (".csv", _from_csv)):
         if file := beside.get(ending):
-            if file.stat().st_size > MAX_BYTES:
-                raise RhythmLabError("is over 1 MB. It should hold only a frame size.", file)
-            return read(str(from_bytes(file.read_bytes()).best() or ""), file)
+            return read(decode(read_bytes(file, MAX_BYTES), file), file)
     return None
 
 
@@ -50,17 +47,32 @@ def _from_json(text: str, file: Path) -> Sidecar:
 
 def _from_csv(text: str, file: Path) -> Sidecar:
     cure = "Write the width and height in whole pixels, as in 10,20."
-    swapped = False
-    for line, row in enumerate(text.splitlines(), start=1):
-        if re.search(r"[^\W\d]", row):  # A title, or a header, which may put the height first.
-            swapped = bool(re.search("height.*width", row.lower()))
-        elif cells := re.findall(_SEMICOLON_CELL if ";" in row else _COMMA_CELL, row):
+    columns: list[int] = []
+    for line, row in enumerate(text.split("\n"), start=1):
+        cells = _cells(row)
+        if header := _size_columns(cells):
+            columns = header
+        elif any(cells) and (columns or not _WORD.search(row)):  # Otherwise it is a title.
             try:
-                width, height = (_pixels(cell.replace(",", ".")) for cell in cells)
-            except ValueError:
-                raise RhythmLabError(f"{row!r} is not a frame size. {cure}", file, line) from None
-            return Sidecar((height, width) if swapped else (width, height), file, line)
+                chosen = [cells[i] for i in columns] or filter(None, cells)
+                width, height = (_pixels(cell.replace(",", ".")) for cell in chosen)
+            except (ValueError, IndexError):
+                problem = f"{row[:40]!r} is not a frame size. {cure}"
+                raise RhythmLabError(problem, file, line) from None
+            return Sidecar((width, height), file, line)
     raise RhythmLabError(f"gives no frame size. {cure}", file, 1)
+
+
+def _cells(row: str) -> list[str]:
+    separator = next((mark for mark in ";\t|," if mark in row), " ")
+    cells = next(csv.reader([row[:10_000]], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip().strip("'").lower() for cell in cells]
+
+
+def _size_columns(cells: list[str]) -> list[int]:
+    """Where a header has the width and the height. Empty if this row is no header."""
+    found = [[i for i, cell in enumerate(cells) if word in cell] for word in ("width", "height")]
+    return [places[0] for places in found] if all(found) and found[0] != found[1] else []
 
 
 def _pixels(value: object) -> int:

@@ -8,6 +8,7 @@ NIGHT, DEEP, VIOLET, GLOW = "#14122b", "#221c47", "#4a3585", "#ff7ab8"
 PAPER, MIST = "#f4f1ff", "#b3abdd"
 SKY, AMBER, PINK, MINT = "#56c8ff", "#ffb340", "#ff5d8f", "#6ff2c0"
 GOLD, LILAC = "#ffe08a", "#b79cff"
+BEAT_LINE = f"{MIST}38"
 _GOOD_GRADES = (MINT, SKY, LILAC, GOLD, MIST)
 _UNTIMED = {"miss": PINK, "mine": PINK, "dropped": AMBER, "kept": MINT, "empty": MIST}
 

@@ -7,6 +7,7 @@ from rhythmlab.engine import Box, Button, Frame, Scene
 from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.game.look import GLOW, NIGHT, PAPER, VIOLET, draw_panel, write
 
+ENTER = ("Enter", "NumpadEnter")
 _BUTTON_WIDTH, _BUTTON_HEIGHT, _GAP = 170, 38, 14
 
 

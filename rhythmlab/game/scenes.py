@@ -10,6 +10,7 @@ from functools import partial
 from numbers import Real
 
 from rhythmlab.audio import effect
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.engine import Box, Button, Frame, Scene, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.engine.speaker import Audible
@@ -18,15 +19,14 @@ from rhythmlab.game.backdrop import draw_city
 from rhythmlab.game.hud import error_bar
 from rhythmlab.game.in_game import InGame
 from rhythmlab.game.look import GOLD, MIST, PAPER, SPRITES, draw_centred, draw_panel, write
-from rhythmlab.game.menu import Choice, Menu
+from rhythmlab.game.menu import ENTER, Choice, Menu
 from rhythmlab.game.painting import cross, mine
 from rhythmlab.game.rests import Rests
 from rhythmlab.game.scoreboard import draw_lap, draw_scoreboard
 from rhythmlab.game.settings import Settings
-from rhythmlab.game.song import Song, clock_text, stage_for
+from rhythmlab.game.song import Song, stage_for
 from rhythmlab.judging import Result
 
-ENTER = ("Enter", "NumpadEnter")
 QUICK_RETRY = "Backquote"
 """It works in mid-song too, so it is far from the keys that a stray finger could hit."""
 VEIL = "rgba(20, 18, 43, 0.78)"

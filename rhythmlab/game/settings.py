@@ -11,7 +11,7 @@ from typing import Any
 
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import home
-from rhythmlab.reading import read_bytes
+from rhythmlab.reading import decode, read_bytes
 from rhythmlab.saving import write_atomically
 
 Keys = tuple[tuple[str, ...], ...]
@@ -132,7 +132,7 @@ def _read(path: Path) -> Settings:
 
 def _document(path: Path) -> dict[str, Any]:
     try:
-        document = json.loads(read_bytes(path, _MAX_BYTES)) if path.exists() else {}
+        document = json.loads(decode(read_bytes(path, _MAX_BYTES))) if path.exists() else {}
     except (ValueError, RecursionError, OSError) as error:
         raise RhythmLabError(f"is damaged ({error}).") from None
     if not isinstance(document, dict):

@@ -9,6 +9,8 @@ import numpy as np
 
 from rhythmlab.audio import Sound, backing_track, mix, tone_track
 from rhythmlab.chart import Chart
+from rhythmlab.chart.model import require_chart
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.scroll import beat_times
 from rhythmlab.game.settings import Settings
@@ -46,8 +48,7 @@ class Song:
     """Watch this play, under its own rules, rate, section and offset."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.chart, Chart):
-            raise RhythmLabError(f"{self.chart!r:.60} is not a Chart. Open it with load_chart.")
+        require_chart(self.chart)
         if not isinstance(self.rate, Real):
             raise RhythmLabError(f"A rate is a number such as 0.75, not {self.rate!r:.40}.")
         check_timing(0, self.rate)
@@ -186,15 +187,6 @@ def stage_for(song: Song, settings: Settings | None = None) -> Stage:
             f"chart has {song.chart.lanes}. Add keys, or set most_lanes so that it is folded."
         )
     return stage
-
-
-def clock_text(seconds: float) -> str:
-    """Minutes and seconds.
-
-    >>> clock_text(61.2)
-    '1:01'
-    """
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
 def _checked_section(section: tuple[float, float], chart: Chart) -> tuple[float, float]:

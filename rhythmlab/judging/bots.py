@@ -1,22 +1,23 @@
 """Simulated players, whose faults are known, to test the judge and the statistics against."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rhythmlab.chart import Chart
+from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rule_sets import resolve
 from rhythmlab.judging.rules import Rules
 from rhythmlab.judging.targets import check_timing
-
-Floats = NDArray[np.float64]
+from rhythmlab.judging.uncertainty import Floats
 
 TAP_S = 0.04
 """How long a key stays down for a tap."""
@@ -24,6 +25,15 @@ LIFT_S = 0.001
 """A key comes up at least this long before it goes down again."""
 ROLL_S = 0.1
 """The time between the taps that keep a roll alive."""
+_NEEDS: dict[str, tuple[Callable[[float], bool], str]] = {
+    "bias_ms": (math.isfinite, "a number"),
+    "sd_ms": (lambda ms: 0 <= ms < math.inf, "a number, 0 or more"),
+    "lag1": (lambda r: -1 < r < 1, "above -1 and below 1"),
+    "drift_ms_per_min": (math.isfinite, "a number"),
+    "miss_rate": (lambda share: 0 <= share <= 1, "a share from 0 to 1"),
+    "frame_rate": (lambda rate: 0 < rate < math.inf, "above 0"),
+    "stray_rate": (lambda per_note: 0 <= per_note <= 100, "from 0 to 100"),
+}
 
 
 @dataclass(frozen=True)
@@ -47,18 +57,12 @@ class Bot:
     """Extra presses at random times, per note of the chart."""
 
     def __post_init__(self) -> None:
-        needs = {
-            "bias_ms": (math.isfinite(self.bias_ms), "a number"),
-            "sd_ms": (0 <= self.sd_ms < math.inf, "0 or more"),
-            "lag1": (-1 < self.lag1 < 1, "above -1 and below 1"),
-            "drift_ms_per_min": (math.isfinite(self.drift_ms_per_min), "a number"),
-            "miss_rate": (0 <= self.miss_rate <= 1, "a share from 0 to 1"),
-            "frame_rate": (self.frame_rate is None or 0 < self.frame_rate < math.inf, "above 0"),
-            "stray_rate": (0 <= self.stray_rate <= 100, "from 0 to 100"),
-        }
-        for name, (met, need) in needs.items():
-            if not met:
-                raise RhythmLabError(f"A bot's {name} must be {need}, not {getattr(self, name)}.")
+        for name, (is_met, need) in _NEEDS.items():
+            value = getattr(self, name)
+            if name == "frame_rate" and value is None:
+                continue
+            if not (isinstance(value, Real) and is_met(float(value))):
+                raise RhythmLabError(f"A bot's {name} must be {need}, not {value!r:.40}.")
 
 
 def simulate(
@@ -73,9 +77,12 @@ def simulate(
     >>> simulate(Chart.from_notes([1.0, 2.0]), Bot(bias_ms=-20, sd_ms=0)).time.tolist()
     [0.98, 1.98]
     """
-    if not isinstance(chart, Chart):
-        raise RhythmLabError(f"{chart!r} is not a Chart. Open it with load_chart first.")
-    random, rules, rate = np.random.default_rng(seed), resolve(rules, chart), details.get("rate", 1)
+    require_chart(chart)
+    try:
+        random = np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise RhythmLabError(f"A seed is a whole number, 0 or more, not {seed!r:.40}.") from None
+    rules, rate = resolve(rules, chart), details.get("rate", 1)
     check_timing(0, rate)
     bias_ms = _bias_ms(chart, bot, rate)
     time = chart.time + (bias_ms + _noise_ms(bot, len(chart), random)) * rate / 1000

@@ -1,7 +1,6 @@
 """A play as data: a chart, and the raw stamps of every press and release."""
 
 import math
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
@@ -13,10 +12,12 @@ from numpy.typing import NDArray
 
 from rhythmlab.chart import Chart
 from rhythmlab.chart.formats import READERS
+from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.rule_sets import resolve
 from rhythmlab.judging.rules import Rules
 from rhythmlab.judging.targets import LONGEST_S, check_timing
+from rhythmlab.reading import as_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,8 +66,7 @@ class Replay:
         >>> Replay.from_presses(Chart.from_notes([2.0]), [(3.25, 1, 3.75), (2.0, 0)]).inputs()
         [(2.0, 0, True), (3.25, 1, True), (3.75, 1, False)]
         """
-        if not isinstance(chart, Chart):
-            raise RhythmLabError(f"{chart!r} is not a Chart. Open it with load_chart first.")
+        require_chart(chart)
         time, lane, release = _columns(presses)
         faults = {
             "its time is not a number of seconds": ~(np.abs(time) <= LONGEST_S),
@@ -126,7 +126,7 @@ class Replay:
         """Write versioned JSON with the chart inside, but not its audio. Returns the path."""
         from rhythmlab.judging.files import own
 
-        file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for "~play.json")
+        file = as_path(path)
         if file.suffix.lower() in (".osr", *READERS):
             raise RhythmLabError("is not a name for our replays. End it in .json.", path)
         own.write(self, file)

@@ -56,6 +56,14 @@ class Result:
         """The chart's row behind each of `errors_ms`."""
         return self._of_presses("note")
 
+    @property
+    def disputed_counts(self) -> Mapping[str, int] | None:
+        """The counts that another game recorded, if they should match ours and do not."""
+        replay = self.replay
+        as_played = (self.rules, self.offset_ms) == (replay.rules, replay.offset_ms)
+        differs = as_played and replay.recorded_counts != self.counts
+        return replay.recorded_counts if differs else None
+
     def histogram(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """The edges in ms and the counts of `errors_ms`, in round bins with one centred on 0."""
         errors = self.errors_ms
@@ -81,10 +89,8 @@ class Result:
 
     def __repr__(self) -> str:
         text = f"{self.replay.chart.title!r} under {self.rules.name}: {self.accuracy:.2%}"
-        recorded = self.replay.recorded_counts
-        as_played = (self.rules, self.offset_ms) == (self.replay.rules, self.replay.offset_ms)
-        differs = as_played and recorded is not None and recorded != self.counts
-        beside = f"; the game itself recorded {recorded}" if differs else ""
+        recorded = self.disputed_counts
+        beside = f"; the game itself recorded {recorded}" if recorded else ""
         return f"<Result of {text}, {self.counts}{beside}>"
 
     @cached_property

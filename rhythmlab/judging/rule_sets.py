@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rhythmlab.chart import Chart
+from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import games
 from rhythmlab.judging.rules import Grade, Rules
@@ -83,6 +84,7 @@ def rules_named(name: str, chart: Chart | None = None) -> Rules:
 
 def rules_for(chart: Chart) -> Rules:
     """The rules of the game that a chart was made for. Any other chart gets the runner's."""
+    require_chart(chart)
     made_for = str(chart.meta.get("format"))
     if chart.stage == "drum" and made_for in ("osu", "tja"):
         return rules_named("osu!taiko", chart)

@@ -6,11 +6,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from rhythmlab.analysis.advice import clock
 from rhythmlab.analysis.breakdown import BY
 from rhythmlab.analysis.card import groups_table, result_card
 from rhythmlab.analysis.play import Play, analyse
 from rhythmlab.analysis.rejudging import what_if
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import RULE_NAMES
 from rhythmlab.widget.panels.panel import close_all
@@ -52,6 +52,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         """Close every part, and a practice game with them."""
         parts = self.children
         super().close()
+        self.layout.close()
         for part in parts:
             close_all(part)
 
@@ -151,7 +152,9 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
                 description=f"Practise bar {bar['bar']}", icon="play", layout={"width": "170px"}
             )
             button.on_click(partial(self._start_practice, (bar["start_s"], bar["end_s"])))
-            about = f"at {clock(bar['start_s'])}: cost {bar['lost']:.2%}, missed {bar['misses']}"
+            about = (
+                f"at {clock_text(bar['start_s'])}: cost {bar['lost']:.2%}, missed {bar['misses']}"
+            )
             self.practise.append(button)
             rows.append(widgets.HBox([button, widgets.Label(about)]))
         return widgets.VBox([*(rows or [widgets.Label("No bar needs practice.")]), self.stage])
@@ -160,7 +163,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         from rhythmlab.widget import play
 
         for old in self.stage.children:
-            old.close()
+            close_all(old)
         chart, rules = self.analysis.result.replay.chart, self.analysis.result.rules
         try:
             game = play(chart, rules=rules, section=section, rate=PRACTICE_RATE, loop=True)

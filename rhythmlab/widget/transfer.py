@@ -88,11 +88,14 @@ class Upload(_Button):
         """`accept` lists the suffixes that the file dialog offers, such as [".ogg", ".mp3"]."""
         self._on_file, self._on_done = on_file, on_done
         self._arriving, self._data = "", bytearray()
+        self.is_busy = False
+        """Whether an upload has begun, and has not yet ended."""
         suffixes = accept if isinstance(accept, str) else ",".join(accept)
         super().__init__(label=label, accept=suffixes, limit_mb=limit_mb)
 
     def _serve(self, request: dict[str, Any], data: bytes) -> tuple[str | None, list[bytes]]:
-        if request["kind"] == "done":
+        self.is_busy = request["kind"] != "done"
+        if not self.is_busy:
             return self._on_done(), []
         name, size = safe_name(request["name"]), request["size"]
         if max(size, request["offset"] + len(data)) > self.limit_mb * 10**6:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ import rhythmlab as rl
 from tests.analysis.plays import played
 from tests.analysis.simulated import corrected_taps, unpaced_intervals
 
-STORED = "event,time_s,offset_ms\ntap,0.49,10.0\nonset,0.5,10.0\nonset,1.0,10.0\ntap,1.04,10.0\n"
+STORED = Path(__file__).with_name("taps-v1.csv").read_text(encoding="utf-8")
 
 
 def load(tmp_path, text, **options):

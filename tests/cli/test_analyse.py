@@ -99,3 +99,28 @@ def test_thin_plays_make_no_nan_soup(suffix):
 def test_a_real_replay_finds_its_chart(corpus, capsys):
     assert main(["analyse", str(corpus / "replays" / "dear-you-01.osr"), "-o", "-"]) == 0
     assert "Dear You" in capsys.readouterr().out
+
+
+def test_a_users_own_folder_holds_more_than_plays(result, home, capsysbinary):
+    save_play(result.replay)
+    rl.Settings.change(volume=0.5)
+    (home / "settings-damaged-0a1b2c3d.json").write_text("{")
+    (home / "playerJump.json").write_text('{"widthPerFrame": 10, "heightPerFrame": 20}')
+    assert main(["analyse", str(home), "-o", "-"]) == 0
+    assert len(capsysbinary.readouterr().out.splitlines()) == 2
+    assert main(["analyse", "play.json", str(home / "playerJump.json"), "-o", "-"]) == 1
+    (home / "plays" / "cut.json").write_text('{"format": "rhythm')
+    assert main(["analyse", str(home), "-o", "-"]) == 1
+
+
+def test_a_copied_folder_of_plays_goes_under_its_own_name():
+    played(song(20)).replay.save("ana/plays/1.json")
+    assert rl.history("ana").player.tolist() == ["ana"]
+
+
+def test_json_for_many_plays_has_every_answer_only_if_asked(result):
+    for full in (False, True):
+        report = json.loads(rl.save_report([result] * 4, "many.json", full=full).read_bytes())
+        assert report["full"] == full
+        assert [play["counts"] for play in report["plays"]] == [result.counts] * 4
+        assert ["advice" in play for play in report["plays"]] == [full] * 4

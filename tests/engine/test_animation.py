@@ -82,3 +82,17 @@ def test_a_wrong_name_or_file_is_explained(tmp_path):
     (tmp_path / "fake.png").write_text("not a picture")
     with pytest.raises(rl.RhythmLabError, match=r"fake\.png: is not an image"):
         rl.Assets(tmp_path)["fake"]
+
+
+@pytest.mark.parametrize(
+    "text", ["1E+1,2.0e1", "name,height,width,frames\nSaut é,20,10,6", "Width, height\n10 20"]
+)
+def test_a_sidecar_may_have_exponents_and_other_columns(tmp_path, text):
+    assert assets_with(tmp_path, "csv", text, "cp1252")["playerJump"].frame_size == (10, 20)
+
+
+def test_the_registry_can_be_asked_what_it_holds():
+    assets = rl.Assets()
+    assert "playerRun" in assets
+    assert "unicorn" not in assets
+    assert list(assets) == assets.names

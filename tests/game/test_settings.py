@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import rhythmlab as rl
 from rhythmlab import RhythmLabError, Settings
 
 STORED = Path(__file__).with_name("settings-v1.json").read_text(encoding="utf-8")
@@ -87,3 +88,8 @@ def test_a_bad_change_is_refused_with_its_cure(changes, cause):
 def test_keys_for_the_wrong_number_of_lanes_are_not_used():
     usual = (("KeyF",), ("KeyJ",))
     assert MINE.keys_for("runner", usual) == usual
+
+
+def test_a_name_saved_by_an_old_windows_editor_is_kept():
+    store('{"player": "Zoë"}'.encode("cp1252"))
+    assert rl.Settings.load().player == "Zoë"

@@ -49,4 +49,5 @@ def test_taps_keep_their_own_stamps_however_late_they_arrive(delay):
 def test_a_pause_restarts_a_continuation_unless_its_taps_are_all_in():
     loop = run_until(rl.Loop(Trial(Continuation(120, 2, 2), report)), 3, tap("Space", 1.5), 20)
     assert isinstance(loop.scene.pause_screen(), Intro)
+    assert "stalled connection" in loop.scene.pause_screen().lines[0]
     assert run_until(loop, 3.5, fps=20).scene.pause_screen().lines == [1.5]

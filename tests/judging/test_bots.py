@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import rhythmlab as rl
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import RULE_NAMES, Bot, judge, simulate
@@ -59,3 +60,18 @@ def test_an_empty_chart_can_be_played():
 def test_an_impossible_bot_is_refused():
     with pytest.raises(RhythmLabError, match="miss_rate must be a share from 0 to 1, not 5"):
         Bot(miss_rate=5)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: rl.Bot(sd_ms="20"), "sd_ms must be a number"),
+        (lambda: rl.simulate(rl.Chart.from_notes([1]), seed=-1), "A seed is a whole number"),
+        (lambda: rl.Chart.from_beats([1], bpm="100"), "is not a number"),
+        (lambda: rl.Judge("first-steps"), "Open it with load_chart"),
+        (lambda: rl.density("first-steps"), "Open it with load_chart"),
+    ],
+)
+def test_a_beginners_slip_gets_its_cure(call, words):
+    with pytest.raises(rl.RhythmLabError, match=words):
+        call()

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rhythmlab.analysis.advice import clock
 from rhythmlab.analysis.play import Play, analyse
 from rhythmlab.analysis.plots import style
 from rhythmlab.analysis.rejudging import sweep
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.judging import Result
 
 
@@ -20,7 +20,9 @@ def losses(play: Play, *, ax: Axes | None = None) -> Axes:
 def worst_bars(play: Play, count: int = 6, *, ax: Axes | None = None) -> Axes:
     """The bars of the song that cost most, once the offset is set right."""
     bars = analyse(play).worst_bars(count)
-    names = [f"bar {bar} ({clock(at)})" for bar, at in zip(bars.bar, bars.start_s, strict=True)]
+    names = [
+        f"bar {bar} ({clock_text(at)})" for bar, at in zip(bars.bar, bars.start_s, strict=True)
+    ]
     return _bars(ax, "The worst bars", names, bars.lost)
 
 

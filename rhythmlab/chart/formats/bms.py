@@ -58,6 +58,8 @@ class Sheet:
                 self.headers[name.upper()] = (value, line)
         if not rows:
             raise file.error("has no notes: it is cut short, or no BMS chart. Get a new copy.")
+        if _ends_in_mid_row(file.text, [codes for _, _, codes, _ in rows]):
+            raise file.cut_short()
         self.channels = self._items(rows, lengths)
 
     def text(self, name: str) -> str:
@@ -83,8 +85,6 @@ class Sheet:
         for measure, channel, value, line in rows:
             codes = "".join(value.partition("//")[0].split())
             if len(codes) % 2:
-                if line == rows[-1][3] and self.file.text.endswith(codes[-1]):
-                    raise self.file.error("is cut short in this line. Get a new copy.", line)
                 self.file.fault("a character is left over. Write two for each place.", line)
             places, start, length = len(codes) // 2, starts[measure], lengths[measure]
             self.file.limit((count := count + len(codes) - codes.count("0")) // 2)
@@ -133,6 +133,23 @@ def read(file: ChartFile) -> list[Chart]:
         layout = fitting_layout(used - {FREE_ZONE})
     details = {"title": sheet.text("TITLE"), "artist": sheet.text("ARTIST")}
     return [score.chart(file, layout, name=_name(sheet), meta=meta, **details)]
+
+
+def _ends_in_mid_row(text: str, rows: list[str]) -> bool:
+    """Whether the last line has no line break, and is only the start of a channel's row.
+
+    A row shares its measure among its codes, so one that lost some would move the rest. Editors
+    cut a measure into a divisor of 192 places, or else use their odd number more than once.
+    """
+    last = text[text.rfind("\n") + 1 :].lstrip()
+    if re.fullmatch(r"#(\d{1,3}|\d{3}\w\w?:?)?", last):
+        return True
+    row = re.fullmatch(r"#\d{3}(\w\w):(\w+)", last)
+    if row is None or row[1] == MEASURE:
+        return False
+    size, earlier = len(row[2]), rows[:-1]
+    is_unusual = (2 * 192) % size > 0 and len(earlier) >= 20 and size not in map(len, earlier)
+    return size % 2 == 1 or is_unusual
 
 
 def _name(sheet: Sheet) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,10 @@ class Score:
         """The chart, with the keys of `layout` as its lanes."""
         music = self._music_data()
         lanes = {key: lane for lane, key in enumerate(layout)}
-        notes = [note for note in self.ends if note[0] in lanes]
+        keys, beats = np.fromiter(chain.from_iterable(self.ends), float).reshape(-1, 2).T
+        ends, is_kept = np.fromiter(self.ends.values(), float), np.isin(keys, layout)
+        lane_of_key = np.zeros(max(layout) + 1, int)
+        lane_of_key[list(layout)] = range(len(layout))
         mines = [(music.time_at(beat), lanes[key]) for key, beat in self.mines if key in lanes]
         if layout[0] == 8:
             details["meta"]["scratch"] = ",".join(str(lanes[k]) for k in (8, 16) if k in lanes)
@@ -65,10 +69,10 @@ class Score:
             )
         sounds = zip(music.times_at([beat for beat, _ in found]).tolist(), found, strict=True)
         return file.chart(
-            music.times_at([beat for _, beat in notes]),
-            np.array([lanes[key] for key, _ in notes], dtype=int),
-            music.times_at([self.ends[note] for note in notes]),
-            [self.lines[note] for note in notes] if self.lines else None,
+            music.times_at(beats[is_kept]),
+            lane_of_key[keys[is_kept].astype(int)],
+            music.times_at(ends[is_kept]),
+            np.array([self.lines[note] for note in self.ends])[is_kept] if self.lines else None,
             lanes=len(layout),
             stage="lanes",
             music_data=music,

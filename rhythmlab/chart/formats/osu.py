@@ -172,9 +172,8 @@ def _leading_numbers(file: ChartFile, objects: Section) -> Numbers:
     file.limit(len(rows))
     if not rows:
         raise file.error("has no notes under [HitObjects]. Get a new copy, or add some.")
-    if not file.text.endswith("\n") and _is_shortest(rows[-1], rows[-200:-1]):
-        cure = "Get a new copy, or end the file with a line break."
-        raise file.error(f"is cut short in this line. {cure}", objects.lines[-1])
+    if file.text.endswith(rows[-1]) and _is_shortest(rows[-1], rows[-200:-1]):
+        raise file.cut_short()
     try:
         table = np.loadtxt(rows, delimiter=",", usecols=(0, 2, 3, 4), comments=None, ndmin=2)
     except ValueError:  # Go through it slowly, to find the line.

@@ -83,7 +83,7 @@ def _note(table: Table, row: int, position: str) -> tuple[float, float, float, f
     if interval <= 0:
         raise RhythmLabError(f"the interval {interval:g} is impossible. Write beats above 0.")
     lanes = {
-        lane_of(word) if word[0].isalpha() else table.number(row, column)
+        lane_of(word) if _is_word(word) else table.number(row, column)
         for column in ("type", "lane")
         if (word := table.text(row, column))
     }
@@ -92,3 +92,8 @@ def _note(table: Table, row: int, position: str) -> tuple[float, float, float, f
     if not lanes:
         raise RhythmLabError("this note has no type. Write jump, slide or strike, or a lane.")
     return start, lanes.pop(), length, interval
+
+
+def _is_word(cell: str) -> bool:
+    """Whether a cell is meant as a type. The e of 1e0 makes no word."""
+    return not any(map(str.isdigit, cell)) or any(c.isalpha() for c in cell.lower() if c != "e")

@@ -46,6 +46,8 @@ def read(file: ChartFile) -> list[Chart]:
     has_scratch = header.get("HasScratchKey", "").lower() == "true"
     lanes, objects = int(keys[1]) + has_scratch, lists["HitObjects"]
     time, end = objects.seconds(file), objects.seconds(file, "EndTime")
+    if not file.text.endswith("\n") and (0 < end[-1] < time[-1] or _is_unfinished(objects.rows)):
+        raise file.cut_short()
     lane = objects.numbers(file, "Lane")
     for row in np.flatnonzero((lane < 1) | (lane > lanes)):
         problem = f"this note needs a Lane from 1 to {lanes}."
@@ -78,6 +80,13 @@ def read(file: ChartFile) -> list[Chart]:
         meta={"format": "qua"} | ({"scratch": str(lanes - 1)} if has_scratch else {}),
     )
     return [chart]
+
+
+def _is_unfinished(notes: list[dict[str, str]]) -> bool:
+    """Whether the last note lacks a value, or the KeySounds that the game writes for every note."""
+    *earlier, last = notes
+    all_have_sounds = len(earlier) >= 5 and all("KeySounds" in note for note in earlier)
+    return "" in last.values() or (all_have_sounds and "KeySounds" not in last)
 
 
 def _tempo(file: ChartFile, row: dict[str, str], line: int) -> float:
@@ -130,6 +139,8 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
                     key = None
                 continue
             if kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                if target is not None and target is not header and key:
+                    target[key] = "a list"
                 targets.append(target)
                 depth, target = len(targets), None
                 if depth == 1:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from rhythmlab.audio import effect
 from rhythmlab.chart import Chart
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.course.inspectors.roll import LANES, LEFT, OVERVIEW, WIDE, Page, Soundtrack
 from rhythmlab.engine import Box, Button, Frame, Scene
 from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.engine.speaker import Audible, Cue
 from rhythmlab.game import Settings
 from rhythmlab.game.look import GLOW, MIST, NIGHT, PAPER, VIOLET, draw_panel, key_name, write
-from rhythmlab.game.song import clock_text
 from rhythmlab.game.timeline import Timeline
 
 ZOOMS = (1, 2, 4, 8)

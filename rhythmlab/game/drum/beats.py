@@ -4,7 +4,7 @@ from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.game.avatar import Avatar
 from rhythmlab.game.drum import skin
 from rhythmlab.game.drum.skin import BIG, LANE_HEIGHT, LANE_Y, SMALL, TARGET_X
-from rhythmlab.game.look import AMBER, draw_centred, write
+from rhythmlab.game.look import AMBER, BEAT_LINE, draw_centred, write
 from rhythmlab.game.note import Note, NoteState
 
 
@@ -73,5 +73,5 @@ class BeatLine(Note, listed=False):
 
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
         x = round(self.position(now, player)[0])
-        canvas.fill_style = "#b3abdd38"
+        canvas.fill_style = BEAT_LINE
         canvas.fill_rect(x, LANE_Y - LANE_HEIGHT // 2 + 4, 1, LANE_HEIGHT - 8)

@@ -7,7 +7,7 @@ from rhythmlab.game.avatar import Avatar
 from rhythmlab.game.lanes import skin
 from rhythmlab.game.lanes.field import KEYS_HEIGHT, KEYS_TOP, TARGET_Y, Column
 from rhythmlab.game.lanes.keys import Keys
-from rhythmlab.game.look import MINT
+from rhythmlab.game.look import BEAT_LINE, MINT
 from rhythmlab.game.note import Note, NoteState
 
 
@@ -66,5 +66,5 @@ class Rung(Note, listed=False):
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
         columns = cast(Keys, player).columns
         y = round(self.position(now, player)[1])
-        canvas.fill_style = "#b3abdd38"
+        canvas.fill_style = BEAT_LINE
         canvas.fill_rect(columns[0].left, y, len(columns) * columns[0].width, 1)

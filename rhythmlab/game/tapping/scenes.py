@@ -8,7 +8,7 @@ from rhythmlab.engine import Frame, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.engine.scene import Status
 from rhythmlab.game.look import DEEP, MIST, NIGHT, VIOLET, write
-from rhythmlab.game.menu import Choice, Menu
+from rhythmlab.game.menu import ENTER, Choice, Menu
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.tapping.tasks import Task
 
@@ -22,7 +22,7 @@ that one tap too many does not press a button of the next scene."""
 
 def trial_choice(label: str, task: Task, report: Report) -> Choice:
     """Enter starts a new trial."""
-    return Choice(f"Enter: {label}", ("Enter", "NumpadEnter"), partial(Trial, task, report))
+    return Choice(f"Enter: {label}", ENTER, partial(Trial, task, report))
 
 
 class Card(Menu):
@@ -47,9 +47,11 @@ class Intro(Card):
 
     status = "ready"
 
-    def __init__(self, task: Task, report: Report, *others: Choice, heading: str = "") -> None:
-        start = trial_choice("start", task, report)
-        super().__init__(heading or task.title, task.instructions, start, *others)
+    def __init__(
+        self, task: Task, report: Report, *others: Choice, heading: str = "", why: str = ""
+    ) -> None:
+        lines = (why, *task.instructions) if why else task.instructions
+        super().__init__(heading or task.title, lines, trial_choice("start", task, report), *others)
         self.task = task
 
     def preload(self) -> Iterator[Sound]:
@@ -96,7 +98,8 @@ class Trial(Scene):
             return self._report(self.task, sorted(self.taps))
         if self.task.survives_a_pause:
             return None
-        return Intro(self.task, self._report, heading="Interrupted: start again")
+        why = "A pause or a stalled connection broke the pace, so that trial is not kept."
+        return Intro(self.task, self._report, heading="Interrupted: start again", why=why)
 
 
 def _draw_night(canvas: Canvas) -> None:

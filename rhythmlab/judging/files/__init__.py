@@ -1,15 +1,13 @@
 """Replay files: our own, and osu!'s."""
 
-import os
 from os import PathLike
-from pathlib import Path
 
 from rhythmlab.chart import Chart
 from rhythmlab.chart.loading import locate
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.files import osr, own
 from rhythmlab.judging.replay import Replay
-from rhythmlab.reading import read_bytes
+from rhythmlab.reading import as_path, read_bytes
 
 MAX_BYTES = 256 * 2**20
 
@@ -22,9 +20,7 @@ def load_replay(
     `chart` is a Chart, a file, or a folder to search. An .osr names its chart by hash, and looks
     beside itself by default. Our own files hold their chart, and `chart` only brings its music.
     """
-    if not isinstance(path, str | PathLike):
-        raise RhythmLabError(f"{path!r:.60} is not a path. Give the name of a replay file.")
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for "~play.json")
+    file = as_path(path)
     data = read_bytes(file, MAX_BYTES)
     source = chart if chart is None or isinstance(chart, Chart) else locate(chart)
     try:
@@ -36,4 +32,4 @@ def load_replay(
     except RhythmLabError as error:
         if error.file is not None:
             raise
-        raise RhythmLabError(error.message, path, error.line) from error.__cause__
+        raise type(error)(error.message, path, error.line) from error.__cause__

@@ -17,6 +17,10 @@ FORMAT, VERSION = "rhythmlab replay", 1
 DETAILS = ("player", "offset_ms", "rate", "played_at", "simulated", "recorded_counts", "section")
 
 
+class OtherJson(RhythmLabError):
+    """A sound JSON file that holds something else, such as settings."""
+
+
 def write(replay: Replay, path: Path) -> None:
     """Write a replay whole, or not at all."""
     write_atomically(path, to_bytes(replay))
@@ -47,7 +51,8 @@ def read(data: bytes, chart: Chart | Path | None) -> Replay:
             line=getattr(error, "lineno", None),
         ) from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise RhythmLabError("is JSON, but not a replay. Give a file that rhythmlab saved.")
+        kind = RhythmLabError if b'"presses"' in data else OtherJson
+        raise kind("is JSON, but not a replay. Give a file that rhythmlab saved.")
     try:
         if (version := document["version"]) not in range(1, VERSION + 1):
             raise RhythmLabError(

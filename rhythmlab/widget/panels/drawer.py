@@ -43,7 +43,7 @@ class Drawer(ipywidgets.VBox):  # type: ignore[misc]
     def show_panel(self, name: str) -> None:
         """Build the panel with that name in place of the open one. "" leaves none open."""
         with self.game.lock:
-            if self.comm is None:
+            if self.comm is None or (self.panel and not self.panel.may_close()):
                 return
             old, self.panel = self.panel, PANELS[name](self) if name else None
             self.children = [self.bar, self.panel] if self.panel else [self.bar]

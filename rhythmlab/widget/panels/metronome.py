@@ -1,10 +1,9 @@
 """`rl.metronome`: the synchronisation-continuation task of tapping studies."""
 
-from datetime import datetime
 from pathlib import Path
 from textwrap import wrap
-from uuid import uuid4
 
+from rhythmlab.analysis.history import unique_name
 from rhythmlab.analysis.taps import Taps
 from rhythmlab.engine import Scene
 from rhythmlab.errors import RhythmLabError
@@ -37,7 +36,7 @@ class Metronome(Game):
         again = trial_choice("again", task, self._report)
         if not stamps:
             return Card("No taps came", ["Tap any key, or the picture."], again)
-        name = f"{datetime.now():%Y-%m-%d_%H-%M-%S}_metronome_{uuid4().hex[:6]}"
+        name = unique_name("metronome")
         taps = Taps(task.onsets, stamps, self._offset_ms, title=name)
         self.trials.append(taps)
         if len(self.trials) == 1:

@@ -42,6 +42,10 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         self.drawer, self.lock = drawer, drawer.game.lock
         self.message = ipywidgets.HTML(_dom_classes=["rhythmlab-message"])
 
+    def may_close(self) -> bool:
+        """Asked when the user leaves. A panel that says no tells them why."""
+        return True
+
     def say(self, text: str, is_problem: bool = False) -> None:
         """Show plain text. (A Label would typeset whatever lies between two dollar signs.)"""
         kind = "rhythmlab-problem" if is_problem else ""

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Sequence
 
-from rhythmlab.analysis.history import plays_folder
+from rhythmlab.analysis.history import plays_folder, unique_name
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Replay, load_replay
 from rhythmlab.judging.files.own import to_bytes
@@ -20,7 +20,8 @@ def last_saved_play() -> Replay:
 
 def as_file(replays: Sequence[Replay]) -> tuple[str, bytes]:
     """A name and bytes to download."""
-    return one_file([(_name(replay), to_bytes(replay)) for replay in replays], "plays.zip")
+    files = [(f"{unique_name(replay.chart.title)}.json", to_bytes(replay)) for replay in replays]
+    return one_file(files, "plays.zip")
 
 
 def one_file(files: Sequence[tuple[str, bytes]], zip_name: str) -> tuple[str, bytes]:
@@ -31,8 +32,3 @@ def one_file(files: Sequence[tuple[str, bytes]], zip_name: str) -> tuple[str, by
         for number, (name, data) in enumerate(files, 1):
             archive.writestr(f"{number:02}_{name}", data)
     return zip_name, packed.getvalue()
-
-
-def _name(replay: Replay) -> str:
-    words = f"{replay.chart.title[:40]} {(replay.played_at or '')[:19]}".lower()
-    return "".join(letter if letter.isalnum() else "-" for letter in words.strip()) + ".json"

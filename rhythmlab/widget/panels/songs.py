@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ipywidgets import Dropdown, Select
 
 from rhythmlab.chart import Chart
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Song
-from rhythmlab.game.song import clock_text
 from rhythmlab.game.stages import STAGES
 from rhythmlab.judging import RULE_NAMES, Rules
 from rhythmlab.widget.panels import library
@@ -29,6 +29,7 @@ class SongsPanel(Panel):
         super().__init__(drawer)
         song, self._inbox = drawer.song, Inbox()
         self._pick: Pick | None = None
+        self._has_warned = False
         self.songs = Select(rows=7, description="Song")
         self.difficulty = Dropdown(description="Difficulty")
         self.stage = _choice("Stage", STAGES, song.stage)
@@ -45,6 +46,14 @@ class SongsPanel(Panel):
             row(self.button("Play", self._play, is_main=True), self.upload),
             self.message,
         ]
+
+    def may_close(self) -> bool:
+        """Not during an upload, unless the user insists: its page may have gone for good."""
+        if self.upload.is_busy and not self._has_warned:
+            self._has_warned = True
+            self.say("An upload is on its way. Wait for it, or close this again to cancel it.")
+            return False
+        return True
 
     def close(self) -> None:
         """Drop the files of an upload that never finished."""
@@ -86,6 +95,7 @@ class SongsPanel(Panel):
     def _deliver(self) -> str:
         """Show what was uploaded at once. The panel stays open, for the other difficulties."""
         with self.lock:
+            self._has_warned = False
             self.say("")
             picked: Path | None = self._pick.place if self._pick else None
             pick, replay, remarks = self._inbox.deliver(picked)

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import rules_named
 from tests.chart.samples import bmson, load, notes
 
 
@@ -92,6 +93,9 @@ def test_bytes_of_no_encoding_spoil_only_the_title(tmp_path):
         ("#BPM 0\n#00111:01", "line 1: the tempo 0"),
         ("#00102:0\n#00111:01", "line 1: a measure's length"),
         ("#00111:01\n#00211:010", "line 2: is cut short"),
+        ("#00111:01\n#002", "line 2: is cut short"),
+        ("#00111:01\n#00211:", "line 2: is cut short"),
+        pytest.param("#00111:01\n" * 20 + "#00211:0100010001", "line 21: is cut short", id="odd"),
     ],
 )
 def test_a_fault_is_named(tmp_path, text, message):
@@ -122,3 +126,14 @@ def test_the_bmson_before_version_1(tmp_path):
         "soundChannel": [{"notes": [{"x": 1, "y": 480, "l": 0}]}],
     }
     assert notes(load(tmp_path, "a.bmson", json.dumps(old))) == [(1.5, 1)]
+
+
+@pytest.mark.parametrize("last", ["#00211:0100010001\n", "#00211:010000010001", "#00202:0.5"])
+def test_a_last_row_that_may_be_whole_is_read(tmp_path, last):
+    assert len(load(tmp_path, "a.bms", "#00111:01\n" * 20 + last)) == 1 + last[7:].count("1")
+
+
+def test_an_insane_chart_gets_none_of_bemuses_easing(tmp_path):
+    for difficulty, name in ((2, "bemuse level 3"), (5, "bemuse")):
+        chart = load(tmp_path, "a.bms", f"#PLAYLEVEL 3\n#DIFFICULTY {difficulty}\n#00111:01\n")
+        assert rules_named("bemuse", chart).name == name

@@ -76,3 +76,9 @@ def test_a_wrong_row_is_named(tmp_path, csv, message):
 def test_a_wrong_setting_is_named(tmp_path, toml, message):
     with pytest.raises(RhythmLabError, match=message):
         with_toml(tmp_path, toml)
+
+
+@pytest.mark.parametrize("word", ["<b>hop</b>", "*hop*", "2hop", "→", "(e)"])
+def test_a_wrong_type_is_called_a_type_however_it_is_spelt(tmp_path, word):
+    with pytest.raises(RhythmLabError, match=r"line 3: .* is not a type"):
+        load(tmp_path, "a.csv", f"time,type\n1,1e0\n2,{word}\n")

@@ -45,3 +45,11 @@ def test_scroll_speed_with_and_without_the_tempo(tmp_path, flag, scroll):
 def test_a_fault_is_named(tmp_path, text, message):
     with pytest.raises(RhythmLabError, match=message):
         load(tmp_path, "a.qua", text)
+
+
+@pytest.mark.parametrize("end", ["", "\n  KeySounds:", "\n  EndTime: 95\n  KeySounds: []"])
+def test_a_last_note_that_stops_short_is_refused(tmp_path, end):
+    whole = "".join(f"- StartTime: {ms}\n  Lane: 1\n  KeySounds: []\n" for ms in range(5))
+    assert len(load(tmp_path, "a.qua", f"{HEAD}HitObjects:\n{whole}".rstrip())) == 5
+    with pytest.raises(RhythmLabError, match="is cut short"):
+        load(tmp_path, "a.qua", f"{HEAD}HitObjects:\n{whole}- StartTime: 9000\n  Lane: 2{end}")

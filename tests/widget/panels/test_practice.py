@@ -37,7 +37,7 @@ def test_the_last_play_is_watched_and_downloaded(in_a_new_game):
     game = rl.play() if in_a_new_game else game
     panel = open_panel(game, "Practice")
     name, data = download(control(panel, "Download my last play"))
-    assert name.startswith("four-")
+    assert "_four_" in name
     assert [press[0] for press in json.loads(data)["presses"]] == presses
     control(panel, "Watch my last play").click()
     assert shown(game).song.watch.time.tolist() == presses

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 import rhythmlab as rl
-from tests.widget.using import control, message, open_panel, shown, upload, wav
+from tests.widget.using import ask, control, message, open_panel, shown, upload, wav
 
 NOTES = b"time,type\n1,jump\n2,slide\n"
 SONG = {"a.csv": NOTES, "a.toml": b'title = "Mine"\nmusic = "a.wav"', "a.wav": wav()}
@@ -134,3 +134,11 @@ def test_a_damaged_song_in_the_folder_says_so_as_text_and_cannot_be_played(home,
     assert "<b>" not in panel.message.value
     control(panel, "Play").click()
     assert "did not load" in message(panel)
+
+
+def test_one_click_does_not_cancel_an_upload(game, panel, home):
+    ask(panel.upload, NOTES, kind="piece", file="a", name="a.csv", size=len(NOTES), offset=0)
+    assert open_panel(game, "Settings") is panel
+    assert "close this again to cancel" in message(panel)
+    assert open_panel(game, "") is None
+    assert kept(home) == []
