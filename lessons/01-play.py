@@ -38,17 +38,20 @@ rl.plots.report(result)
 
 # %% [markdown] figure
 """
-Left: a histogram of the errors, heaped inside the shaded *success* window, with a diamond at their
-mean. Right: the same errors in the order of the song, scattered on both sides of zero. Any note
-that was missed is a cross along the bottom.
+Left: a histogram, whose bars count the presses that had each size of error. They heap up inside the
+darker band, and a diamond marks their mean. Right: the same errors in the order of the song, as
+dots. Any note that was missed is a cross along the bottom.
 """
 
 # %% [markdown]
 """
+For now, look at the heap and the dots. The thin lines through them are for notebook 9.
+
 The shaded bands are the game's **windows**. A press less than 100 ms from its note is a *success*.
 One that is further off, but under 200 ms, is a *failure*. A note that no press takes is a *miss*.
 Each of these is a **verdict**, and a held note earns a second one when you let go. Behind the plot
-is a plain table of them:
+is a plain table of them. Its `time` is when the note was due, in seconds, and its `lane` is the
+move: 0 for jump, 1 for slide and 2 for strike.
 """
 
 # %% claims
@@ -66,7 +69,8 @@ result.hits.head().round(2)
 
 The simple way to describe a play is with one number: its **accuracy**, the share of verdicts that
 are successes. Let us see what that leaves out. A `Bot` is a simulated player whose faults we choose
-ourselves. Here are two of them on a longer song.
+ourselves. Here are two of them on a longer song. One is always about 85 ms early, and the other is
+all over the place. (Their slips are random. The same `seed` gives the same slips each time.)
 """
 
 # %%
@@ -100,16 +104,22 @@ Two histograms. Hasty's is a tall, narrow spike that leans on the early edge of 
 Shaky's is low and wide, centred on zero, and spills over both edges.
 """
 
+# %% claims
+near = abs(shaky.errors_ms - shaky.errors_ms.mean()) < shaky.errors_ms.std()
+assert abs(near.mean() - 2 / 3) < 0.07 and abs(shaky.errors_ms.mean()) < 10
+
 # %% [markdown]
 """
 They have nothing in common. It takes two numbers to say why:
 
 - The **bias** is where the heap stands: the mean of the errors.
-- The **spread** is how wide it is: their standard deviation, or SD.
+- The **spread** is how wide it is: their standard deviation, or SD. In a heap shaped like a bell,
+  about two errors in three lie within one SD of the mean.
 
-Hasty is an excellent player with a large bias. Shaky has no bias and a large spread. The difference
-matters because a bias can be subtracted. An **offset** is an amount that the game takes off the
-time of every press, so let us judge the same presses again, each bot with its own bias taken off.
+Those are the `bias_ms` and `sd_ms` that we gave the bots. Hasty is an excellent player with a large
+bias. Shaky has no bias and a large spread. The difference matters because a bias can be subtracted.
+An **offset** is an amount that the game takes off the time of every press, so let us judge the same
+presses again, each bot with its own bias taken off.
 """
 
 # %%
@@ -119,7 +129,8 @@ for name, play in [("hasty", hasty), ("shaky", shaky)]:
 
 # %% [markdown]
 """
-One setting cures Hasty. Shaky will have to practise.
+One setting cures Hasty. Shaky had next to no bias to take off, so the offset only nudges a few
+presses over an edge, one way or the other. Shaky will have to practise.
 
 ## A play is data
 
@@ -134,7 +145,11 @@ game keeps three things apart.
 
 Your play and a bot's are the same kind of thing, and one judge serves both. Here is the code that
 does it. `course.source` reads the package's own files, so what you see in these notebooks is always
-what really runs. You need not follow every line: notice that no screen, key or clock appears in it.
+what really runs. You need not follow every line. It makes a `Judge`, feeds it the replay's presses,
+and returns the verdicts: no screen, key or clock appears in it.
+
+Two things in such listings may be new. Labels like `: Replay` and `-> Result` say what type a value
+has, and change nothing. Lines that begin with `>>>` are examples, each followed by its answer.
 """
 
 # %% live
@@ -150,8 +165,8 @@ expected, and a hint. You can try as often as you like.
 
 ### 1.1 A chart of your own
 
-Charts are written in beats, which count from 0. This one has three notes, at 120 beats a minute
-(BPM):
+Charts are written in beats, which count from 0, with one move for each. This one has three notes.
+Its **tempo** is 120 beats a minute (BPM):
 
 ```python
 rl.Chart.from_beats([4, 6, 6.5], ["jump", "slide", "strike"], bpm=120)
@@ -192,8 +207,12 @@ their standard deviation $s$.
 $$m = \frac{e_1 + \dots + e_n}{n} \qquad
 s = \sqrt{\frac{(e_1 - m)^2 + \dots + (e_n - m)^2}{n - 1}}$$
 
-Use plain Python or NumPy, which is imported as `np`. The divisor is $n - 1$ because the errors lie
-a little closer to their own mean than to your true bias, and the smaller divisor makes up for that.
+Plain Python will do: `x ** 2` is a square, and `x ** 0.5` a square root. Or use NumPy, which is
+imported as `np`: it has `np.mean(xs)` and `np.std(xs, ddof=1)`, where `ddof=1` takes 1 off the
+divisor.
+
+The divisor is $n - 1$ because the errors lie a little closer to their own mean than to your true
+bias, and the smaller divisor makes up for that.
 """
 
 
@@ -211,9 +230,9 @@ course.check(bias_and_spread)
 ### 1.3 A bot that plays like you
 
 Write `bot_like(result)`, which returns an `rl.Bot(bias_ms=..., sd_ms=..., miss_rate=...)` with the
-habits of that play. `result.errors_ms` has one error for each note that was pressed, and
-`len(result.replay.chart)` is the number of notes. The miss rate is the share of the notes, from 0
-to 1, that were not pressed at all.
+habits of that play. Use your `bias_and_spread`. `result.errors_ms` has one error for each note that
+was pressed, and `len(result.replay.chart)` is the number of notes. The miss rate is the share of
+the notes, from 0 to 1, that were not pressed at all.
 """
 
 
@@ -256,9 +275,9 @@ the part that every game has: [the loop](02-the-loop.ipynb).
 """
 ## Keep your work
 
-Binder forgets everything when you leave. Save this notebook (**Ctrl+S**), then download your work:
-one file holds all your notebooks and plays. Upload it here next time to carry on, or give it to
-your teacher. Every notebook ends with these buttons.
+If you are on Binder, the free online Jupyter, it forgets everything when you leave. Save this
+notebook (**Ctrl+S**), then download your work: one file holds all your notebooks and plays. Upload
+it here next time to carry on, or give it to your teacher. Every notebook ends with these buttons.
 """
 
 # %% live

@@ -19,7 +19,7 @@ from rhythmlab.course import inspectors
 
 # %% [markdown]
 """
-## Three steps, for ever
+## Three phases, for ever
 
 Most programs wait until you ask them for something. A game cannot wait: the world has to go on
 whether you touch a key or not. So it runs a **game loop**, which reads the *input*, *updates* the
@@ -39,12 +39,20 @@ for number in range(8):
 
 # %% [markdown]
 """
-An engine writes that loop once, and lets you fill in the steps. You describe each thing in the
-world as a `GameObject` with an `update` and a `draw`, and put the objects in a `Scene`.
+An engine writes that loop once, and lets you fill in those **phases**. You describe each thing in
+the world as a class with an `update` and a `draw`, and put the objects in a `Scene`. Writing
+`class Jumper(rl.GameObject)` makes a **subclass**: it has all the methods of a `GameObject`, except
+those that it writes for itself. You never call the two methods. The loop does, and hands them two
+things.
 
-The picture is 800 pixels wide and 450 high, and *y* grows **downward**. `frame.dt` is the time
-since the frame before, in seconds; we shall see in a moment why it is there. Run this, click the
-picture, press Enter, and jump with Space.
+- `frame` describes this frame. `frame.pressed("Space")` says whether that key has just gone down.
+  `frame.dt` is the time since the frame before, in seconds; we shall see in a moment why it is
+  there.
+- `canvas` is the picture: 800 pixels wide and 450 high, with *y* growing **downward**. Set its
+  `fill_style` to a colour, and then call `fill_circle(x, y, radius)`,
+  `fill_rect(left, top, width, height)` or `fill_text(text, x, y)`.
+
+Run this, click the picture, press Enter, and jump with Space.
 """
 
 
@@ -87,10 +95,9 @@ assert jumper.height > 0
 
 # %% [markdown]
 """
-At full speed the steps blur together. The **stepper** runs the same scene by hand. Click *Frame*,
-then *Press Space*, and then go on one *Phase* at a time. Watch `height` change in the *update*
-phase, while the picture stays as it was until *draw*. The other phases belong to notebooks 6
-and 7.
+At full speed the phases blur together. The **stepper** runs the same scene by hand. Click *Frame
+▶▶*, then *Press Space*, and then *Phase ▶* again and again. Watch `height` change in the *update*
+phase, while the picture stays as it was until *draw*. The other phases belong to notebooks 6 and 7.
 """
 
 # %%
@@ -224,7 +231,8 @@ Every machine now lives through the very same steps, and differs only in which o
 This has two costs, and you will pay both in the exercises.
 
 The first is that a slow frame owes many steps, which make the next frame slower, which then owes
-more. This is the *spiral of death*, and the way out is to forgive some of the debt.
+more. This is the *spiral of death*, and the way out is a **cap** on the steps of one frame. The
+rest of the debt is forgiven.
 
 The second is that frames and steps no longer line up. Some frames get one step more than others, so
 steady motion looks uneven. With a long step it is easy to see:
@@ -266,7 +274,10 @@ course.source(rl.Loop.step)
 
 # %% [markdown]
 """
-The `trace` lines only keep a record, for the stepper. Three things are worth a second look.
+Its first line is the input phase: it packs the time and the keys into the `frame`. Then come update
+and draw, among three more phases that can wait for notebooks 6 and 7, as `watermark` can for
+notebook 3. The `trace` lines only keep a record, for the stepper. Three things are worth a second
+look.
 
 - **There is no `while`, and no `sleep`.** Whoever calls `step` sets the pace. In a game that is the
   browser; above, it was a `for` loop of ours. That is why we could try four machines on one.

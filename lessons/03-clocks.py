@@ -52,14 +52,18 @@ The two differ in one method, the one that says how far into the song we are.
 # %% live
 course.source(exhibits.SummedDt.song_time, exhibits.TapGame.song_time)
 
+# %% claims
+assert exhibits.timing.LONGEST_DT == 0.1
+
 # %% [markdown]
 """
 ## Three clocks
 
 **Summed `dt`** is what the last notebook would suggest: start at zero, and add the length of each
 frame. But the last notebook also taught us to forgive the debt of a slow frame, and many engines
-cap `dt` for that reason. In a platform game nobody misses the lost time. Here, the music played on
-through the stall. A sum has no way to notice that it is wrong, so each loss is for ever.
+cap `dt` for that reason. The exhibit's `LONGEST_DT` is 0.1 s, so a frame that took 0.15 s counts as
+0.1. In a platform game nobody misses the lost time. Here, the music played on through the stall. A
+sum has no way to notice that it is wrong, so each loss is for ever.
 
 The **wall clock** is the computer's own, as in `time.perf_counter()`. It does not stop for a stall,
 which is a great improvement. But the music is paced by the sound hardware, which counts time with a
@@ -83,7 +87,8 @@ drops behind in a staircase, one stair for each stall, and never climbs back.
 
 # %% [markdown]
 """
-Real drift is gentler than that, but songs are long. Crystals are rated in parts per million:
+Real drift is gentler than that, but songs are long. Crystals are rated in parts per million (ppm).
+One that is 20 ppm fast gains 20 seconds in a million:
 """
 
 # %%
@@ -107,7 +112,14 @@ there, and not the same time twice.
 
 If Python looks at the clock when the press *arrives*, the journey counts as your error. The cure is
 a postmark. The browser writes the audio clock's reading on each press as it happens, and that
-**stamp** travels with it. Here are the same presses timed in four ways, over a slow link.
+**stamp** travels with it. Here are the same presses, over a slow link, timed in four ways:
+
+| Way | The time of a press is |
+|---|---|
+| stamped | the audio clock, as the key goes down |
+| wall clock | the wall clock, as the key goes down |
+| frame time | the audio clock, in the frame in which the press arrives |
+| summed dt | the sum of `dt`, in that same frame |
 """
 
 # %%
@@ -143,9 +155,13 @@ and a note is missed only once the watermark has passed its window.
 
 ## The real source
 
-The loop's clock, `frame.now`, is the browser's audio clock. It only goes forward, and it was
-running before the song began. A `Timeline` turns it into **song time**, the seconds since the start
-of the music. To retry a song, the game simply makes a new one.
+The loop's clock, `frame.now`, is the browser's audio clock. This **loop time** only goes forward,
+and it was running before the song began. A `Timeline` turns it into **song time**, the seconds
+since the start of the music. To retry a song, the game simply makes a new one. (Its `rate` is 1,
+unless you slow a song down to practise.)
+
+Below it is the place where the game judges. A *stroke* is a key going down or coming up, with its
+stamp. The last line hands the watermark to the judge, here called `referee`.
 """
 
 # %% live
@@ -156,7 +172,8 @@ course.source(Timeline, rl.InGame.judge)
 # %% [markdown]
 """
 Musicians count in beats, and the tempo may change in mid-song. So there is one more conversion,
-from beats to song time, and a chart's `MusicData` does it.
+from beats to song time, and a chart's `music_data` does it. It holds the **tempo map**: the first
+tempo, and each change.
 """
 
 # %%

@@ -22,8 +22,10 @@ from rhythmlab.folders import bundled
 """
 ## One chart, three views
 
-As a **file**, a chart is a table that any spreadsheet can open, with a row for each note. A second
-file, beside it, has the tempo and names the music.
+As a **file**, a chart is a table that any spreadsheet can open, with a row for each note. Only
+`beat` and `type`, the move, have to be filled in. `length` makes a hold, `interval` is how many
+beats ahead the note appears, and `kind` chooses its look. A second file, beside it, has the tempo
+and names the music.
 """
 
 # %%
@@ -35,8 +37,8 @@ print((bundled("charts") / "first-steps.toml").read_text())
 """
 People write beats, so that a chart survives a correction to its tempo. The game wants seconds.
 Loading turns one into the other, once, and gives a **table** that never changes again. Each move
-becomes a numbered **lane**, and a note with a `length` becomes a hold with an `end`. (`NaN` means
-that there is no value.)
+becomes a numbered **lane** (jump is 0, slide 1 and strike 2), and a note with a `length` becomes a
+hold with an `end`. (`NaN` means that there is no value.)
 """
 
 # %%
@@ -54,8 +56,9 @@ plt.show()
 
 # %% [markdown] figure
 """
-First Steps along a time axis, in three rows. It teaches one move at a time: four jumps, four slides
-and four strikes. Then it mixes them, and ends with two holds, drawn as bars.
+First Steps along a time axis: the outline of its sound, and a row for each move. It teaches one
+move at a time: four jumps, four slides and four strikes. Then it mixes them, and ends with two
+holds, drawn as bars.
 """
 
 # %% claims
@@ -126,7 +129,8 @@ except NotImplementedError as error:
 To teach it, you would add a branch to `update` for the motion and another to `draw` for the look,
 in the midst of code that already works. Every kind of note is spread over the whole class. And it
 has a second fault, which shows when we give it longer songs and count the notes that it looks at in
-a single frame. (For the engine, we count with a kind of note that keeps a tally.)
+a single frame. For the engine, we count with a kind of note that keeps a tally. Any subclass of
+`rl.Note` is a new kind, which a chart asks for by its name: here, `kind="Counted"`.
 """
 
 
@@ -169,6 +173,9 @@ line climbs to ten thousand. The engine's is flat, at under ten.
 assert by_manager == sizes
 assert len(set(by_engine)) == 1 and 0 < by_engine[0] < 10
 
+# %% claims
+assert 2**13 < sizes[-1] <= 2**14
+
 # %% [markdown]
 """
 ## Three classes, three questions
@@ -182,8 +189,9 @@ The real game cuts the manager up along the lines where things change for differ
 | `Note` | Where am I, and what do I look like? | never: you write a subclass |
 
 `InGame` only conducts. `Notes` keeps the notes sorted by when they appear, so it finds the visible
-ones by **bisection**: look at the middle, discard the half that cannot hold them, and repeat. A
-`Note` knows nothing of any other note, or of the rules.
+ones by **bisection**: look at the middle, discard the half that cannot hold them, and repeat. (The
+tally above leaves out those few glances at a list of times: 14 halvings are enough for 10,000
+notes.) A `Note` knows nothing of any other note, or of the rules.
 """
 
 # %% live
@@ -194,7 +202,9 @@ course.source(rl.InGame.update, rl.Note.progress, rl.Note.position)
 `progress` is the rule of the last notebook at work: 0 when a note appears, 1 when it reaches the
 player, and computed afresh from `now`. With that inherited, a new kind of note is only what is new
 about it. Here is the whole of the ball that the manager could not draw, and the whole of the dart,
-which overtakes other notes.
+which overtakes other notes. Both build on `Obstacle`, a `Note` that draws itself from a sprite
+sheet. The ball adds its height above the ground, `lift`. The dart crosses the screen in fewer
+beats, `interval_beat`.
 """
 
 # %% live
@@ -212,7 +222,8 @@ A comet falls out of the sky, and lands in its lane just as it arrives. Write it
 
 `x, y = self.position(now, player)` is where an ordinary note would be. Draw a circle with
 `canvas.fill_circle(x, y, radius)`, but `200 * (1 - self.progress(now))` pixels *above* that point.
-Its colour and size are yours to choose. If you add a tail, draw the head first.
+Its size is yours to choose, and so is its colour: `canvas.fill_style = "gold"`. If you add a tail,
+draw the head first.
 """
 
 
@@ -252,9 +263,10 @@ if course.solved(Comet):
 Write `frame_at(t, switch_span, num_frames)`: the number of the drawing to show at time `t`. It is
 the count of whole spans since time 0, wrapped round to lie from 0 to `num_frames - 1`.
 
-There are two traps. Song time is negative during the count-in, and the animation must run on
-smoothly through zero. And at an exact multiple of the span the new drawing should be up, though in
-floating point `0.3 / 0.1` is `2.9999999999999996`. The `math` module is imported.
+There are two traps. Song time is negative before the music starts, and the animation must run on
+smoothly through zero: just before it, the last drawing is up. And at an exact multiple of the span
+the new drawing should be up, though in floating point `0.3 / 0.1` is `2.9999999999999996`. You will
+want `math.floor`, which rounds down, and `%`.
 """
 
 

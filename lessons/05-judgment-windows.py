@@ -20,8 +20,9 @@ from rhythmlab.course import exhibits, inspectors
 """
 ## How close is close enough?
 
-Here is a simulated play by a fair player who is a little early. (To use your own, finish a song
-with `game = rl.play("night-drive")` in a new cell, and set `result = game.result`.)
+Here is a simulated play by a fair player who is a little early. (To use your own, put
+`game = rl.play("night-drive")` in a new cell, with `game` on a line below it, and finish the song.
+Then change the second line below to `result = game.result`.)
 """
 
 # %%
@@ -53,7 +54,9 @@ inspectors.window_explorer(result)
 # %% [markdown]
 """
 Real games disagree widely, and most have several windows, one inside another. Each window earns a
-**grade**, and each grade has a **weight**: the share of a full point that it is worth.
+**grade**, and each grade has a **weight**: the share of a full point that it is worth. Accuracy is
+then the share of all the points that you won. Our own game is called the **runner**. Its grades are
+*success*, worth 1, and *failure*, worth 0. Here it is above five well-known games.
 """
 
 # %%
@@ -106,8 +109,9 @@ rl.play(exhibits.NaiveJudging())
 # %% [markdown]
 """
 Something is badly wrong, but a game in motion is a poor place to find out what. Let us slow down to
-two notes and one press, which is 60 ms late for the first note and held for 60 ms. We call the
-judge for each frame, and mark every verdict that it gives.
+two notes (`from_notes` takes their times in seconds, not in beats) and one press, which is 60 ms
+late for the first note and held for 60 ms. We call the judge for each frame, and mark every verdict
+that it gives.
 """
 
 # %%
@@ -161,7 +165,8 @@ Judging is **matching** presses to notes, and these four rules do it:
 4. A note that no press took is a `miss`.
 
 Rule 2 is a choice. Some games take the *oldest* note in reach, and you can feel the difference.
-Suppose that you skip the first of five quick notes, and play the other four perfectly:
+Suppose that you skip the first of five quick notes, and play the other four perfectly. We can write
+that replay by hand, with a `(time, lane)` for each press:
 """
 
 # %%
@@ -187,8 +192,9 @@ There is no perfect rule, so it should be one that you can swap.
 
 A rule set is only data, as you have just seen, and one judge serves them all. This is its heart.
 Look for the four rules: `within_reach` gives the notes in order of preference, `_open` says which
-are still unjudged, and `return` stops at one. (The lines about mines, blocking and second keys are
-for other games' rules.) Misses come from `advance`, which takes the watermark of notebook 3.
+are still unjudged, `_close` gives one its verdict, and `return` stops there. (The lines about
+mines, blocking and second keys are for other games' rules.) Misses come from `advance`, which takes
+the watermark of notebook 3.
 """
 
 # %% live
@@ -279,8 +285,9 @@ A designer works backward: "I want this player to score 95%. How wide is the win
 errors to be a bell curve, `bell = NormalDist(bias_ms, sd_ms)`. Then `bell.cdf(x)` is the share of
 errors below `x`, and `bell.cdf(w) - bell.cdf(-w)` is the share within `w` of the note.
 
-Write `window_for(bias_ms, sd_ms, share)`, which returns the `w` that holds that share, to within
-1 ms. A plain search will do.
+Write `window_for(bias_ms, sd_ms, share)`, which returns the `w` that holds that share, to within 1
+ms. A plain search will do: start at 0, and widen `w` a little at a time until it holds at least
+that share.
 """
 
 

@@ -53,8 +53,9 @@ plt.show()
 
 # %% [markdown] figure
 """
-A row for each of six bubbles, across six frames. Bubbles 1, 3 and 5 are freed in frame 2. Bubbles
-2, 4 and 6 have no update in that frame, so they never hear of the key, and they live on.
+A row for each of six bubbles, across six frames. Bubbles 1, 3 and 5 are freed, or taken out of the
+world, in frame 2. Bubbles 2, 4 and 6 have no update in that frame, so they never hear of the key,
+and they live on.
 """
 
 # %% [markdown]
@@ -124,7 +125,7 @@ Deletion takes three frames:
 |---|---|
 | N | It is **doomed**, but alive: updated, collided with and drawn. |
 | N + 1 | It is **dead**. It gets no `update` and no `draw`, only a last `final_update`. |
-| N + 2 | It has been **freed**. The engine has no trace of it. |
+| N + 2 | It has been **freed**. The engine no longer holds it. |
 
 Why keep a corpse for a frame? Because other objects may still point at it: a missile that was
 chasing it, or a switch that it stood on. The dead frame gives each of them one whole frame in which
@@ -143,8 +144,10 @@ the bubble is dead through frame 3, and it is freed at that frame's end.
 
 # %% [markdown]
 """
-Step through it yourself. Click *Press Space*, then go a *Phase* at a time. Watch the queue fill in
-*update*, and empty onto the dead list in *events*. When does the dead list empty?
+The flush is the last phase of a frame, called *events*. It marks each doomed object dead, and puts
+it on the **dead list**, to be freed a frame later. Step through it yourself. Click *Press Space*,
+then *Phase ▶* again and again. Watch the queue fill in *update*, and empty onto the dead list in
+*events*. When does the dead list empty?
 """
 
 # %%
@@ -154,9 +157,8 @@ inspectors.stepper(exhibits.Bubbles(count=3))
 """
 ## Two ways to get the queue wrong
 
-**Forgetting the dead.** The engine keeps a list of dead objects, to free them a frame later. Leave
-out the one line that empties that list, and at first all seems well. This fountain uses the same
-three drops again and again, as games do with bullets.
+**Forgetting the dead.** Leave out the one line that empties the dead list, and at first all seems
+well. This fountain uses the same three drops again and again, as games do with bullets.
 """
 
 # %%
@@ -218,8 +220,9 @@ assert [(player.careless, player.careful) for player in players] == [(1, 1), (1,
 """
 ## The real source
 
-An event is an object with one method, `apply`. The `EventManager` needs to know nothing else about
-it, so you can add kinds of your own.
+An event is an object with one method, `apply`. `frame.events` is an `EventManager`: its `post` puts
+an event in the queue, and its `flush` calls each one's `apply`. It needs to know nothing else about
+them, so you can add kinds of your own. (`@dataclass` only saves writing an `__init__`.)
 """
 
 # %% live
@@ -304,7 +307,8 @@ course.check(World)
 ### 6.3 An event of your own
 
 A scene keeps its objects in named **groups**: `scene.add(obj, "ghosts")` puts one in, and
-`scene.group("ghosts")` gives them all. Write a smart bomb for the real engine. After
+`scene.group("ghosts")` gives them all. Write the `apply` of a smart bomb for the real engine. The
+flush calls it, and it may ask things of `frame.events`, just as an `update` does. After
 `frame.events.post(ClearGroup("ghosts"))`, every object of that group should be deleted, each with
 its proper dead frame.
 """
@@ -327,6 +331,7 @@ course.check(ClearGroup)
 # %% [markdown]
 """
 The bomb below is posted in frame 1. Before you look, work out in which frame the ghosts are dead.
+What happens to a request that is made *during* a flush?
 """
 
 

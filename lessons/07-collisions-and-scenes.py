@@ -130,7 +130,7 @@ assert (engines[20], engines[21], ours[-1]) == (1, 0, 1)
 """
 Our loop asks each crate whether it has left. A crate that no longer exists is never asked, so its
 *exit* is never sent, and the plate is pressed by a ghost. You have met this bug if you have heard a
-dead enemy's engine go on humming.
+wrecked car go on humming.
 
 The promise that we want is that **every enter is followed by exactly one exit**, and this is what
 the dead frame of notebook 6 is for. A dead object touches nothing, so its contacts end in the
@@ -155,7 +155,9 @@ inspectors.stepper(exhibits.Pickup())
 # %% [markdown]
 """
 The engine remembers *contacts*, and loops over those, where we looped over the crates. Any contact
-that it remembers and does not find again has ended, whatever the reason.
+that it remembers and does not find again has ended, whatever the reason. In the source, `touching`
+is this frame's contacts and `self.contacts` is the last frame's. The `frozenset` is only a name for
+a pair, which is the same whichever way round the two come.
 """
 
 # %% live
@@ -167,7 +169,7 @@ course.source(Collisions.update)
 """
 In the rhythm game, collisions make the fox stumble, and never decide a verdict. They are tested
 once a frame, so they depend on the frame rate. A quick enough object can even pass clean through a
-thin one between two frames:
+thin one between two frames, which is called **tunnelling**:
 """
 
 
@@ -202,9 +204,9 @@ assert hit == {60: 1, 30: 0}
 """
 ## Changing the scene in mid-frame
 
-A title screen, a level and a pause menu are each a scene, and going from one to another is the
-largest deletion there is. Do it at once, and the rest of the frame runs in a different world from
-the one in which it began.
+A title screen, a level and a pause menu are each a scene, and a subclass of `rl.Scene` can have an
+`update` and a `draw` of its own. Going from one scene to another is the largest deletion there is.
+Do it at once, and the rest of the frame runs in a different world from the one in which it began.
 """
 
 
@@ -291,8 +293,8 @@ course.check(Tracker)
 """
 ### 7.2 A pick-up
 
-When something touches a gem, the gem adds its `worth` to that object's `score`, and is deleted. If
-two players reach it in the same frame, only one of them is paid.
+When something touches a gem, the gem hears of it as `other`. It adds its `worth` to that object's
+`score`, and is deleted. If two players reach it in the same frame, only one of them is paid.
 """
 
 
@@ -322,8 +324,9 @@ course.check(Gem)
 ### 7.3 A pause scene
 
 A pause is a scene that holds on to another. In `draw`, have the scene beneath draw itself, and then
-write something over it. In `update`, leave that scene alone, and go back to it when P is pressed.
-The key's name is `"KeyP"`. This works only because drawing changes nothing.
+write something over it with `canvas.fill_text(text, x, y)`. In `update`, leave that scene alone,
+and go back to it when P is pressed. The key's name is `"KeyP"`. This works only because drawing
+changes nothing.
 """
 
 

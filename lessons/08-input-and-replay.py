@@ -30,7 +30,8 @@ rl.play(exhibits.JudgedAtFrameTime(fps=10))
 
 # %% [markdown]
 """
-The two differ in one method: the one that says when a press happened.
+The two differ in one method: the one that says when a press happened. `self.now` is the song time
+of this frame. `TapGame` goes back from there by the age of the press, `frame.now - press.time`.
 """
 
 # %% live
@@ -73,7 +74,8 @@ A press is as likely to fall in one part of a frame as in another, so it waits *
 average**. In the terms of notebook 1, the frame rate adds both a bias and a spread. An offset could
 take away the bias, until the frame rate changed. Nothing can take away the spread. Does so little
 matter? That depends on the windows. Here is the share of a very good player's presses that earn the
-best grade, given the right offset each time:
+best grade, given the right offset each time. That grade reaches 100 ms to each side in the runner,
+and under 20 ms in osu!mania.
 """
 
 # %%
@@ -93,6 +95,9 @@ for name, fps in [("stamped", None), ("144 fps", 144), ("60 fps", 60), ("30 fps"
 # %% claims
 assert kept["30 fps"][0] == 1
 assert kept["stamped"][1] - kept["30 fps"][1] > 0.1
+
+# %% claims
+assert rl.rules_named("osu!mania V2").grades[0].late_ms < 20
 
 # %% [markdown]
 """
@@ -122,8 +127,14 @@ for kind, fps in [(exhibits.PolledKeys, 60), (exhibits.PolledKeys, 15), (exhibit
 # %% claims
 assert seen[1] < seen[0] == len(chords) / 2 and seen[2] == len(chords)
 
+# %% claims
+assert len(set(chords.time)) * 2 == len(chords)
+
 # %% [markdown]
 """
+This chart is all chords, so polling loses half of it. At the low frame rate it loses some quick
+taps as well.
+
 The cure for all of this is an **input buffer**. Whatever first hears of a key, which here is the
 browser, writes down *which key*, *down or up*, and *when*, and adds that to a list. Each frame is
 handed all that has arrived since the last one. It is the queue of notebook 6 again, at the other
@@ -160,15 +171,23 @@ for kind in (exhibits.JudgedAtFrameTime, exhibits.TapGame):
 # %% claims
 assert len(outcomes[exhibits.TapGame]) == 1 < len(outcomes[exhibits.JudgedAtFrameTime])
 
+# %% claims
+stalled = exhibits.run(exhibits.JudgedAtFrameTime(short, 30, 400), shaky)
+assert stalled.errors_ms[-1] < game.errors_ms[-1] - 100
+assert stalled.errors_ms[:-1].mean() > game.errors_ms.mean() > stalled.errors_ms.mean()
+
 # %% [markdown]
 """
 Each letter is a note's verdict (**s**uccess, **f**ailure or **m**iss), and the number is the mean
-error. Judged by stamps, the four machines agree on every one.
+error. Judged at frame time, the play changes with the machine. (With stalls, the mean even looks
+*earlier*: one press was held up for so long that it counted as early for the next note.) Judged by
+stamps, the four machines agree on every one.
 
 So to record a play we need no video, only the list of stamps. That list is the **replay** of
 notebook 1, and it is why we could ask "what if" all through this course. It also turns any bug into
 a test. When a player says "I hit that note!", you take their replay, cut it down to the presses
-that matter, and keep it for ever:
+that matter, and keep it for ever. `assert` does nothing if what follows it is true, and raises an
+error if not:
 """
 
 # %%
@@ -181,7 +200,7 @@ print("Both notes of a chord count.")
 # %% [markdown]
 """
 Determinism is easy to lose. One look at the wall clock will do it, or one random number with no
-seed. That is why every bot in these notebooks has a `seed`.
+seed. That is why `rl.simulate` takes a `seed`.
 
 ## Exercises
 
@@ -190,7 +209,7 @@ seed. That is why every bot in these notebooks has a `seed`.
 `push(event)` keeps an `rl.Input`, which has a `key`, a `down` and a `time`. `take(until)` returns a
 list of those whose time is `until` or earlier, oldest first, and forgets them. Later ones stay for
 another frame. Inputs may be pushed out of order; those with equal times keep the order of pushing,
-as Python's `sorted` does.
+as they do in `sorted(events, key=lambda event: event.time)`.
 """
 
 
@@ -219,8 +238,9 @@ course.check(InputBuffer)
 ### 8.2 A replay as a test
 
 This time you write the check. `test_judge(judge)` is handed a function that works like `rl.judge`.
-Make small replays, like the chord above, and `assert` what they should earn under the four rules of
-notebook 5. Your test must pass the real judge, and catch each of three broken ones:
+Make small replays, like the chord above, with times in seconds, and `assert` what they should earn
+under the four rules of notebook 5. Your test must pass the real judge, and catch each of three
+broken ones:
 
 - one lets a single press take two notes;
 - one takes the oldest note in reach, and not the nearest;

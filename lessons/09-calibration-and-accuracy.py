@@ -44,6 +44,10 @@ late side of zero, and the errors wander in slow waves: neighbours tend to be al
 
 # %% [markdown]
 """
+On the right, the wavy line is the mean of the nearest few errors. The dashed one is their straight
+trend, marked *noise* if luck could explain it. On the left, the bar through the diamond is the
+*interval* that the sentence above gave. We shall come to that.
+
 Your **bias** is partly you and partly your equipment. Sound takes time to get from the browser to
 your ears, above all over wireless headphones, and a key takes time to report. Taps alone cannot
 tell these apart, and for playing they need not: one offset cancels their sum. Finding that offset
@@ -131,7 +135,13 @@ up and down for ever.
 The way out is to measure the wandering itself. Cut the play into six long runs, or **batches**, and
 take the mean of each. Neighbouring errors are alike, but whole batches hardly are, so the recipe
 works on those six means. You will write that in exercise 9.1. The package does a smoother version
-of the same thing, with slow waves in place of batches:
+of the same thing. You need only its outline:
+
+- `influence` is each error, less the mean.
+- Each of the `swings` is a mean of those, weighted by one slow wave: it says how far the play
+  wandered at that pace. They stand in for the batches. (`@` multiplies two lists, item by item, and
+  adds up.)
+- The typical size of a swing sets the width of the interval.
 """
 
 # %% live
@@ -147,11 +157,13 @@ for name, found in [("textbook", intervals), ("rhythmlab", honest)]:
 
 # %% claims
 assert caught(honest) > 0.9
+assert np.mean(np.diff(honest)) > 2 * np.mean(np.diff(intervals))
 
 # %% [markdown]
 """
-An honest interval is a wide one. Now we can answer our opening question, about a change of 8 ms.
-This bot never changes at all. How often do two of its plays differ by that much?
+That is close to the promise, at over twice the width. An honest interval is a wide one. Now we can
+answer our opening question, about a change of 8 ms. This bot never changes at all. How often do two
+of its plays differ by that much?
 """
 
 # %%
@@ -236,9 +248,9 @@ own that is not carried over. `rl.keep_time(result)` fits a model that allows fo
 Write `offset_interval(errors)`, which returns `(mean, low, high)`. The number of errors is a
 multiple of six.
 
-1. Cut the errors into six equal runs, in order, and take the mean of each. `np.array_split(errors,
-   6)` does the cutting.
-2. Find the SD of those six means, dividing by *n* − 1 as in notebook 1.
+1. Cut the errors into six equal runs, in order, and take the mean of each. The runs are
+   `np.array_split(errors, 6)`.
+2. Find the SD of those six means, as in notebook 1: `np.std(means, ddof=1)`.
 3. The interval reaches `2.571 * sd / math.sqrt(6)` to each side of the mean.
 
 The 2.571 stands where the textbook had 2. It is larger because an SD from only six values is itself
@@ -294,8 +306,9 @@ course.check(bias_change)
 
 # %% [markdown]
 """
-Our wandering bot never changes, so each "real" change is a false alarm. For two plays of your
-own, `rl.compare(first_result, second_result)` asks the same of accuracy and spread as well.
+Our wandering bot never changes, so each "real" change is a false alarm. A 95% recipe should raise
+about one in twenty. For two plays of your own, `rl.compare(first_result, second_result)` asks the
+same of accuracy and spread as well.
 """
 
 # %% live
@@ -328,7 +341,8 @@ course.check(tap_errors)
 
 # %% [markdown]
 """
-Give the same slips to players who correct by different amounts. Is trying harder always better?
+Give the same slips to players who correct by different amounts. An α over 1 takes back more than
+the whole error, so that a late tap is followed by an early one. Is trying harder always better?
 """
 
 # %% live

@@ -21,7 +21,7 @@ from rhythmlab.course import editor
 
 Our game has one key. A ring shrinks toward a target, and you press Space as it lands. We start with
 the data: a chart, and some rules. We are good at our own game, so we pick a window that feels right
-to us.
+to us. A press outside it, but within 150 ms, is *off*, and worth nothing.
 """
 
 # %%
@@ -30,7 +30,8 @@ chart = rl.Chart.from_beats(beats, bpm=110, lanes=1, title="Rings")
 
 
 def rules_of(width_ms):
-    return rl.Rules("rings", [rl.Grade("hit", width_ms, width_ms), rl.Grade("off", 150, 150, 0)])
+    hit, off = rl.Grade("hit", width_ms, width_ms), rl.Grade("off", 150, 150, weight=0)
+    return rl.Rules("rings", [hit, off])
 
 
 # %% [markdown]
@@ -60,7 +61,18 @@ class Ripple(rl.GameObject):
 """
 And now the game. The numbers in its comments are the notebooks that each line comes from. An
 `rl.Judge` is the judge of notebook 5, fed as the song goes: `press` and `advance` each return a
-list of the judgments that they gave.
+list of the judgments that they gave. A few other things are new:
+
+| Code | What it does |
+|---|---|
+| `rl.Song(chart).music` | The chart's music, or a backing track made to fit it |
+| `rl.Settings.load().offset_ms` | The offset that you calibrated in the game's settings |
+| `preload` | Names the sounds that the browser must have before the first frame |
+| `frame.speaker.play(sound)` | Starts a sound, as this frame is shown |
+| `frame.inputs` | This frame's share of the input buffer |
+| `super().update(frame)` | Updates the scene's objects, which here are the ripples |
+| `self.status = "finished"` | Tells the browser to stop asking for frames |
+| `chart.time.searchsorted([a, b])` | `bisect_left` in the notes' times, for `a` and for `b` |
 """
 
 
@@ -303,8 +315,9 @@ A good chart teaches first, and tests afterwards. Write `rising_chart(bpm)`, whi
 in three parts, each with more notes than the one before. The parts begin at beats 4, 20 and 36, and
 the last ends before beat 52. The first has at least four notes.
 
-Use lanes 0 and 1, as in `rl.Chart.from_beats([4, 6], [0, 1], bpm=bpm)`. And be kind to fingers: at
-any tempo up to 170 BPM, leave at least 200 ms between two notes of the same lane.
+Use lanes 0 and 1, with one lane for each beat, as in
+`rl.Chart.from_beats([4, 6], [0, 1], bpm=bpm)`. And be kind to fingers: at any tempo up to 170 BPM,
+leave at least 200 ms between two notes of the same lane.
 """
 
 
@@ -361,8 +374,8 @@ with your report as the evidence.
 
 Here is the editor again, with an empty chart. Its *Open your own audio* button takes a song of
 yours and finds its tempo, and *Draft from the sound* makes a first chart from what it hears. Then
-`rl.play(desk.chart)` plays that in the runner, and `rl.play(MyGame(desk.chart.folded(2)))` plays it
-in your game.
+`rl.play(desk.chart)` plays that in the runner, and `rl.play(MyGame(desk.chart.folded(2)))` folds
+its three lanes into two, and plays it in your game.
 """
 
 # %%

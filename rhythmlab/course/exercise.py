@@ -1,27 +1,20 @@
 """What a check is made of: cases, what each expects, and hints for the usual mistakes."""
 
 import _thread
-import linecache
 import threading
-import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from numbers import Real
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
+from rhythmlab.course.blame import hint_for, own_lines
+
 PATIENCE_S = 10.0
 """How long a check waits before it calls an answer endless. A right one takes under a second."""
-_PACKAGE = Path(__file__).parents[1]
-_HINTS: dict[type[BaseException], str] = {
-    NameError: "Check the spelling, and that you have run the notebook's first code cell.",
-    IndexError: "Check the first item, the last item, and a list with nothing in it.",
-    ZeroDivisionError: "Something that you divide by is 0 in this case.",
-}
 
 Mistake = tuple[object, str]
 """What a usual mistake gives, and the hint for it."""
@@ -110,7 +103,7 @@ def case(description: str) -> Iterator[None]:
 def require(condition: object, expected: str, got: object, hint: str) -> None:
     """Fail the case unless `condition` holds. Text in `got` is shown as it is."""
     if got is None and not condition:
-        hint = "A function with no `return` gives None. Printing a value does not return it."
+        hint = "It ended and met no `return`, so it gave None. Printing a value does not return it."
     if not condition:
         raise Mismatch(expected, got if isinstance(got, str) else shown(got), hint)
 
@@ -178,21 +171,19 @@ def _plain(value: object) -> Any:
 def _explain(description: str, error: BaseException) -> Outcome:
     if isinstance(error, Mismatch):
         return Outcome("wrong", description, *error.args)
-    theirs = [
-        (frame.f_code, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if "site-packages" not in frame.f_code.co_filename
-        and not Path(frame.f_code.co_filename).is_relative_to(_PACKAGE)
-    ]
+    theirs = own_lines(error)
     if isinstance(error, NotImplementedError):
-        name = theirs[-1][0].co_name if theirs else "it"
-        return Outcome("not tried", hint=f"Replace `raise NotImplementedError` in `{name}`.")
+        name = theirs[-1].name if theirs else "it"
+        hint = f"Take `raise NotImplementedError` out of `{name}`, and write your code there."
+        return Outcome("not tried", hint=hint)
     if isinstance(error, KeyboardInterrupt):
-        hint = "Look for a `while` loop whose condition never changes."
+        hint = (
+            "Look for a `while` loop whose condition never turns false. Does the loop change what "
+            "it tests? Does it wait for two floats to be exactly equal?"
+        )
         return Outcome("wrong", description, "an answer", "no answer: it had to be stopped", hint)
     got, hint = f"{type(error).__name__}: {error}"[:400], "Keep the names that the cell began with."
     if theirs:
-        code, line = theirs[-1]
-        got += f"\nin {code.co_name}: {linecache.getline(code.co_filename, line).strip()}"
-        hint = _HINTS.get(type(error), "Try this case in a new cell to see the whole traceback.")
+        got += f"\nin {theirs[-1].name}: {theirs[-1].line}"
+        hint = hint_for(error)
     return Outcome("wrong", description, "no error", got, hint)

@@ -9,6 +9,8 @@ MISTAKES = {
         ("13.5", "13.3", "such as 4 or 6.5"),
     ],
     "bias_and_spread": [
+        ("np.mean(errors_ms)", "math.fsum(errors_ms)", "import math"),
+        ("np.mean(errors_ms)", "np.mean(errors_ms).item() ^ 2", "x ** 2"),
         (", ddof=1", "", "n − 1"),
         ("np.std", "np.var", "variance"),
         ("np.mean(errors_ms)", "np.mean(np.abs(errors_ms))", "Keep the signs"),
@@ -21,6 +23,7 @@ MISTAKES = {
         ("bias_ms=bias", "bias_ms=-bias", "bias_and_spread"),
     ],
     "Puck": [
+        ("frame.dt", "dt", "`frame.` in front"),
         (" * frame.dt", "", "Multiply the speed"),
         ("frame.dt", "1 / 60", "Multiply the speed"),
         (" % 800", "", "left the picture"),
@@ -44,17 +47,20 @@ MISTAKES = {
         ("60 / bpm", "bpm / 60", "upside down"),
     ],
     "note_x": [
+        ("600", "800", "600 pixels"),
         ("note_time - now", "now - note_time", "wrong side"),
         (" / approach", "", "`approach` seconds"),
         ("(note_time - now)", "max(note_time - now, 0)", "clamp"),
     ],
     "drift_ms_per_min": [
+        ("np.polyfit(audio, gap, 1)", "np.polyfit(audio, wall - audio, 1)", "np.array"),
         ("np.polyfit(audio, gap, 1)[0]", "gap[-1] / audio[-1]", "head start"),
         ("np.polyfit(audio, gap, 1)[0]", "(gap[-1] - gap[0]) / audio[-1]", "noisy"),
         (" * 60", "", "A minute has 60"),
         ("gap, 1", "-gap, 1", "Positive"),
     ],
     "Comet": [
+        ("canvas.fill_circle(", "canvas.fill_style(", "use `=`"),
         ("y - 200", "y + 200", "grows downward"),
         ("(1 - self.progress(now))", "self.progress(now - 0.25)", "from `now` alone"),
         ("fill_circle(", "fill_rect(", "fill_circle"),
@@ -80,7 +86,7 @@ MISTAKES = {
     "make_rules": [
         ("2 * width_ms, 3 * width_ms", "3 * width_ms, 2 * width_ms", "early_ms, late_ms"),
         (", weight=0.5", "", "its `weight`"),
-        ("2 * width_ms", "-2 * width_ms", "traceback"),
+        ("2 * width_ms", "-2 * width_ms", "Its message says why"),
     ],
     "window_for": [
         ("NormalDist(bias_ms,", "NormalDist(0,", "this player is not"),
@@ -110,23 +116,33 @@ MISTAKES = {
         ("before - touching", "before ^ touching", "old − new"),
     ],
     "Gem": [
+        ("other.score", "self.score", "object before it"),
         ("if frame.events.delete(self):", "if frame.events.delete(self) or True:", "paid twice"),
         ("if frame.events.delete(self):", "if True:", "frame.events.delete(self)"),
         ("+= self.worth", "+= 1", "self.worth"),
     ],
     "Pause": [
+        ('canvas.fill_text("Paused", 320, 240)', 'print("Paused")', "fill_text"),
+        (
+            "self.beneath.draw(canvas, frame)\n",
+            "canvas.fill_text('Paused', 9, 9)\n        return self.beneath.draw(canvas, frame)\n",
+            "After the scene beneath",
+        ),
+        ('"KeyP"', '"KeyQ"', "KeyP"),
         ("change_scene(self.beneath)", "change_scene(type(self.beneath)())", "very same"),
         ('frame.pressed("KeyP")', "frame.inputs", "Only a press of P"),
         ("self.beneath.draw(canvas, frame)", "pass", "self.beneath.draw"),
         ("if frame.pressed", "self.beneath.update(frame)\n        if frame.pressed", "not be upd"),
     ],
     "InputBuffer": [
+        (", key=lambda event: event.time", "", "Sort by time"),
         ("sorted(due, key=lambda event: event.time)", "due", "Sort by time"),
         ("if event.time > until", "if False", "Keep what must wait"),
         ("if event.time > until", "", "handed over once"),
         ("if event.time <= until", "", "must wait"),
     ],
     "test_judge": [
+        ("list(judge(replay).hits.verdict)", "judge(replay).hits.verdict", "list(...)"),
         ("assert earned([1.01], 1.109)", "earned([1.01], 1.109)", "late edge"),
         ("list(judge(", "list(rl.judge(", "that you are given"),
         ('["miss", "success"]', '["success", "miss"]', "untrue"),
@@ -150,10 +166,14 @@ MISTAKES = {
         ("return after - before", "return before - after", "from the second"),
     ],
     "tap_errors": [
+        ("return errors", "return [0, *errors]", "not a tap"),
         ("(1 - alpha)", "alpha", "What stays"),
         ("* error + slip", "* (error + slip)", "tap after it"),
     ],
     "MyGame": [
+        ("    frame.speaker.play", "frame.speaker.play", "only in the frame"),
+        ("frame.speaker.play(self.music)", "pass", "speaker.play"),
+        ('== "success"', '== "hit"', '"success"'),
         ("event.time - self.start", "self.now", "its own `time`"),
         ("event.time - self.start", "event.time", "less `self.start`"),
         ("frame.watermark - self.start", "self.now", "frame.watermark"),

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from statistics import NormalDist
 
 import pytest
 
@@ -10,6 +11,7 @@ from rhythmlab.course import exercise
 from rhythmlab.course.checks import EXERCISES
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Settings
+from rhythmlab.judging import Grade, Rules
 from tests.course.answers import answer, cells_by_name
 from tests.course.mistakes import MISTAKES
 
@@ -84,6 +86,17 @@ def test_an_error_is_shown_with_its_case_and_its_line():
     outcome = course.check(blend).outcome
     assert outcome.case == "blend(100, 200, 0.005, 0.02)"
     assert "ZeroDivisionError" in outcome.got and "current / 0" in outcome.got
+
+
+def test_an_error_inside_a_library_is_traced_to_the_students_line():
+    def make_rules(width_ms):
+        return Rules("mine", [Grade("perfect", -width_ms, width_ms)])
+
+    def window_for(bias_ms, sd_ms, share):
+        return NormalDist(bias_ms, -sd_ms)
+
+    assert "in make_rules: return Rules(" in course.check(make_rules).outcome.got
+    assert "in window_for: return NormalDist(" in course.check(window_for).outcome.got
 
 
 def test_an_answer_that_quits_is_only_wrong():

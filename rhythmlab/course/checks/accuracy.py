@@ -57,9 +57,9 @@ def bias_change(answer: Any) -> None:
     )
     for change, hint in changes:
         moved = [round(error + before - after + change, 3) for error in second]
-        real = abs(change) > reach
-        backward = ((-change, real), "Take the first mean from the second.")
-        expect_call(answer, (first, moved), (change, real), hint, backward, within=0.01)
+        exact, real = np.mean(moved) - before, abs(change) > reach
+        backward = ((-exact, real), "Take the first mean from the second.")
+        expect_call(answer, (first, moved), (exact, real), hint, backward, within=0.01)
 
 
 @exercise("9.3", "tap_errors")
@@ -71,6 +71,7 @@ def tap_errors(answer: Any) -> None:
         [40, 30, 22.5, 16.875],
         hint,
         ([40, 10, 2.5, 0.625], "Alpha is the share that is corrected. What stays is 1 − alpha."),
+        ([0, 40, 30, 22.5, 16.875], "The 0 before the first tap is not a tap. Leave it out."),
         ([40, 30, 0, 0], "Carry over the last error, not the last slip."),
         ([30, 22.5, 16.875, 12.65625], "A slip is not corrected until the tap after it."),
     )

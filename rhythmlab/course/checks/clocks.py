@@ -42,6 +42,7 @@ def note_x(answer: Any) -> None:
             200 + 600 * left,
             "It is at 200 when `now` is `note_time`, and at 800 `approach` seconds before that.",
             (200 - 600 * left, "It comes from the wrong side. Use `note_time - now`."),
+            (200 + 800 * left, "From 800 to 200 is a journey of 600 pixels."),
             (200 + 600 * (note_time - now), "It has `approach` seconds for the 600 pixels."),
             (200 + 600 * min(max(left, 0), 1), "Do not clamp it: a note flies on past the target."),
         )

@@ -2,9 +2,13 @@
 
 from typing import Any
 
+from ipycanvas.canvas import COMMANDS
+
 from rhythmlab.course.exercise import case, exercise, expect, require
 from rhythmlab.engine import Box, Frame, GameObject, Input, Loop, Scene
 from rhythmlab.engine.canvas import Canvas
+
+_WRITING = {COMMANDS["fillText"], COMMANDS["strokeText"]}
 
 
 class _Hero(GameObject):
@@ -15,13 +19,18 @@ class _Hero(GameObject):
 
 
 class _Counting(Scene):
-    updates = draws = 0
+    updates = draws = drawn_up_to = 0
 
     def update(self, frame: Frame) -> None:
         self.updates += 1
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         self.draws += 1
+        self.drawn_up_to = len(canvas.picture)
+
+
+def _named(entered: Any, stayed: Any, exited: Any) -> dict[str, list[str]]:
+    return {"entered": sorted(entered), "stayed": sorted(stayed), "exited": sorted(exited)}
 
 
 @exercise("7.1", "Tracker")
@@ -38,23 +47,23 @@ def tracker(answer: Any) -> None:
                 got = contacts.update(touching)
                 three = isinstance(got, tuple | list) and len(got) == 3
                 require(three, "three sets", got, "Return (entered, stayed, exited).")
-                entered, stayed, exited = map(sorted, (now - before, now & before, before - now))
+                entered, stayed, exited = now - before, now & before, before - now
                 forgot = "Remember this frame's contacts, for the next frame to compare with."
                 shared = "Keep a copy, `set(touching)`. The caller's own set may change."
                 expect(
-                    list(map(sorted, got)),
-                    [entered, stayed, exited],
+                    _named(*got),
+                    _named(entered, stayed, exited),
                     shared if reused else "Entered is new − old, and exited is old − new.",
-                    ([exited, stayed, entered], "The order is entered, stayed, exited."),
-                    ([sorted(now), [], []], forgot),
+                    (_named(exited, stayed, entered), "The order is entered, stayed, exited."),
+                    (_named(now, (), ()), forgot),
                 )
             before = now
 
 
 @exercise("7.2", "Gem")
 def gem(answer: Any) -> None:
-    for count, worth in ((1, 5), (2, 20)):
-        with case(f"Gem(100, 100, worth={worth}), touched by {count} at once for 5 frames"):
+    for count, who, worth in ((1, "one player", 5), (2, "two players at once", 20)):
+        with case(f"Gem(100, 100, worth={worth}), touched by {who} for 5 frames"):
             scene, heroes = Scene(), [_Hero() for _ in range(count)]
             prize = scene.add(answer(100, 100, worth), "gems")
             for hero in heroes:
@@ -84,6 +93,9 @@ def pause(answer: Any) -> None:
         expect({"updates": game.updates}, {"updates": 0}, "A paused game must not be updated.")
         hint = "Call `self.beneath.draw(canvas, frame)` before you draw on top of it."
         expect({"draws": game.draws}, {"draws": 3}, hint)
+        on_top = {command[0] for command in loop.canvas.picture[game.drawn_up_to :]}
+        hint = "After the scene beneath has drawn, call `canvas.fill_text(text, x, y)`."
+        require(on_top & _WRITING, "words over the game", "none", hint)
     for key, down in (("KeyP", False), ("Space", True)):
         with case(f"In the pause, {key} {'goes down' if down else 'comes up'}"):
             loop.step(inputs=[Input(key, down, 0.0)])
@@ -91,6 +103,7 @@ def pause(answer: Any) -> None:
             require(loop.scene is paused, "still paused", "it resumed", hint)
     with case("In the pause, KeyP goes down"):
         loop.step(inputs=[Input("KeyP", True, 0.0)])
-        got = "still paused" if loop.scene is paused else "another scene"
+        hint = 'If `frame.pressed("KeyP")`, ask `frame.events.change_scene` for the scene beneath.'
+        require(loop.scene is not paused, "the game that was paused", "still paused", hint)
         hint = "Go back to the very same scene: `frame.events.change_scene(self.beneath)`."
-        require(loop.scene is game, "the game that was paused", got, hint)
+        require(loop.scene is game, "the game that was paused", "another scene", hint)

@@ -19,13 +19,14 @@ def _brief(inputs: Any) -> Any:
 def input_buffer(answer: Any) -> None:
     a, b, c = Input("KeyA", True, 1.0), Input("KeyB", True, 1.0), Input("KeyA", False, 1.01)
     d = Input("KeyA", True, 1.5)
+    by_time = "Sort by time alone: `key=lambda event: event.time`."
     cases: tuple[tuple[list[Input], list[float], list[Input], str], ...] = (
         ([a], [1.2], [a], "Return a list of the inputs, as they were pushed."),
         ([a], [1.2, 1.3], [], "Each input is handed over once. Take it out of the buffer."),
         ([a, b, c], [1.2], [a, b, c], "A chord and a quick tap must come through whole."),
         ([a, d], [1.2], [a], "An input stamped after `until` must wait."),
         ([a, d], [1.2, 1.5], [d], "Keep what must wait. A stamp equal to `until` is due."),
-        ([d, b, a], [2.0], [b, a, d], "Sort by time alone: `key=lambda event: event.time`."),
+        ([d, b, a], [2.0], [b, a, d], by_time),
     )
     for pushed, untils, wanted, hint in cases:
         with case(f"Push {_brief(pushed)}, then {', then '.join(f'take({t})' for t in untils)}"):
@@ -33,7 +34,8 @@ def input_buffer(answer: Any) -> None:
             for event in pushed:
                 buffer.push(event)
             got = [buffer.take(until) for until in untils][-1]
-            expect(_brief(got), _brief(wanted), hint)
+            by_key = (_brief(sorted(wanted)), by_time)
+            expect(_brief(got), _brief(wanted), hint, by_key)
 
 
 def _restamped(replay: Replay, times: Any, lanes: Any) -> Result:
@@ -66,7 +68,7 @@ def judge_test(answer: Any) -> None:
         return True
 
     with case("The real judge"):
-        hint = "One of your assertions is untrue. Run `test_judge(rl.judge)` to see which."
+        hint = "An assertion is untrue. Are its times in seconds? `test_judge(rl.judge)` shows it."
         require(passes(judge), "your test passes", "it fails", hint)
     for fault, (broken, hint) in _BROKEN.items():
         with case(f"A judge that {fault}"):

@@ -8,23 +8,25 @@ from rhythmlab.chart import Chart
 from rhythmlab.course.checks.play import beats_of
 from rhythmlab.course.exercise import case, exercise, expect, require
 from rhythmlab.engine import Input, Loop
+from rhythmlab.engine.speaker import Cue
 from rhythmlab.judging import Bot, Grade, Replay, Rules, judge, simulate
 
 KEYS = ("KeyF", "KeyJ")
 
 
-def _played(game: Any, replay: Replay, start: float, fps: int, delay: float) -> None:
-    """Run a game whose first frame is at loop time `start`, and whose inputs come `delay` late."""
+def _played(game: Any, replay: Replay, start: float, fps: int, delay: float) -> list[Cue]:
+    """The sounds of a game that begins at loop time `start`, and gets its inputs `delay` late."""
     inputs = [Input(KEYS[lane], down, start + time) for time, lane, down in replay.inputs()]
     waiting = sorted([*inputs, Input("Space", True, start + 0.5)], key=lambda event: event.time)
-    loop = Loop(game)
+    loop, cues = Loop(game), []
     for number in range(4 * fps):
         now = start + number / fps
         arrived = [event for event in waiting if event.time <= now - delay]
         del waiting[: len(arrived)]
-        loop.step(now, arrived, watermark=now - delay)
+        cues += loop.step(now, arrived, watermark=now - delay).speaker.cues
         if game.status != "playing":
-            return
+            break
+    return cues
 
 
 @exercise("10.1", "MyGame")
@@ -44,7 +46,10 @@ def my_game(answer: Any) -> None:
             f"The first frame is at loop time {start}, and inputs arrive {delay} s late."
         ):
             game = answer(chart)
-            _played(game, replay, start, fps, delay)
+            cues = _played(game, replay, start, fps, delay)
+            starts = sum(cue.sound is game.music for cue in cues)
+            once = "Call `frame.speaker.play(self.music)` only in the frame that sets `self.start`."
+            require(starts == 1, "the music starts once", f"it starts {starts} times", once)
             wanted = judge(replay, game.judge.rules, game.judge.offset_ms)
             got, right = (
                 [one.verdict if one.verdict == "miss" else round(one.error_ms) for one in by_note]
@@ -53,9 +58,9 @@ def my_game(answer: Any) -> None:
             expect({"errors (ms)": got}, {"errors (ms)": right}, hint, within=1)
             hint = "Keep `self.now` at `frame.now - self.start`, or nothing will move."
             require(game.now > 2.5, "`now` has passed the last note", game.now, hint)
-            hint = "Add 1 for each judgment from `press` whose verdict is the best one."
-            best = wanted.counts[wanted.rules.verdicts[0]]
-            expect({"score": game.score}, {"score": best}, hint)
+            best = wanted.rules.verdicts[0]
+            hint = f'Add 1 for each judgment from `press` whose verdict is `"{best}"`.'
+            expect({"score": game.score}, {"score": wanted.counts[best]}, hint)
 
 
 @exercise("10.2", "rising_chart")

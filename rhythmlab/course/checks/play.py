@@ -75,6 +75,6 @@ def bot_like(answer: Any) -> None:
             expect(
                 {"miss_rate": bot.miss_rate},
                 {"miss_rate": missed / notes},
-                "It is the notes with no error, over all the notes. A failure was still pressed.",
+                "Divide the notes not pressed by all the notes. A failure was still pressed.",
                 ({"miss_rate": missed / len(errors)}, "Divide by all the notes, not by the hits."),
             )

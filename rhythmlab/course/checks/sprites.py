@@ -49,12 +49,15 @@ def comet(answer: Any) -> None:
             x, y = note.position(now, player)
             height = 200 * (1 - note.progress(now))
             expect(
-                canvas.circles[0],
-                (x, y - height),
+                {"centre": canvas.circles[0]},
+                {"centre": (x, y - height)},
                 "Begin at `self.position(now, player)`. Work out the height from `now` alone.",
-                ((x, y + height), "On a canvas, y grows downward. Subtract the height."),
-                ((x, y - 200 + height), "It rises. `progress` goes from 0, far off, to 1."),
-                ((x, y), "It stays in its lane. Lift it by 200 × (1 − progress)."),
+                (
+                    {"centre": (x, y + height)},
+                    "On a canvas, y grows downward. Subtract the height.",
+                ),
+                ({"centre": (x, y - 200 + height)}, "It rises. `progress` goes from 0 to 1."),
+                ({"centre": (x, y)}, "It stays in its lane. Lift it by 200 × (1 − progress)."),
             )
 
 
@@ -64,7 +67,9 @@ def frame_at(answer: Any) -> None:
     expect_call(answer, (0.7, 0.25, 4), 2, "Count the whole spans that have passed.", (3, rounded))
     expect_call(answer, (1.3, 0.25, 4), 1, "After the last frame comes the first: use `%`.")
     expect_call(answer, (0.0, 0.5, 3), 0, "Frames count from 0.")
-    negative = "A song's count-in has negative times. `int` rounds up there: use `math.floor`."
+    negative = (
+        "Before the music starts, times are negative. `int` rounds up there: use `math.floor`."
+    )
     expect_call(answer, (-0.1, 0.25, 4), 3, negative)
     hair = "In floats, 0.3 / 0.1 is a hair under 3. Add 1e-9 to the quotient before you round down."
     expect_call(answer, (0.3, 0.1, 12), 3, hair)
@@ -78,7 +83,8 @@ def frame_at(answer: Any) -> None:
 def visible(answer: Any) -> None:
     times = [1.0, 2.0, 3.0, 3.0, 4.5, 8.0]
     hint = "Return the times from `now - behind` to `now + ahead`."
-    expect_call(answer, (times, 2.4, 0.5, 2.0), [2.0, 3.0, 3.0], hint)
+    indexes = ((1, 4), "Those are the indexes. Slice the list with them: `times[first:last]`.")
+    expect_call(answer, (times, 2.4, 0.5, 2.0), [2.0, 3.0, 3.0], hint, indexes)
     edges = "Both ends count: `bisect_left` for the first, and `bisect_right` for the last."
     expect_call(answer, (times, 2.0, 1.0, 1.0), [1.0, 2.0, 3.0, 3.0], edges)
     expect_call(answer, (times, 6.0, 0.5, 1.0), [], hint)
