@@ -28,7 +28,10 @@ class InGame(Scene):
     def __init__(
         self, song: Song | Chart, settings: Settings | None = None, start: float = 0.0
     ) -> None:
-        """Its first frame shows song time `start`. A replay is judged up to there at once."""
+        """Its first frame shows song time `start`. A replay is judged up to there at once.
+
+        Without `settings` it uses the defaults and reads no file, so a test is the same anywhere.
+        """
         super().__init__(groups=["player", "effects"])
         song = self.song = song if isinstance(song, Song) else Song(song)
         self.settings = settings or Settings()
@@ -51,6 +54,7 @@ class InGame(Scene):
         self.timeline = Timeline(origin=0.0)
         self.keyboard = Keyboard(stage.keys if song.is_own_play else ())
         self._began: float | None = None
+        self._last_frame: Frame | None = None
         self._inputs: list[tuple[float, int, bool]] = []
         self.add(self.player, group="player")
         self.collide("player", "effects")
@@ -59,9 +63,14 @@ class InGame(Scene):
         else:
             self.controls = self.feedback
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether a loop has run it. One InGame is one play."""
+        return self._began is not None
+
     def update(self, frame: Frame) -> None:
         """Inputs, now, player, effects, the notes on screen, judging."""
-        if self._began is None:
+        if not self.has_begun:
             self._begin(frame)
         strokes = self._read_inputs(frame)
         self.now = self._picture_timeline().song_time(frame.now)
@@ -71,9 +80,9 @@ class InGame(Scene):
         self.notes.update(self.now, self.player)
         self.markings.update(self.now, self.player)
         self.judge(strokes, frame)
-        if self.result is None and self._is_over(frame):
-            self.result = judge(self.song.replay or self._replay(frame))
-            self.on_finish(self.result, frame)
+        self._last_frame = frame
+        if self.result is None and self._is_past(self.song.end, frame):
+            self.on_finish(self._finish(frame), frame)
 
     def judge(self, strokes: Iterable[Stroke], frame: Frame) -> None:
         """Judge each stroke by its own stamp, then miss the notes that the watermark has passed.
@@ -93,6 +102,16 @@ class InGame(Scene):
 
     def on_finish(self, result: Result, frame: Frame) -> None:
         """Called once, when the song is over. Override it to move on to another scene."""
+        self.status = "finished"
+
+    def finish_early(self) -> Result | None:
+        """The result, if every note has been judged and only the song's last bar is left."""
+        frame = self._last_frame
+        return self._finish(frame) if frame and self._is_past(self.song.last_note, frame) else None
+
+    def _finish(self, frame: Frame) -> Result:
+        self.result = self.result or judge(self.song.replay or self._replay(frame))
+        return self.result
 
     def _begin(self, frame: Frame) -> None:
         """Fix song time to the loop's clock, and cue the music on the same line."""
@@ -146,9 +165,9 @@ class InGame(Scene):
             return self.playback.stamp(self.now)
         return self.timeline.song_time(frame.watermark)
 
-    def _is_over(self, frame: Frame) -> bool:
+    def _is_past(self, song_time: float, frame: Frame) -> bool:
         grace = (self.referee.offset_ms + self.referee.rules.reach_ms) / 1000 * self.song.rate
-        return self._watermark(frame) - grace >= self.song.end
+        return self._watermark(frame) - grace >= song_time
 
     def _replay(self, frame: Frame) -> Replay:
         return Replay.from_inputs(

@@ -28,6 +28,8 @@ class AvoidType(IntEnum):
 
 
 class NoteState(Enum):
+    """Where a note is in its life. It is active while waiting or held."""
+
     WAITING = "waiting"
     HELD = "held"
     AVOIDED = "avoided"

@@ -75,7 +75,7 @@ class Ball(Obstacle):
 
 
 class Dart(Obstacle):
-    """Flies twice as fast, and so overtakes the notes behind it in the song. Strike it."""
+    """Flies twice as fast, overtaking notes that appeared sooner but are due later. Strike it."""
 
     sheet = "noteDart"
     interval_beat = 2.0

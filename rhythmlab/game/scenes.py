@@ -101,6 +101,7 @@ class Playing(InGame):
         super().update(frame)
         self._offer_to_skip(frame)
         if frame.pressed(QUICK_RETRY) and QUICK_RETRY not in self.keyboard and not self.result:
+            self.finish_early()
             frame.events.change_scene(CountIn(self.song))
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
@@ -117,6 +118,9 @@ class Playing(InGame):
         return Title(self.song).preload()
 
     def pause_screen(self) -> Scene:
+        """Whoever clicks away after the last note has finished, and must not lose the play."""
+        if not self.song.loop and (result := self.finish_early()):
+            return Results(self.song, result, self.hud.score)
         return Paused(self, self.song)
 
     def _offer_to_skip(self, frame: Frame) -> None:

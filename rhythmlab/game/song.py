@@ -52,6 +52,7 @@ class Song:
         if not isinstance(self.rate, Real):
             raise RhythmLabError(f"A rate is a number such as 0.75, not {self.rate!r:.40}.")
         check_timing(0, self.rate)
+        # The class is frozen, so its own tidying has to go round `__setattr__`.
         if self.section is not None:
             vars(self)["section"] = _checked_section(self.section, self.chart)
         if self.watch is not None:
@@ -119,13 +120,18 @@ class Song:
         return max(self.section[0], 0.0) if self.section else 0.0
 
     @cached_property
-    def end(self) -> float:
-        """The song time at which the play is over."""
+    def last_note(self) -> float:
+        """The song time at which the last note, hold or mine is due."""
         played = slice(self.rows.start, self.rows.stop)
         last = np.fmax(self.chart.time[played], self.chart.end[played]).max(initial=self.start)
         if self.section is None:
             last = max(last, self.chart.mines[-1][0]) if self.chart.mines else last
-        return float(last) + (0.5 if self.loop else 1.5) * self.rate
+        return float(last)
+
+    @property
+    def end(self) -> float:
+        """The song time at which the play is over."""
+        return self.last_note + (0.5 if self.loop else 1.5) * self.rate
 
     @cached_property
     def count_in(self) -> tuple[float, ...]:

@@ -33,6 +33,9 @@ class Game(ipywidgets.VBox):  # type: ignore[misc]
 
     def __init__(self, scene: Scene, pick: Pick | None = None) -> None:
         """A song's `Title` gets the row of buttons. `pick` tells the picker where it came from."""
+        # Not when they lose their views: a notebook that is closed and opened again wants them all.
+        while len(_out_of_sight) > KEPT_OUT_OF_SIGHT:
+            _out_of_sight.popleft().close()
         self.result: Result | None = None
         """The player's last finished play. None until a song ends."""
         self.saved_as: Path | None = None
@@ -119,8 +122,6 @@ class Game(ipywidgets.VBox):  # type: ignore[misc]
             _out_of_sight.remove(self)
         if not change["new"]:
             _out_of_sight.append(self)
-        if len(_out_of_sight) > KEPT_OUT_OF_SIGHT:
-            _out_of_sight.popleft().close()
 
 
 def _result_in(scene: Scene | None) -> Result | None:
@@ -155,6 +156,8 @@ def play(
             "or one Chart, such as charts[0]."
         )
     require(scene, Scene)
+    if isinstance(scene, InGame) and scene.has_begun:
+        raise RhythmLabError("This InGame has been played. Make a new one for each play.")
     if options != (None, 1, None, None, False, False):
         raise RhythmLabError(
             f"Options such as rules and rate go with a chart, not with a {type(what).__name__}. "

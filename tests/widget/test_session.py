@@ -147,6 +147,26 @@ def test_a_finished_play_is_saved_before_the_results_are_shown():
     assert page.still(pause=True)["status"] == "finished"
 
 
+def test_a_pause_after_the_last_note_finishes_the_play():
+    game = rl.play(rl.Chart.from_notes([1.0]))
+    page = started(game.screen)
+    page.tick(1, 0)
+    after_the_note = game.scene.game.timeline.loop_time(1.3)
+    page.tick(round(after_the_note * 60) + 10, 0)
+    page.tick(1, watermark=after_the_note)
+    assert page.still(pause=True)["status"] == "finished"
+    assert game.saved_as.is_file()
+
+
+def test_a_bare_in_game_finishes_and_is_played_only_once():
+    scene = rl.InGame(rl.Chart.from_notes([1.0]))
+    game = rl.play(scene)
+    assert play_to_the_end(game).still(pause=True)["status"] == "finished"
+    assert game.result is scene.result
+    with pytest.raises(rl.RhythmLabError, match="Make a new one"):
+        rl.play(scene)
+
+
 def test_a_play_that_cannot_be_saved_is_kept_and_says_so(home):
     home.write_text("a file in the folder's place")
     game = rl.play(rl.Chart.from_notes([1.0]))
@@ -180,7 +200,7 @@ def test_games_that_have_long_lost_their_views_are_closed_with_all_their_widgets
         Page(game.screen).still(pause=True, gone=True)
         return game
 
-    first = [play_and_leave() for _ in range(3)]
+    first = [play_and_leave() for _ in range(4)]
     widgets = len(_instances)
     assert first[0].comm is not None
     for _ in range(5):

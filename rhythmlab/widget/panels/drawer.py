@@ -37,7 +37,8 @@ class Drawer(ipywidgets.VBox):  # type: ignore[misc]
     @staticmethod
     def title(song: Song) -> Title:
         """A song's first scene. What is wrong with its notes or music raises here, not mid-game."""
-        InGame(song), song.music
+        InGame(song)
+        _ = song.music
         return Title(song)
 
     def show_panel(self, name: str) -> None:
