@@ -22,8 +22,9 @@ MAX_PRINTED = 2000
 class Screen(anywidget.AnyWidget):
     """Runs any scene in the browser. `rl.play` makes one for you."""
 
-    _esm = script("screen.js")
+    _esm = script("loader.js")
     _css = (FOLDER / "screen.css").read_text(encoding="utf-8")
+    source = traitlets.Unicode(script("screen.js")).tag(sync=True)
     canvas_id = traitlets.Unicode().tag(sync=True)
     notice = traitlets.Unicode().tag(sync=True)
     """A line of plain text under the picture."""

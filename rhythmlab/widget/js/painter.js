@@ -30,16 +30,15 @@ export class Painter {
   constructor(model) {
     this.#model = model;
     this.#manager = model.get("_canvas_manager");
-    const { ctx } = model;
     const [drawImage, execute] = [model.drawImage.bind(model), model.executeCommand.bind(model)];
     // ipycanvas takes no source rectangle, so a texture is drawn here: [sheet, source, place].
     model.drawImage = (/** @type {any[]} */ args, /** @type {any} */ buffers) =>
-      typeof args[0] === "number" ? this.sprites.draw(ctx, args) : drawImage(args, buffers);
+      typeof args[0] === "number" ? this.sprites.draw(model.ctx, args) : drawImage(args, buffers);
     // Python draws in its own units, whatever the canvas's size in pixels.
     model.executeCommand = (/** @type {string} */ name, /** @type {any[]} */ args) => {
       if (name !== "setTransform" && name !== "resetTransform") return execute(name, args);
-      ctx.setTransform(this.#scale, 0, 0, this.#scale, 0, 0);
-      if (name === "setTransform") ctx.transform(...args);
+      model.ctx.setTransform(this.#scale, 0, 0, this.#scale, 0, 0);
+      if (name === "setTransform") model.ctx.transform(...args);
     };
   }
 
@@ -65,7 +64,10 @@ export class Painter {
   /** Give back the memory of the images and of the canvas. */
   release() {
     this.sprites.release();
-    this.canvas.width = this.canvas.height = 1;
+    // A new element, since a canvas keeps every text that it has shaped.
+    this.canvas.remove();
+    this.#model.canvas = document.createElement("canvas");
+    this.#model.ctx = this.#model.canvas.getContext("2d");
   }
 
   /** Draw layers over one another on a blank canvas.

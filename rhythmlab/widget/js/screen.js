@@ -1,4 +1,4 @@
-// The entry point that anywidget loads: one conductor for each game, and a view for each output.
+// The entry point: one conductor for each game, and a view for each output.
 import { Conductor } from "./conductor.js";
 
 export default function () {
