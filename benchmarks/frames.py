@@ -32,7 +32,9 @@ def dense_chart(stage, notes):
     length = np.where((rows % 10 == 0) & (stage != "drum"), 0.2, 0)
     beats, lane = 4 + rows // chord / 4, pattern[rows % 100]
     meta = {"format": "osu"}
-    return rl.Chart.from_beats(beats, lane, length, bpm=165, lanes=lanes, stage=stage, meta=meta)
+    return rl.Chart.from_beats(
+        beats, lane, length=length, bpm=165, lanes=lanes, stage=stage, meta=meta
+    )
 
 
 def measure(song):

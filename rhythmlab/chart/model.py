@@ -121,6 +121,7 @@ class Chart:
         cls,
         beats: ArrayLike,
         lane: columns.Lanes = 0,
+        *,
         length: ArrayLike = 0,
         music_data: MusicData | None = None,
         bpm: float | None = None,

@@ -10,6 +10,7 @@ from rhythmlab.course.hand_ins.archive import SUFFIX
 from rhythmlab.course.hand_ins.grading import TIME_LIMIT_S, grade, open_hand_in
 from rhythmlab.course.hand_ins.packing import restore
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import as_path
 from rhythmlab.saving import write_atomically
 
 WARNING = (
@@ -40,12 +41,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """Grade every file. The table is written after each, so that Ctrl+C loses nothing."""
-    folder, output = arguments.folder.expanduser(), arguments.output.expanduser()
+    folder, output = as_path(arguments.folder), as_path(arguments.output)
     if output.exists() and not arguments.force:
         raise RhythmLabError("exists. Name another with --output, or add --force.", output)
     if not arguments.time_limit > 0:
         raise RhythmLabError("--time-limit must be a number of seconds above 0.")
-    unpack = arguments.unpack and arguments.unpack.expanduser()
+    unpack = arguments.unpack and as_path(arguments.unpack)
     files = _files(folder, ours=[path.resolve() for path in (output, unpack) if path])
     print(WARNING, flush=True)
     titles = [f"{exercise.number} {name}" for name, exercise in EXERCISES.items()]

@@ -79,7 +79,7 @@ class Rules:
             self._freeze()
         except (TypeError, ValueError, OverflowError) as error:
             raise RhythmLabError(
-                f"The rules {self.name!r} cannot be read ({error}). "
+                f"The rules {self.name!r} cannot be read: they need a list of grades. "
                 'Write them as Rules("mine", [Grade("great", 30, 30), Grade("okay", 80, 80)]).'
             ) from error
         self._check()

@@ -13,7 +13,7 @@ def song(notes=400, lanes=4, holds=0.0, **details):
     beats = 4 + np.cumsum(random.choice([0.5, 1.0], notes))
     length = 0.4 * (random.random(notes) < holds)
     return rl.Chart.from_beats(
-        beats, random.integers(lanes, size=notes), length, bpm=100, **details
+        beats, random.integers(lanes, size=notes), length=length, bpm=100, **details
     )
 
 

@@ -75,7 +75,7 @@ def test_noise_is_seldom_named():
 
 def test_notes_fall_into_their_groups():
     beats, lanes = [0, 1, 1.5, 2, 2, 2 + 1 / 3, 12.25], [0, 3, 3, 0, 1, 2, 2]
-    chart = rl.Chart.from_beats(beats, lanes, [0.5, 0, 0, 0, 0, 0, 0], bpm=120)
+    chart = rl.Chart.from_beats(beats, lanes, length=[0.5, 0, 0, 0, 0, 0, 0], bpm=120)
     analysis = rl.analyse(played(chart, sd_ms=0))
     notes = {by: analysis.by(by).notes.to_dict() for by in BY}
     assert notes["hand"] == {"left hand": 3, "right hand": 4}

@@ -56,9 +56,9 @@ def test_the_histogram_is_the_results_own_and_misses_get_no_error():
     assert "early" in left.get_xlabel()
     assert "late" in right.get_ylabel()
     lines = {line.get_label(): line.get_ydata() for line in right.lines}
-    assert len(lines["hit"]) == 400 - result.counts["miss"]
+    assert len(lines["press"]) == 400 - result.counts["miss"]
     assert set(lines["miss (no error)"]) == {min(lines["miss (no error)"])}
-    assert lines["miss (no error)"][0] < lines["hit"].min()
+    assert lines["miss (no error)"][0] < lines["press"].min()
 
 
 def test_the_report_shows_itself_without_pyplot():

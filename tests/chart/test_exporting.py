@@ -50,7 +50,7 @@ def test_a_title_cannot_add_lines_to_an_osu(tmp_path):
 
 
 def test_notes_on_beats_are_written_as_beats(tmp_path):
-    Chart.from_beats([4, 6.5], ["jump", "slide"], [0, 1], bpm=133).save(tmp_path / "a.csv")
+    Chart.from_beats([4, 6.5], ["jump", "slide"], length=[0, 1], bpm=133).save(tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text() == "beat,type,length\n4,jump,\n6.5,slide,1\n"
 
 

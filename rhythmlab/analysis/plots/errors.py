@@ -64,7 +64,7 @@ def errors_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
     ax.axhline(0, color=style.GREY, linewidth=0.8)
     size = float(np.clip(90 / np.sqrt(len(hits.time) + 1), 1, 6))
     dots = {"color": style.HIT, "markersize": size, "markeredgewidth": 0, "rasterized": size < 2}
-    ax.plot(hits.time, hits.error_ms, "o", alpha=0.7, label="hit", **dots)  # type: ignore[arg-type]
+    ax.plot(hits.time, hits.error_ms, "o", alpha=0.7, label="press", **dots)  # type: ignore[arg-type]
     missed = columns["time"][columns["verdict"] == "miss"]
     if len(missed):
         row = np.full(len(missed), -1.1 * reach)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from rhythmlab.chart import Chart, MusicData
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import as_path
 
 KEPT_STEPS = 500
 SAME_TIME = 0.002
@@ -62,7 +63,7 @@ class Document:
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> Path:
         """Write the .csv, its .toml and the music. It replaces only its own files unasked."""
-        target = Path(path).expanduser().absolute()
+        target = as_path(path).absolute()
         if target.name in ("", "..") or target.is_dir():
             raise RhythmLabError("is a folder. Give a name such as my-song.csv.", path)
         if target.suffix.lower() != ".csv":

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from rhythmlab.audio import Sound, estimate_tempo, find_onsets
 from rhythmlab.chart import AudioFile, Chart, MusicData
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import as_path
 
 NOTES_PER_SECOND = 1.5
 LEAD_IN = 2.0
@@ -50,7 +51,7 @@ def draft(
 
 def read_sound(path: str | PathLike[str]) -> Sound:
     """The sound in a file."""
-    file = AudioFile.from_path(Path(path).expanduser())
+    file = AudioFile.from_path(as_path(path))
     return Sound.from_bytes(file.name, file.read())
 
 
