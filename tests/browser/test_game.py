@@ -1,0 +1,189 @@
+"""Playing, as a player does it."""
+
+import statistics
+
+import pytest
+
+from tests.browser.clicks import LISTENER, press_on_clicks, write_click_song
+from tests.browser.first_play import play_the_first_notebook
+from tests.browser.lab import Notebook
+from tests.browser.songs import play_cell, verdicts
+
+PIXEL = """([x, y]) => {
+  const canvas = document.querySelector(".rhythmlab-game canvas");
+  const scale = canvas.width / 800;
+  return [...canvas.getContext("2d").getImageData(x * scale, y * scale, 1, 1).data];
+}"""
+
+
+def wait_for_pixel(notebook, x, y, colour):
+    same = f"([place, colour]) => String(({PIXEL})(place)) === String(colour)"
+    notebook.page.wait_for_function(same, arg=[[x, y], colour])
+
+
+def test_the_first_notebook_plays_and_its_saved_replay_gives_the_same_verdicts(server, browser):
+    play_the_first_notebook(server, browser)
+
+
+def test_a_press_at_the_moment_of_a_sound_has_no_error_in_any_audio_format(server, browser):
+    notebook = Notebook(server, browser, scripts=[LISTENER])
+    times = [0.5, 0.8, 1.1, 1.4, 1.7]
+    for ending in ("wav", "ogg", "mp3"):
+        chart = write_click_song(server.root, ending, times)
+        notebook.run(f"import rhythmlab as rl\ngame = rl.play({chart!r})\ngame")
+        errors = press_on_clicks(notebook, times)
+        assert len(errors) == len(times)
+        assert abs(statistics.median(errors)) < 1, ending
+    notebook.close()
+
+
+def test_game_keys_reach_neither_jupyterlab_nor_the_scroll_bar(notebook):
+    notebook.run("print('\\n' * 300)", cell=1)
+    notebook.run(play_cell([30]))
+    notebook.start()
+    where = """() => {
+      const { content } = jupyterapp.shell.currentWidget;
+      const top = document.querySelector(".rhythmlab-game").getBoundingClientRect().top;
+      return [content.widgets.map((cell) => cell.model.type), content.activeCellIndex, top];
+    }"""
+    before = notebook.page.evaluate(where)
+    for key in ("d", "d", "a", "b", "x", "m", "j", "1", "Space", "ArrowDown", "PageDown", "Enter"):
+        notebook.page.keyboard.press(key)
+    notebook.wait_for_song(-0.5)
+    assert notebook.page.evaluate(where) == before
+    notebook.run("", cell=1)
+
+
+def test_repeats_chords_another_layout_and_an_input_method_all_give_one_press_a_key(notebook):
+    notebook.run(play_cell([0.5, 0.5, 0.5, 1.0, 1.5], lane=[0, 1, 2, 1, 2]))
+    notebook.start()
+    for key in ("Space", "ArrowDown", "ArrowRight"):
+        notebook.key_at(0.5, key)
+    notebook.key_at(0.6, "Space", autoRepeat=True)
+    notebook.key_at(0.65, "Space")  # Some browsers do not mark repeats while several keys are down.
+    for key in ("Space", "ArrowDown", "ArrowRight"):
+        notebook.key_at(0.7, key, False)
+    notebook.key_at(1.0, "ArrowDown", key="ы")
+    notebook.key_at(1.5, "ArrowRight", key="Process", windowsVirtualKeyCode=229)
+    assert verdicts(notebook) == ["success"] * 5
+    assert notebook.value("len(game.result.replay.time)") == 5
+
+
+def test_retry_takes_one_key_and_keeps_nothing_of_the_try_before(notebook):
+    notebook.run(play_cell([0.5, 1.0]))
+    notebook.start()
+    notebook.play([(0.5, "Space")])
+    notebook.page.keyboard.press("Backquote")
+    notebook.page.wait_for_function("probe.music() && probe.momentOf(0) > performance.now()")
+    notebook.play([(1.0, "Space")])
+    assert verdicts(notebook) == ["miss", "success"]
+    notebook.page.keyboard.press("r")
+    notebook.game("playing")
+
+
+def test_touch_and_mouse_play_on_a_sharp_narrow_screen_and_in_full_screen(server, browser):
+    options = {
+        "has_touch": True,
+        "device_scale_factor": 2,
+        "viewport": {"width": 700, "height": 800},
+    }
+    notebook = Notebook(server, browser, **options)
+    notebook.run("import rhythmlab as rl\n" + play_cell([0.5, 0.5, 2.0], lane=[0, 2, 1]))
+    canvas = notebook.game().locator("canvas")
+    box = canvas.bounding_box()
+    assert box["x"] + box["width"] < 700
+    assert canvas.evaluate("(canvas) => canvas.width") == pytest.approx(2 * box["width"], abs=1)
+
+    def at(x, y):
+        return {"x": box["x"] + x / 800 * box["width"], "y": box["y"] + y / 450 * box["height"]}
+
+    notebook.page.touchscreen.tap(**at(400, 200))
+    start = notebook.value("game.scene.controls.buttons[0].box[:]")
+    notebook.page.touchscreen.tap(**at(start[0] + 20, start[1] + 20))
+    notebook.game("playing")
+    fingers = [at(100, 200) | {"id": 0}, at(700, 200) | {"id": 1}]
+    touch = {"type": "touchStart", "touchPoints": fingers, "timestamp": notebook.wait_for_song(0.5)}
+    notebook.devtools.send("Input.dispatchTouchEvent", touch)
+    notebook.devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    for count in (1, 2):  # Two thumbs on one pad are two presses.
+        thumbs = [at(60 + 80 * i, 200) | {"id": i} for i in range(count)]
+        notebook.devtools.send(
+            "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": thumbs}
+        )
+    notebook.devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    click = at(400, 200) | {"button": "left", "timestamp": notebook.wait_for_song(2.0)}
+    for kind in ("mousePressed", "mouseReleased"):
+        notebook.devtools.send("Input.dispatchMouseEvent", click | {"type": kind})
+    assert verdicts(notebook) == ["success"] * 3
+    assert notebook.value("len(game.result.replay.time)") == 5
+    notebook.page.get_by_role("button", name="Full screen").click()
+    notebook.page.wait_for_function("document.fullscreenElement?.clientWidth === innerWidth")
+    notebook.close()
+
+
+LEARNER = """
+import numpy as np
+
+class Lamp(rl.GameObject):
+    colour = "#ff0000"
+    def update(self, frame):
+        if frame.pressed("KeyG"):
+            self.colour = "#00ff00"
+            print("<b>green</b>")
+    def draw(self, canvas, frame):
+        canvas.set_transform(1, 0, 0, 1, 700, 0)
+        canvas.fill_style = canvas.create_linear_gradient(0, 0, 9, 9, [(0, self.colour)])
+        canvas.fill_rects(np.array([0.0, 50.0]), 400, 20)
+        if frame.pressed("KeyN"):
+            canvas.fill_rect(float("nan"), 0, 1)
+        if frame.pressed("KeyC"):
+            canvas.fill_circle(0, 0, -1)
+
+def flash(canvas, age):
+    canvas.fill_style = "#0000ff"
+    canvas.fill_rect(0, 0, 50)
+
+scene = rl.Scene()
+scene.add(Lamp())
+scene.controls.reactions["KeyF"] = rl.Reaction(clip=rl.Clip(flash, 0.1, sustain=0.05))
+rl.play(scene)
+"""
+
+
+def test_a_learners_scene_draws_prints_reacts_and_shows_its_traceback(notebook):
+    notebook.run(LEARNER)
+    game = notebook.start()
+    wait_for_pixel(notebook, 760, 410, [255, 0, 0, 255])
+    notebook.page.keyboard.press("g")
+    wait_for_pixel(notebook, 760, 410, [0, 255, 0, 255])
+    assert game.locator(".rhythmlab-printed").inner_text().strip() == "<b>green</b>"
+    notebook.page.keyboard.down("f")
+    wait_for_pixel(notebook, 10, 10, [0, 0, 255, 255])
+    notebook.page.keyboard.up("f")
+    wait_for_pixel(notebook, 10, 10, [0, 0, 0, 0])
+    notebook.page.keyboard.press("n")
+    error = notebook.game("error").locator(".rhythmlab-error").inner_text()
+    assert 'canvas.fill_rect(float("nan"), 0, 1)' in error
+    assert "Cannot draw at nan" in error
+
+
+def test_a_drawing_that_the_browser_refuses_is_an_error_and_not_a_dead_canvas(notebook):
+    notebook.run(LEARNER)
+    notebook.start()
+    wait_for_pixel(notebook, 760, 410, [255, 0, 0, 255])
+    notebook.page.keyboard.press("c")
+    assert "negative" in notebook.game("error").inner_text()
+
+
+def test_running_the_cell_again_leaves_no_sound_or_timer_behind(notebook):
+    notebook.run(play_cell([30]))
+    notebook.start()
+    notebook.wait_for_song(0)
+    notebook.run("", cell=0)
+    notebook.page.wait_for_function("probe.contexts.every((one) => one.state === 'closed')")
+    notebook.page.wait_for_timeout(1000)
+    activity = ["probe.refreshRequests", f"kernels/{notebook.kernel_id}"]
+    before = notebook.page.evaluate(activity[0]), notebook.server.api(activity[1])["last_activity"]
+    notebook.page.wait_for_timeout(2500)
+    assert notebook.page.evaluate(activity[0]) - before[0] < 5  # JupyterLab asks for a few itself.
+    assert notebook.server.api(activity[1])["last_activity"] == before[1]
