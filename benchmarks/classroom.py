@@ -3,8 +3,8 @@
     python -m benchmarks.classroom [--players 30]
 
 The hub, its proxy, each player's server and each kernel are real. The players are simulated: each
-is a websocket client that sends what the browser sends, paced as in widget/js/pacer.js. Unlike the
-browser it never pauses for want of pictures; it counts the pictures that came late. Needs Linux.
+is a websocket client that sends what the browser sends, paced as in widget/js/pacer.js. Like the
+browser it stops its clock when it runs out of pictures, but it goes on by itself. Needs Linux.
 """
 
 import argparse
@@ -17,7 +17,6 @@ import sys
 import tempfile
 import time
 import uuid
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -32,8 +31,11 @@ from websockets.asyncio.client import ClientConnection, connect
 
 import rhythmlab as rl
 from tests.browser.hub import Hub
+from tests.widget.page import Unpacker
 
 SONG, SECTION, PERIOD = "night-drive", (15, 35), 1 / 60
+PATIENCE = 0.4
+"""Seconds without a picture, after which the song pauses."""
 KEYS = ("Space", "ArrowDown", "ArrowRight")
 CELL = f"import rhythmlab as rl\ngame = rl.play({SONG!r}, section={SECTION})\ngame"
 REPORT = "display(game.result, rl.plots.report(game.result))"
@@ -60,10 +62,12 @@ class Student:
         presses = rl.simulate(rl.load_chart(SONG), rl.Bot(sd_ms=25), seed=seed).presses
         self.presses = presses[presses.time.between(SECTION[0], SECTION[1] - 0.5)]
         self.inputs, self.input_numbers, self.sent = [], itertools.count(1), []
-        self.trips, self.lateness = [], []
+        self.trips, self.lateness, self.pauses = [], [], 0
+        self.unpack, self.heard, self.answered = Unpacker(), 0, 0
         self.replies, self.finished = asyncio.Queue(), asyncio.Queue()
+        self.opened, self.files = asyncio.Event(), []
 
-    async def open_game(self):
+    async def open_game(self, tasks):
         """Run the cell, and wait at the title with the song loaded."""
         self.socket = await connect(
             f"ws{self.server.url[4:]}/api/kernels/{self.kernel_id}/channels"
@@ -73,8 +77,9 @@ class Student:
             create_connection=Metered,
             **dict.fromkeys(("proxy", "max_size", "open_timeout", "ping_interval")),
         )
-        self.listener = asyncio.create_task(self._listen())
+        tasks.create_task(self._listen())
         await self.execute(CELL)
+        await self.opened.wait()
         await self._ask_still()
         await self._reply("files")
 
@@ -103,6 +108,8 @@ class Student:
             asked, watermark = first + (count - 1) * step, max(min(now - 0.05, held), start["time"])
             await self._ask(kind="tick", times=[first, step, count], watermark=watermark)
             await asyncio.sleep(interval)
+            if now > held + PATIENCE:
+                await self._pause()
             while not self.replies.empty():
                 reply = await self._reply("frames")
                 held = reply["shots"][-1][0] if reply["shots"] else held
@@ -129,8 +136,18 @@ class Student:
                 events.append((round(origin + song_time, 6), down, KEYS[int(lane)]))
         return sorted(events)
 
+    async def _pause(self):
+        """Stop the clock until the kernel has caught up."""
+        stopped = time.monotonic()
+        while self.answered < len(self.sent):
+            await asyncio.sleep(0.05)
+        self.began += time.monotonic() - stopped
+        self.pauses += 1
+
     async def _ask_still(self):
-        await self._ask(kind="still", pause=False, held=self.files, undecodable=[])
+        await self._ask(
+            kind="still", pause=False, held=self.files, undecodable=[], heard=self.heard
+        )
 
     async def _ask(self, **request):
         self.sent.append(time.monotonic())
@@ -158,17 +175,17 @@ class Student:
             if kind == "execute_reply":
                 self.finished.put_nowait(content)
             elif kind == "comm_open" and "canvas_id" in content["data"]["state"]:
-                self.comm_id, self.files = content["comm_id"], []
+                self.comm_id = content["comm_id"]
+                self.opened.set()
             elif kind == "comm_msg" and "to" in content["data"].get("content", ()):
-                self._hear(
-                    content["data"]["content"]["to"], json.loads(zlib.decompress(buffers[0]))
-                )
+                self._hear(content["data"]["content"], self.unpack(buffers[0]))
 
-    def _hear(self, number, reply):
+    def _hear(self, envelope, reply):
+        self.heard, self.answered = envelope["n"], envelope["to"]
         self.files += reply["files"]
         self.inputs = [one for one in self.inputs if one[0] > reply.get("received", 0)]
         if reply["kind"] == "frames":
-            self.trips.append(time.monotonic() - self.sent[number - 1])
+            self.trips.append(time.monotonic() - self.sent[self.answered - 1])
             self.lateness += [time.monotonic() - self.began - shot[0] for shot in reply["shots"]]
         self.replies.put_nowait(reply)
 
@@ -184,7 +201,6 @@ def megabytes(processes, kind):
 async def measure(hub, students):
     """The table's rows, and the number of presses that were lost."""
     size = len(students)
-    await asyncio.gather(*(student.open_game() for student in students))
     servers = [student.server.process for student in students]
     kernels = [kernel for server in servers for kernel in server.children()]
     top = psutil.Process(hub.process.pid)
@@ -202,7 +218,6 @@ async def measure(hub, students):
     trips = 1000 * np.concatenate([student.trips for student in students])
     lateness = np.concatenate([student.lateness for student in students])
     lost = sum(student.lost_presses() for student in students)
-    pauses = sum(max(student.lateness) > 0.4 for student in students)
     first = [servers[0], *servers[0].children()]
     playing = [megabytes(kernels + servers, kind) / size for kind in ("pss", "rss")]
     await students[0].execute(REPORT)
@@ -214,7 +229,7 @@ async def measure(hub, students):
         ),
         "Ticks a second, each": f"{len(trips) / size / seconds:.0f}",
         "Pictures that came late": f"{np.mean(lateness > PERIOD):.1%}",
-        "Players whose browser would have paused": pauses,
+        "Players whose song paused": sum(student.pauses > 0 for student in students),
         "Cores, each: kernel, server, proxy and hub": "{:.3f}, {:.3f}, {:.3f}".format(*cpu),
         "Cores, each: the simulated browser": f"{cpu[3]:.3f}",
         "Memory in play, each: share (PSS), resident": "{:.0f}, {:.0f} MB".format(*playing),
@@ -227,6 +242,14 @@ async def measure(hub, students):
     }
 
 
+async def hold_class(hub, students):
+    async with asyncio.timeout(400), asyncio.TaskGroup() as tasks:
+        await asyncio.gather(*(student.open_game(tasks) for student in students))
+        figures = await measure(hub, students)
+        await asyncio.gather(*(student.socket.close() for student in students))
+    return figures
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--players", type=int, default=30)
@@ -237,7 +260,7 @@ def main():
             with ThreadPoolExecutor(os.cpu_count() + 2) as pool:
                 servers = pool.map(hub.admit, (f"student{i}" for i in range(players)))
                 students = [Student(server, seed) for seed, server in enumerate(servers)]
-            lost, rows = asyncio.run(asyncio.wait_for(measure(hub, students), 600))
+            lost, rows = asyncio.run(hold_class(hub, students))
         finally:
             hub.stop()
     print("| Figure | Measured |\n|---|---|")

@@ -5,11 +5,13 @@ import os
 import sys
 from difflib import get_close_matches
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from rhythmlab.cli import COMMANDS
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
+from rhythmlab.reading import as_path
 from rhythmlab.saving import write_atomically
 
 FIRST_NOTEBOOK = "01-play.ipynb"
@@ -35,6 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.hub and not (os.environ.get("JUPYTERHUB_SERVICE_URL") and find_spec("jupyterhub")):
+        raise RhythmLabError(
+            "--hub is for a JupyterHub's Spawner.cmd, and needs `pip install jupyterhub` in this "
+            "environment. On your own computer, leave it out."
+        )
     folder = choose_folder(arguments.folder)
     copied = copy_notebooks(folder)
     print(f"Your notebooks are in {folder} ({len(copied)} files are new).", flush=True)
@@ -54,7 +61,7 @@ def choose_folder(name: str | None) -> Path:
     """The folder that the user means, as an absolute path."""
     if name is None:
         return Path.cwd() if Path.cwd().name == USUAL_FOLDER else Path.cwd() / USUAL_FOLDER
-    folder = Path(name).expanduser().absolute()
+    folder = as_path(name).absolute()
     meant = get_close_matches(name, COMMANDS, cutoff=0.8)
     if meant and name.isalpha() and not folder.exists():
         raise RhythmLabError(

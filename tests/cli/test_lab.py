@@ -93,3 +93,8 @@ def test_a_file_is_refused_and_left_alone(capsys):
     assert main(["song.csv"]) == 1
     assert "song.csv: is a file" in capsys.readouterr().err
     assert Path("song.csv").read_text() == "beat,type"
+
+
+def test_outside_a_hub_the_hub_option_says_what_it_is_for(capsys):
+    assert main(["--hub"]) == 1
+    assert "Spawner.cmd" in capsys.readouterr().err

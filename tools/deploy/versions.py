@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.deploy.environments import copy_checkout, new_environment, uv
+from tools.deploy.environments import ROOT, copy_checkout, new_environment, uv
 
 ENDS = {
     "lowest": ("3.11", ("--resolution=lowest-direct", "ipykernel==7.0.1")),
@@ -25,6 +25,7 @@ ENDS = {
 def run_tests(scratch: Path, end: str, python_version: str | None, options: list[str]) -> int:
     usual_python, resolution = ENDS[end]
     checkout, pins = copy_checkout(scratch / "checkout"), scratch / "pins.txt"
+    (scratch / "shared").symlink_to(ROOT.parent / "shared")  # The outside corpus, if it is there.
     wanted = ("--requirements", str(checkout / "pyproject.toml"), *resolution)
     python = new_environment(scratch / "venv", *wanted, python=python_version or usual_python)
     pins.write_text(uv("pip", "freeze", "--python", python))
