@@ -81,12 +81,13 @@ def one_play(server, browser, scene, loop, link, seconds):
     before = time.monotonic(), cpu_seconds(notebook), relay.bytes
     plan = presses(seconds)
     for i, (song_time, lane) in enumerate(plan):
-        wait_until(notebook, song_time)
-        notebook.key(KEYS[lane], key=KEYS[lane].replace("Space", " "))
+        while notebook.page.evaluate("log.keys.length") == i:  # Again, if a pause came first.
+            wait_until(notebook, song_time)
+            notebook.key(KEYS[lane], key=KEYS[lane].replace("Space", " "))
+            time.sleep(0.06)
+            notebook.key(KEYS[lane], down=False)
         if i == len(plan) // 2:
             relay.stall(stall)
-        time.sleep(0.06)
-        notebook.key(KEYS[lane], down=False)
     wait_until(notebook, seconds + 1.5)
     elapsed, sent = time.monotonic() - before[0], relay.bytes - before[2]
     cpu = cpu_seconds(notebook) - before[1]

@@ -3,7 +3,8 @@
 () => {
   const log = (window.log = { keys: [], refreshes: [], isOver: false });
   probe.sounds.length = 0;
-  const onKey = (event) => /Space|Arrow/.test(event.code) && log.keys.push(event.timeStamp);
+  // A key on the pause screen is no press. Its note comes again after the count-in.
+  const onKey = (event) => /Space|Arrow/.test(event.code) && probe.music() && log.keys.push(event.timeStamp);
   window.addEventListener("keydown", onKey, true);
 
   const painted = new MessageChannel();

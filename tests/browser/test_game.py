@@ -175,6 +175,16 @@ def test_a_drawing_that_the_browser_refuses_is_an_error_and_not_a_dead_canvas(no
     assert "negative" in notebook.game("error").inner_text()
 
 
+def test_the_tabs_icon_does_not_flash_while_a_song_plays(notebook):
+    notebook.run(play_cell([30]))
+    notebook.start()
+    icons = notebook.page.locator("link.favicon")
+    assert icons.count() == 0
+    notebook.page.keyboard.press("Escape")
+    notebook.game("paused")
+    assert icons.count() == 2
+
+
 def test_running_the_cell_again_leaves_no_sound_or_timer_behind(notebook):
     notebook.run(play_cell([30]))
     notebook.start()

@@ -1,5 +1,6 @@
 // One game in one page, however many views it has: starts and stops the clock, and says why.
 import { Clock } from "./clock.js";
+import { holdFavicon } from "./favicon.js";
 import { Link } from "./link.js";
 import { Pacer } from "./pacer.js";
 import { Painter } from "./painter.js";
@@ -39,6 +40,7 @@ export class Conductor {
   #mustPause = true;
   #timer = 0;
   #animation = 0;
+  #releaseFavicon = () => {};
   #model;
 
   /** @param {any} model */
@@ -197,6 +199,7 @@ export class Conductor {
   /** @param {any} body */
   #start(body) {
     this.sounds.stop(0.05);
+    this.#releaseFavicon = holdFavicon();
     const run = (this.#run = new Run(body, this, this.#overlay));
     [this.#overlay, this.#state] = [run.overlay, "playing"];
     /** @param {number} moment */
@@ -243,6 +246,7 @@ export class Conductor {
     cancelAnimationFrame(this.#animation);
     this.sounds.stop(fade);
     if (!this.#run) return;
+    this.#releaseFavicon();
     [this.#watermark, this.#run, this.#banner, this.#mustPause] = [this.#run.reached, null, "", true];
   }
 
