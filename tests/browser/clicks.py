@@ -9,7 +9,7 @@ LISTENER = Path(__file__).with_name("listener.js").read_text()
 
 
 def write_click_song(folder, ending, times, rate=44_100):
-    """A chart with a note on each click, and its music as wav, ogg or mp3. Gives the chart's name."""
+    """A chart with a note on each click, and its music as wav, ogg or mp3. Gives its name."""
     wave = np.zeros(round((max(times) + 2.1) * rate), dtype=np.float32)
     for time in times:
         wave[round(time * rate) :][:400] = (
