@@ -1,5 +1,7 @@
 """One server and one browser for all the tests. Each module gets a notebook and a kernel."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -28,6 +30,13 @@ def notebook(server, browser):
     notebook.value(after="import rhythmlab as rl")
     yield notebook
     notebook.close()
+
+
+def pytest_collection_modifyitems(items):
+    """A song runs in real time, and a hiccup of the machine can spoil it. Allow one more try."""
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -127,12 +127,14 @@ def test_a_dropped_socket_pauses_the_song_and_loses_no_press(notebook, relay):
 
 
 def test_a_reloaded_page_carries_on_and_the_saved_notebook_is_small(notebook, server):
-    notebook.run("game = rl.play(rl.load_chart('first-steps').section(0, 6))\ngame")
+    notebook.run("game = rl.play(rl.load_chart('first-steps').section(0, 9))\ngame")
     first, *rest = notebook.value("game.scene.song.chart.time.tolist()")
-    notebook.start()
-    notebook.play([(first, "Space")])
+    assert rest
+    notebook.game("ready")
     notebook.command("docmanager:save")
     assert (server.root / notebook.name).stat().st_size < 3000
+    notebook.start()
+    notebook.play([(first, "Space")])
     notebook.wait_for_song(first + 0.4)
     notebook.page.reload()
     notebook.wait_for_kernel()
