@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import rhythmlab as rl
 from rhythmlab.analysis.stats.contrast import against_the_rest, beyond_noise
 from rhythmlab.analysis.stats.level import bias_and_spread, median_interval
 from rhythmlab.analysis.stats.phase_correction import bgls, phase_correction
@@ -89,6 +90,22 @@ def test_phase_correction_is_less_biased_than_the_plain_estimate(alpha):
     assert np.mean([fit.naive_alpha for fit in fits]) > alpha + 0.1
     assert np.mean([alpha in fit.alpha for fit in fits]) >= 0.93
     assert np.mean([fit.clock_sd_ms for fit in fits]) == pytest.approx(20, abs=1)
+
+
+def test_phase_corrections_interval_covers_over_players_who_differ():
+    rng = np.random.default_rng(0)
+    players = [(rng.uniform(0.1, 0.9), rng.uniform(0, 20)) for _ in range(2000)]
+    held = [a in phase_correction(corrected_taps(rng, 200, a, motor=m)).alpha for a, m in players]
+    assert 0.93 <= np.mean(held) <= 0.97
+
+
+@pytest.mark.parametrize("rho", [0.0, 0.5])
+def test_the_change_in_accuracy_covers_between_two_plays_of_one_bot(rho):
+    chart = rl.Chart.from_notes(np.arange(200) / 2 + 1)
+    bot = rl.Bot(sd_ms=70, lag1=rho, miss_rate=0.02)
+    plays = [rl.simulate(chart, bot, seed) for seed in range(2000)]
+    changes = [rl.compare(*plays[i : i + 2]).table.loc["accuracy"] for i in range(0, 2000, 2)]
+    assert 0.93 <= np.mean([change.low <= 0 <= change.high for change in changes]) <= 0.97
 
 
 def test_phase_correction_spans_no_gap():
