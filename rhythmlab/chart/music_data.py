@@ -102,11 +102,12 @@ class MusicData:
         return np.asarray(np.minimum(beats[i] + (wanted - starts[i]) * paces[i] / 60, ends[i]))
 
     def main_bpm(self, until: float) -> float:
-        """The tempo that lasts longest in the song's first `until` seconds."""
-        _, times, _, bpms = self._segments
+        """The tempo that lasts longest in the song's first `until` seconds, stops aside."""
+        _, times, paces, bpms = self._segments
         lasts = {self.bpm_at(self.first_beat): 0.0}
-        for start, end, bpm in zip(times, [*times[1:], until], bpms, strict=True):
-            lasts[bpm] = lasts.get(bpm, 0.0) + max(min(end, until) - start, 0.0)
+        for start, end, pace, bpm in zip(times, [*times[1:], until], paces, bpms, strict=True):
+            if pace:
+                lasts[bpm] = lasts.get(bpm, 0.0) + max(min(end, until) - start, 0.0)
         return max(lasts, key=lasts.__getitem__)
 
     @cached_property

@@ -1,10 +1,11 @@
 """What a reader is handed: one chart file, with a way to the sounds beside it."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ MAIN_BPM = (0.99, 10_001)
 """The tempo that a song spends most of its time in lies between these."""
 SHIFT_JIS_FORMATS = (".bms", ".bme", ".bml", ".pms", ".tja")
 AUDIO_SUFFIXES = (".ogg", ".wav", ".mp3", ".flac", ".oga", ".opus", ".m4a", ".aac", ".aiff")
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 
 
 @dataclass
@@ -72,6 +74,13 @@ class ChartFile:
             raise self.error(f"{what} is {value!r:.40}. Write a number there.", line)
         return number
 
+    def leading_number(self, text: str, what: str, line: int | None = None) -> float:
+        """The number that `text` starts with, as games written in C read it. More is a fault."""
+        start = _NUMBER.match(text)
+        if start and start.end() < len(text):
+            self.fault(f"{what} is {text!r:.40}. Remove what follows its number.", line)
+        return self.number(start[0] if start else text, what, line)
+
     def numbers(self, values: Sequence[Any], what: str, lines: ArrayLike) -> NDArray[np.float64]:
         """`number` for many values, each from its own line."""
         with suppress(TypeError, ValueError, OverflowError):
@@ -104,6 +113,17 @@ class ChartFile:
         if music is None and name.strip():
             self.fault(f"the music {name[:80]!r} is missing. Put it beside the chart.", line)
         return music
+
+    def sounds(self, names: Iterable[tuple[float, str]]) -> tuple[tuple[float, AudioFile], ...]:
+        """Key sounds by time, from (seconds, name) pairs. Those that are missing are one fault."""
+        find = cache(self.audio)
+        timed = sorted(sound for sound in names if sound[1] and abs(sound[0]) < 1e9)
+        if missing := sorted({name for _, name in timed if not find(name)}):
+            self.fault(
+                f"{len(missing)} key sounds are missing, such as {missing[0][:80]!r}. "
+                "Put them beside the chart."
+            )
+        return tuple((time, audio) for time, name in timed if (audio := find(name)))
 
     def limit(self, notes: int | np.integer, charts: int = 0) -> None:
         """Refuse too many more notes or charts, before the memory for them is spent."""

@@ -86,12 +86,14 @@ class Sheet:
             codes = "".join(value.partition("//")[0].split())
             if len(codes) % 2:
                 self.file.fault("a character is left over. Write two for each place.", line)
+            if not re.fullmatch("[0-9A-Za-z]*", codes):
+                self.file.fault("a code is passed over. Write digits and letters, or 00.", line)
             places, start, length = len(codes) // 2, starts[measure], lengths[measure]
             self.file.limit((count := count + len(codes) - codes.count("0")) // 2)
             channels[channel] += [
                 Item(start + length * (i / places), code, line, start + length * ((i + 1) / places))
                 for i in range(places)
-                if (code := codes[2 * i : 2 * i + 2]) != "00"
+                if (code := codes[2 * i : 2 * i + 2]) != "00" and code.isalnum() and code.isascii()
             ]
         for channel, items in channels.items():
             if channel != SOUND:  # Sounds pile up; elsewhere a later line overwrites an earlier.
@@ -110,11 +112,9 @@ def read(file: ChartFile) -> list[Chart]:
     for player in (0, 1):
         for digit, key in (KEYS | ({} if player else {"7": FREE_ZONE})).items():
             taps, holds, mines = (sheet.channels[c[player] + digit] for c in (TAPS, HOLDS, MINES))
-            for item, end in _notes(sheet, taps, holds):
-                score.ends[key + 8 * player, item.beat] = end
-                score.lines[key + 8 * player, item.beat] = item.line
-                sounded.append(item)
-            score.mines += [(key + 8 * player, item.beat) for item in mines]
+            notes = _notes(sheet, taps, holds)
+            sounded += [item for item, _ in notes]
+            _add_key(file, score, key + 8 * player, notes, mines)
     names = ((item.beat, sheet.text(f"WAV{item.code}")) for item in sounded)
     score.sounds = [(beat, name) for beat, name in names if name]
 
@@ -173,6 +173,23 @@ def _add_timing(sheet: Sheet, score: Score) -> None:
             score.tempo[beat] = sheet.file.tempo(bpm, line)
     score.stops = [(beat, abs(size) / 48) for beat, size, _ in sheet.values(STOP, "STOP")]
     score.scroll = [(beat, speed) for beat, speed, _ in sheet.values(SCROLL, "SCROLL")]
+
+
+def _add_key(
+    file: ChartFile, score: Score, key: int, notes: list[tuple[Item, float]], mines: list[Item]
+) -> None:
+    """Add one key's notes and mines, but none that falls on a note or inside a hold."""
+    spans = [(item.beat, 1 + math.isnan(end), end, item.line) for item, end in notes]
+    spans += [(item.beat, 3, math.nan, item.line) for item in mines]
+    busy_until = -1.0
+    for beat, rank, end, line in sorted(spans):  # On one beat: a hold, a tap, then a mine.
+        if beat <= busy_until:
+            file.fault("what falls on a note or inside a hold is passed over. Move it.", line)
+        elif rank == 3:
+            score.mines.append((key, beat))
+        else:
+            score.ends[key, beat], score.lines[key, beat] = end, line
+            busy_until = beat if math.isnan(end) else end
 
 
 def _notes(sheet: Sheet, taps: list[Item], holds: list[Item]) -> list[tuple[Item, float]]:

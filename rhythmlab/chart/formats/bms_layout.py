@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -60,14 +59,6 @@ class Score:
         mines = [(music.time_at(beat), lanes[key]) for key, beat in self.mines if key in lanes]
         if layout[0] == 8:
             details["meta"]["scratch"] = ",".join(str(lanes[k]) for k in (8, 16) if k in lanes)
-        find = cache(file.audio)
-        found = sorted((beat, name) for beat, name in self.sounds if find(name))
-        if missing := sorted({name for _, name in self.sounds if not find(name)}):
-            file.fault(
-                f"{len(missing)} key sounds are missing, such as {missing[0][:80]!r}. "
-                "Put them beside the chart."
-            )
-        sounds = zip(music.times_at([beat for beat, _ in found]).tolist(), found, strict=True)
         return file.chart(
             music.times_at(beats[is_kept]),
             lane_of_key[keys[is_kept].astype(int)],
@@ -78,7 +69,7 @@ class Score:
             music_data=music,
             mines=tuple(sorted(mine for mine in mines if abs(mine[0]) < 1e9)),
             scroll=timing.scroll_changes((music.time_at(beat), x) for beat, x in self.scroll),
-            sounds=tuple((time, find(name)) for time, (_, name) in sounds if abs(time) < 1e9),
+            sounds=file.sounds((music.time_at(beat), name) for beat, name in self.sounds),
             **details,
         )
 

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 from rhythmlab.chart.source import ChartFile
 
-_COMMAND = re.compile(r"\s*#(\w+)[:\s]*(.*)")
+_COMMAND = re.compile(r"\s*#((?i:IF|RANDOM)(?=\d)|\w+)[:\s]*(.*)")  # Some files write #IF1.
+_END_IFS = ("ENDIF", "END", "IFEND")
 _CONTROLS = {
-    *("RANDOM", "RONDAM", "SETRANDOM", "ENDRANDOM", "IF", "ELSEIF", "ELSE", "ENDIF", "END"),
+    *("RANDOM", "RONDAM", "SETRANDOM", "ENDRANDOM", "IF", "ELSEIF", "ELSE", *_END_IFS),
     *("SWITCH", "SETSWITCH", "CASE", "DEF", "SKIP", "ENDSW"),
 }
 
@@ -64,5 +65,5 @@ def _control(blocks: list[Block], name: str, number: str) -> None:
         block.turn(name == "DEF" or number == block.subject)
     elif name == "SKIP" and block.is_switch:
         block.is_on = False
-    elif (name in ("ENDIF", "END") and is_in_if) or (name == "ENDSW" and block.is_switch):
+    elif (name in _END_IFS and is_in_if) or (name == "ENDSW" and block.is_switch):
         blocks.pop()

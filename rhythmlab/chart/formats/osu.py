@@ -20,6 +20,7 @@ MODES = {0: "standard", 1: "taiko", 2: "catch", 3: "mania"}
 CIRCLE, SLIDER, SPINNER, HOLD = 1, 2, 8, 128  # Bits of an object's type.
 WHISTLE, FINISH, CLAP = 2, 4, 8  # Bits of its hit sound.
 _SECTION = re.compile(r"\n[ \t]*\[(\w+)\][ \t]*(?=\n|$)")
+_SAMPLE = re.compile(r'\n(?:Sample|5),(-?\d{1,9})[^,\n]*,\w*,"([^"\n]+)"')  # In the storyboard.
 
 
 @dataclass
@@ -115,7 +116,7 @@ def read(file: ChartFile) -> list[Chart]:
         title=settings.text("Title") or settings.text("TitleUnicode"),
         artist=settings.text("Artist") or settings.text("ArtistUnicode"),
         name=settings.text("Version"),
-        music=file.music(*settings.values.get("AudioFilename", ("", None))),
+        **_audio(file, settings, objects, time),
         meta={"format": "osu", "mode": mode, "od": od, "md5": hashes(file.data)},
     )
     return [chart]
@@ -149,6 +150,18 @@ def _layout(
     return {"stage": "runner", "lanes": 3, "lane": lane}
 
 
+def _audio(file: ChartFile, settings: Settings, objects: Section, time: Numbers) -> dict[str, Any]:
+    """The music or, if it is called "virtual", the key sounds that the song is made of."""
+    name, line = settings.values.get("AudioFilename", ("", None))
+    if name.lower() != "virtual":
+        return {"music": file.music(name, line)}
+    names = [(int(ms) / 1000, sound) for ms, sound in _SAMPLE.findall(file.text)]
+    for seconds, row in zip(time.tolist(), objects.rows, strict=True):
+        if sample := re.search(r":\d+:([^:,]+\.\w+)$", row.rstrip()):
+            names.append((seconds, sample[1]))
+    return {"sounds": file.sounds(names)}
+
+
 def _sections(file: ChartFile) -> dict[str, Section]:
     before, *parts = _SECTION.split("\n" + file.text)
     if "HitObjects" not in parts[::2]:
@@ -158,8 +171,8 @@ def _sections(file: ChartFile) -> dict[str, Section]:
     line = before.count("\n") + 1
     for name, body in zip(parts[::2], parts[1::2], strict=True):
         if name in sections:
-            rows = body.split("\n")
-            kept = [i for i, row in enumerate(rows) if row.lstrip()[:2] not in ("", "//")]
+            rows = (body if name == "Metadata" else re.sub("//.*", "", body)).split("\n")
+            kept = [i for i, row in enumerate(rows) if row.strip()]
             sections[name].rows += [rows[i] for i in kept]
             sections[name].lines += [line + i for i in kept]
         line += body.count("\n") + 1

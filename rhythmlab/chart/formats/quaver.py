@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +26,8 @@ class Records:
 
     rows: list[dict[str, str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    parents: list[dict[str, str]] = field(default_factory=list)
+    """For each record, the one that holds its list."""
 
     def numbers(self, file: ChartFile, key: str) -> Numbers:
         return file.numbers([row.get(key) or 0 for row in self.rows], key, self.lines)
@@ -77,6 +80,7 @@ def read(file: ChartFile) -> list[Chart]:
         artist=header.get("Artist", ""),
         name=header.get("DifficultyName", ""),
         music=file.music(header.get("AudioFile", "")),
+        sounds=file.sounds(_key_sounds(file, lists)),
         meta={"format": "qua"} | ({"scratch": str(lanes - 1)} if has_scratch else {}),
     )
     return [chart]
@@ -89,6 +93,20 @@ def _is_unfinished(notes: list[dict[str, str]]) -> bool:
     return "" in last.values() or (all_have_sounds and "KeySounds" not in last)
 
 
+def _key_sounds(file: ChartFile, lists: dict[str, Records]) -> Iterator[tuple[float, str]]:
+    """The time and file name of each sound that a note makes, or that plays by itself."""
+    paths = {
+        str(n): row.get("Path", "") for n, row in enumerate(lists["CustomAudioSamples"].rows, 1)
+    }
+    effects, of_notes = lists["SoundEffects"], lists["HitObjects/KeySounds"]
+    for sounds, timed in (
+        (effects, effects),
+        (of_notes, Records(of_notes.parents, of_notes.lines)),
+    ):
+        for time, sound in zip(timed.seconds(file).tolist(), sounds.rows, strict=True):
+            yield time, paths.get(sound.get("Sample", ""), "")
+
+
 def _tempo(file: ChartFile, row: dict[str, str], line: int) -> float:
     bpm = row.get("Bpm") or "0"
     if bpm.lower().lstrip("+-.") in ("inf", "infinity", "nan"):
@@ -99,9 +117,12 @@ def _tempo(file: ChartFile, row: dict[str, str], line: int) -> float:
 def _scroll(
     file: ChartFile, header: dict[str, str], lists: dict[str, Records], music: MusicData, end: float
 ) -> tuple[tuple[float, float], ...]:
-    changes, points = lists["SliderVelocities"], lists["TimingPoints"].seconds(file).tolist()
-    times, multipliers = changes.seconds(file), changes.numbers(file, "Multiplier")
-    speeds = dict(zip(times.tolist(), multipliers.tolist(), strict=True))
+    """The default timing group's speeds, with those that every group shares."""
+    points = lists["TimingPoints"].seconds(file).tolist()
+    speeds: dict[float, float] = {}
+    for changes in (lists["SliderVelocities"], lists["TimingGroups/$Global/ScrollVelocities"]):
+        times, multipliers = changes.seconds(file), changes.numbers(file, "Multiplier")
+        speeds.update(zip(times.tolist(), multipliers.tolist(), strict=True))
     if header.get("BPMDoesNotAffectScrollVelocity", "").lower() != "true":
         return timing.scroll_changes((dict.fromkeys(points, 1.0) | speeds).items())
     # Our speeds multiply the tempo, so divide it out.
@@ -114,7 +135,7 @@ def _scroll(
 
 
 def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
-    """The plain values at the top, and the records of each list there. Deeper ones are skipped.
+    """The plain values at the top, and each list's records by its path: "HitObjects/KeySounds".
 
     Reading YAML's events builds no tree. That is several times faster than loading it, and no
     alias or nesting can blow it up.
@@ -125,7 +146,8 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
     header: dict[str, str] = {}
     lists: dict[str, Records] = defaultdict(Records)
     targets: list[dict[str, str] | None] = []  # Where the values of each open collection go.
-    target, key, section = None, None, ""
+    paths = [""]
+    target, key = None, None
     parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         for event in iter(parser(file.text).get_event, None):
@@ -142,13 +164,13 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
                 if target is not None and target is not header and key:
                     target[key] = "a list"
                 targets.append(target)
+                paths.append(f"{paths[-1]}/{key:.100}".lstrip("/") if key else paths[-1])
                 depth, target = len(targets), None
                 if depth == 1:
                     target = header
-                elif depth == 2:
-                    section = key or ""
-                elif depth == 3 and kind is yaml.MappingStartEvent:
-                    records = lists[section]
+                elif depth in (3, 5) and kind is yaml.MappingStartEvent:
+                    records = lists[paths[-1]]
+                    records.parents.append(targets[-2] or {})
                     records.rows.append(target := {})
                     records.lines.append(event.start_mark.line + 1)
                     if len(records.rows) % 10_000 == 0:
@@ -157,7 +179,7 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
                     message = f"is nested over {MAX_DEPTH} deep. Save it again in Quaver."
                     raise file.error(message, event.start_mark.line + 1)
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-                if key is not None and section == "HitObjects" and len(targets) == 2:
+                if paths.pop() == "HitObjects" and key is not None and len(targets) == 2:
                     raise file.error("is cut short here. Get a new copy.", event.start_mark.line)
                 target = targets.pop()
             key = None
@@ -165,4 +187,4 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "not text")
         message = f"is cut short, or not YAML ({cause}). Get a new copy."
         raise file.error(message, mark.line + 1 if mark else None) from None
-    return header, lists
+    return {key: value for key, value in header.items() if value != "~"}, lists  # YAML's null.

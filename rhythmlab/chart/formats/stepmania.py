@@ -17,7 +17,7 @@ Indices = NDArray[np.integer[Any]]
 TAP, HOLD, TAIL, ROLL, MINE, LIFT = b"1234ML"
 SM_FIELDS = ("STEPSTYPE", "DESCRIPTION", "DIFFICULTY", "METER", "RADARVALUES", "NOTES")
 TIMING_TAGS = {"BPMS", "STOPS", "FREEZES", "DELAYS", "WARPS", "FAKES", "SCROLLS", "SPEEDS"}
-_TAG = re.compile(r"#(\w++)[ \t]*+:((?:[^;#]++|(?<=\\);|(?<!\n)(?<!\n[ \t])#)*+)")
+_TAG = re.compile(r"#(\w++)[ \t]*+:((?:[^;#]++|(?<=\\);|(?<!\n)#)*+)")
 _ATTACHMENT = re.compile(r"\[\d*\]|\{[^{}\n]*\}|<[^<>\n]*>")  # A note's key sound or attack.
 _KINDS = np.array([{ROLL: "roll", LIFT: "lift"}.get(code, "") for code in range(256)], dtype=object)
 _IS_KNOWN = np.isin(np.arange(256), list(b"1234MLKFA"))
@@ -37,7 +37,7 @@ def read(file: ChartFile) -> list[Chart]:
         elif is_ssc:
             charts[-1]["NOTES" if name == "NOTES2" else name] = tag
         elif name in ("NOTES", "NOTES2"):
-            charts.append(_sm_fields(file, tag))
+            charts += _sm_chart(file, tag)
         else:
             song[name] = tag
     if charts and "NOTES" not in charts[-1]:
@@ -46,10 +46,10 @@ def read(file: ChartFile) -> list[Chart]:
     made = []
     for own in (chart for chart in charts if "NOTES" in chart):
         tags = song | {name: tag for name, tag in own.items() if tag.value.strip()}
-        if own.get("BPMS", NO_TAG).value.strip():  # A chart's own timing replaces the song's.
-            tags = {name: tag for name, tag in tags.items() if name not in TIMING_TAGS} | own
-        if own.keys() & {"OFFSET", *TIMING_TAGS}:
-            timing = Timing(file, tags)
+        timed = {name for name in TIMING_TAGS if own.get(name, NO_TAG).value.strip()}
+        if timed:  # With a tempo of its own, a chart keeps none of the song's timing.
+            unused = TIMING_TAGS - timed if "BPMS" in timed else ()
+            timing = Timing(file, tags | dict.fromkeys(unused, NO_TAG))
         else:
             timing = shared = shared or Timing(file, song)
         made.append(_chart(file, tags, own["NOTES"], timing, "ssc" if is_ssc else "sm"))
@@ -106,7 +106,7 @@ def _cells(file: ChartFile, notes: Tag) -> tuple[int, Numbers, Indices, Indices,
     A measure is four beats, shared evenly by its rows. "," ends a measure, and "&" starts over
     for a second player. All rows are read at once, as an array of bytes.
     """
-    text = notes.value
+    text = re.sub(",,+", ",", notes.value)  # The game sees no measure between two commas.
     if "[" in text or "{" in text or "<" in text:
         text = _ATTACHMENT.sub("", text)
     data = np.frombuffer(f"&{text}\n".encode("ascii", "replace").translate(None, b" \t"), np.uint8)
@@ -136,18 +136,22 @@ def _cells(file: ChartFile, notes: Tag) -> tuple[int, Numbers, Indices, Indices,
     return lanes, beats[row_of], cells - starts[row_of], data[cells], lines[row_of]
 
 
-def _sm_fields(file: ChartFile, tag: Tag) -> dict[str, Tag]:
-    """An .sm chart's one long tag, as the separate tags that an .ssc has."""
+def _sm_chart(file: ChartFile, tag: Tag) -> list[dict[str, Tag]]:
+    """An .sm chart's one long tag, as the separate tags that an .ssc has. Too few is no chart."""
     values = tag.value.replace("\\:", " ").split(":", len(SM_FIELDS))[: len(SM_FIELDS)]
     if len(values) < len(SM_FIELDS):
-        raise file.error("#NOTES needs type:author:difficulty:meter:radar:notes.", tag.line)
+        file.fault("#NOTES needs type:author:difficulty:meter:radar:notes.", tag.line)
+        return []
     line = (tag.line or 1) + sum(value.count("\n") for value in values[:-1])
-    return {name: Tag(value, line) for name, value in zip(SM_FIELDS, values, strict=True)}
+    return [{name: Tag(value, line) for name, value in zip(SM_FIELDS, values, strict=True)}]
 
 
 def _tags(file: ChartFile) -> Iterator[tuple[str, Tag]]:
     """Each `#NAME:value;`. As in the game, a # that starts a line also ends a value."""
     text = re.sub(r"//.*", "", file.text)
+    text = re.sub(r"\n[ \t]+#", "\n#", text)
+    if re.fullmatch(r"#\w*|//-+[^\n]*", file.text.rpartition("\n")[2]):  # The next chart's start.
+        raise file.cut_short()
     counted, line = 0, 1
     for tag in _TAG.finditer(text):
         line += text.count("\n", counted, tag.start())

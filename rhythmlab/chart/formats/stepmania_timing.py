@@ -32,7 +32,10 @@ class Timing:
 
     def __init__(self, file: ChartFile, tags: Tags) -> None:
         self.file, self.tags = file, tags
-        stops, delays = self._pairs("STOPS") + self._pairs("FREEZES"), self._pairs("DELAYS")
+        written, delays = self._pairs("STOPS") + self._pairs("FREEZES"), self._pairs("DELAYS")
+        # A second pause on a beat replaces the first. Negative ones add up.
+        pauses = {beat: seconds for beat, seconds in written if seconds > 0}
+        stops = [*(stop for stop in written if stop[1] < 0), *pauses.items()]
         self.delays = {beat: seconds for beat, seconds in delays if seconds > 0 and beat >= 0}
         self.fakes = self._spans("FAKES")
         bpm, tempo = self._tempo()
@@ -98,25 +101,24 @@ class Timing:
 
     def _number(self, name: str) -> float:
         value, line = self.tags.get(name, NO_TAG)
-        return self.file.number(value.strip() or 0, f"#{name}", line)
+        return self.file.leading_number(value.strip() or "0", f"#{name}", line)
 
     def _pairs(self, name: str) -> list[tuple[float, float]]:
-        """A tag's `beat=value` entries."""
+        """A tag's `beat=value` entries. As in the game, one of another shape is passed over."""
         text, first_line = self.tags.get(name, NO_TAG)
         if not text:
             return []
         self.file.count_changes(text.count(",") + 1)
-        pairs, line = [], first_line or 1
+        pairs, line, number = [], first_line or 1, self.file.leading_number
         for entry in text.split(","):
-            if entry.strip():
-                at = line + entry.count("\n", 0, len(entry) - len(entry.lstrip()))
-                beat, value, *_ = (*entry.strip().split("=", 2), "")
-                pairs.append(
-                    (
-                        _on_row(self.file.number(beat, f"a beat in #{name}", at)),
-                        self.file.number(value, f"the value after {beat[:20]}= in #{name}", at),
-                    )
-                )
+            at = line + entry.count("\n", 0, len(entry) - len(entry.lstrip()))
+            parts = [part for part in entry.strip().split("=", 4) if part]
+            if len(parts) == 2 or (len(parts) > 2 and name == "SPEEDS"):
+                beat = _on_row(number(parts[0], f"a beat in #{name}", at))
+                what = f"the value after {parts[0][:20]}= in #{name}"
+                pairs.append((beat, number(parts[1], what, at)))
+            elif parts:
+                self.file.fault(f"{entry.strip()!r:.40} is passed over. Write beat=value.", at)
             line += entry.count("\n")
         return pairs
 

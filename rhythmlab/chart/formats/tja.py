@@ -22,7 +22,8 @@ LONG_NOTES = {"5": "roll", "6": "big roll", "H": "roll", "I": "roll"}
 LONG_NOTES |= {"7": "balloon", "9": "balloon", "D": "balloon"}
 END, MINE, HIDDEN = "8", "C", "F"
 _COMMAND = re.compile(r"#([A-Za-z]*)\s*(.*)")
-_ROW_STARTS = {*"#,0", *NOTES, *LONG_NOTES, END, MINE, HIDDEN}
+_SYMBOLS = {"0", *NOTES, *LONG_NOTES, END, MINE, HIDDEN}
+_ROW_STARTS = {*"#,", *_SYMBOLS}
 _TIMED = ("#BPMCHANGE", "#MEASURE", "#DELAY", "#SCROLL")
 
 
@@ -41,7 +42,7 @@ def read(file: ChartFile) -> list[Chart]:
             if start is not None:
                 charts.append(_course(file, headers, rows, player))
             start, player, rows = line if word[1] == "S" else None, word[6:].strip(), []
-        elif ":" in row and row[0] != "#":
+        elif ":" in row and row[0].isalpha():
             key, _, value = row.partition(":")
             headers[key.strip().upper()] = (line, value.strip())
         elif start is not None and row[0] in _ROW_STARTS:
@@ -50,6 +51,9 @@ def read(file: ChartFile) -> list[Chart]:
             file.fault("this line is passed over. Start a remark with //.", line)
     if start is not None:
         raise file.error("is cut short: this #START has no #END. Get a new copy.", start)
+    after = text[text.rfind("#END") :]
+    if charts and not text.endswith("\n") and re.search(r"\nCOURSE|\n#(S|ST|STA|STAR)?$", after):
+        raise file.cut_short()  # Another course was beginning.
     return charts
 
 
@@ -86,17 +90,18 @@ class Clock:
 
     def obey(self, line: int, row: str) -> None:
         name, value = _COMMAND.findall(row)[0]
-        if name == "DELAY":
-            self.delays.append((self.beat, self.file.number(value, "the delay", line)))
+        if not value or (name == "MEASURE" and "/" not in value):
+            self.file.fault(f"#{name[:20]} is passed over. Write its whole value after it.", line)
+        elif name == "DELAY":
+            self.delays.append((self.beat, _number(self.file, value, "the delay", line)))
             self.time += self.delays[-1][1]
-        elif name == "SCROLL":  # It may be complex, such as 1+2i, to scroll at a slant.
-            real = re.match(r"[-+]?(\d+\.?\d*|\.\d+)", value)
-            self.scroll.append((self.time, float(real[0]) if real else 1.0))
+        elif name == "SCROLL":
+            self.scroll.append((self.time, _speed(value)))
         else:
             if name == "BPMCHANGE":
                 self.bpm = _signed_tempo(self.file, line, value)
             elif name == "MEASURE":
-                over, under = (self.file.number(n, "#MEASURE", line) for n in _halves(value))
+                over, under = (_number(self.file, n, "#MEASURE", line) for n in value.split("/", 1))
                 if not under:
                     raise self.file.error("a measure is a fraction, such as #MEASURE 3/4.", line)
                 self.measure = 4 * over / under
@@ -108,10 +113,11 @@ def _course(file: ChartFile, headers: dict[str, Row], rows: list[Row], player: s
     def text(key: str) -> str:
         return headers[key][1] if key in headers else ""
 
-    bpm = _signed_tempo(file, *headers.get("BPM", (0, "120")))
+    line, tempo = headers.get("BPM", (0, ""))
+    bpm = _signed_tempo(file, line, tempo or "120")
     line, offset = headers.get("OFFSET", (0, ""))
-    first_beat = -file.number(offset or 0, "OFFSET", line)
-    clock = Clock(file, bpm, first_beat)
+    first_beat = -_number(file, offset or "0", "OFFSET", line)
+    clock = Clock(file, bpm, first_beat, scroll=[(first_beat, _speed(text("HEADSCROLL")))])
     measure: list[Row] = []
     count = 0
     for line, row in _normal_branch(rows):
@@ -123,10 +129,14 @@ def _course(file: ChartFile, headers: dict[str, Row], rows: list[Row], player: s
         for symbols in closed:
             clock.play([*measure, (line, symbols)] if symbols else measure, count + len(symbols))
             measure, count = [], 0
-        if rest:
+        if closed and not _SYMBOLS.issuperset(rest):
+            file.fault("what follows the comma is passed over. Start a remark with //.", line)
+        elif rest:
             measure.append((line, rest))
             count += len(rest)
     clock.play(measure, count)
+    if count:
+        clock.play([], 0)  # So that the last run is always an empty one, at #END.
 
     course = text("COURSE").capitalize().replace("Edit", "Ura") or "Oni"
     course = dict(zip("0123456", COURSES, strict=True)).get(course, course)
@@ -172,21 +182,22 @@ def _notes(file: ChartFile, clock: Clock) -> dict[str, Any]:
     time = starts[run] + steps[run] * (cells - (run_ends - lengths)[run])
     codes, line = data[cells], lines[run]
     lane, end = _LANES[codes], np.full(len(cells), np.nan)
-    mines, opened = [], None
+    symbols, times = codes.tobytes().decode(), np.append(time, starts[-1])
+    mines, after = [], 0
     for i in np.flatnonzero(lane < 0).tolist():
-        symbol = chr(codes[i])
-        if symbol in LONG_NOTES:
-            if opened is None:  # A second start before the 8 belongs to the same note.
-                opened, lane[i], end[i] = i, 0, time[i]
-        elif symbol == END:
-            if opened is not None:
-                end[opened], opened = max(time[i], time[opened]), None
+        symbol = symbols[i]
+        if symbol in LONG_NOTES and i >= after:
+            # More starts belong to the same note. Any other symbol ends it, and so does #END.
+            after = i + 1
+            while symbols[after : after + 1] in LONG_NOTES:
+                after += 1
+            lane[i], end[i] = 0, max(times[after], time[i])
+            if not symbols.startswith(END, after):
+                file.fault("this roll or balloon never ends. Close it with an 8.", int(line[i]))
         elif symbol == MINE:
             mines.append((float(time[i]), 0))
-        elif symbol != HIDDEN:
+        elif symbol not in _SYMBOLS:
             file.fault(f"{symbol!r} is no kind of note. Write 0 to 9.", int(line[i]))
-    if opened is not None:
-        file.fault("this roll or balloon never ends. Close it with an 8.", int(line[opened]))
     kept = lane >= 0
     columns = {"time": time[kept], "lane": lane[kept], "end": end[kept], "line": line[kept]}
     return columns | {"kind": _KINDS[codes[kept]].tolist(), "mines": tuple(sorted(mines))}
@@ -210,10 +221,17 @@ def _normal_branch(rows: list[Row]) -> Iterator[Row]:
 
 
 def _signed_tempo(file: ChartFile, line: int, value: str) -> float:
-    bpm = file.number(value.rstrip(",").replace(",", "."), "the tempo", line)
+    bpm = _number(file, value, "the tempo", line)
     file.tempo(abs(bpm), line)
     return bpm
 
 
-def _halves(fraction: str) -> tuple[str, str]:
-    return fraction.rstrip(",").partition("/")[::2]
+def _number(file: ChartFile, value: str, what: str, line: int) -> float:
+    """Authors write decimal commas, and end a command with a comma as if it were a measure."""
+    return file.leading_number(value.rstrip(", ").replace(",", "."), what, line)
+
+
+def _speed(value: str) -> float:
+    """A scroll speed. It may be complex, such as 1+2i, to scroll at a slant."""
+    real = re.match(r"[-+]?(\d+\.?\d*|\.\d+)", value)
+    return float(real[0]) if real else 1.0

@@ -23,6 +23,8 @@ def bms(folder, rows, name="a.bms"):
         ("#00051:0001; #00151:01", [(0.5, 1, 1)]),
         ("#LNOBJ zz; #00011:0101; #00111:ZZ", [(0, 1), (0.5, 1, 1)]),
         ("#LNTYPE 2; #00051:01000101; #00151:0100", [(0, 1, 0.25), (0.5, 1, 1.5)]),
+        ("#00051:01000100; #00011:01010101", [(0, 1, 0.5), (0.75, 1)]),
+        ("#00011:01--..01", [(0, 1), (0.75, 1)]),
         ("#BASE 62; #BPMaa 120; #BPMAA 60; #00008:aa; #00111:01", [(2, 1)]),
     ],
 )
@@ -34,6 +36,7 @@ def test_timing_and_holds(tmp_path, rows, expected):
     ("rows", "lanes"),
     [
         ("#RANDOM 2; #IF 1; #00011:01; #ENDIF; #IF 2; #00012:01; #ENDIF; #00013:01", [1, 3]),
+        ("#RANDOM2; #IF1; #00011:01; #ENDIF; #if2; #00012:01; #IFEND; #00013:01", [1, 3]),
         ("#SETRANDOM 2; #IF 1; #00011:01; #ELSEIF 2; #00012:01; #ELSE; #00013:01; #END IF", [2]),
         (
             "#SETRANDOM 2; #IF 2; #RANDOM 9; #IF 1; #00011:01; #ENDIF; #ENDIF; "
@@ -70,6 +73,18 @@ def test_mines_scroll_and_rank(tmp_path):
     chart = bms(tmp_path, "#RANK 3; #DEFEXRANK 100; #SCROLL01 2; #001SC:01; #001D2:0A; #00111:01")
     assert (len(chart), chart.mines, chart.scroll) == (1, ((1, 2),), ((1, 2),))
     assert chart.meta["rank"] == 2
+
+
+def test_inside_a_hold_a_note_is_only_heard_and_a_mine_is_gone(tmp_path):
+    (tmp_path / "b.wav").write_bytes(b"sound")
+    chart = bms(tmp_path, "#WAV02 b.wav; #00051:0101; #00011:00020000; #000D1:0A0A0A0A")
+    assert (notes(chart), chart.mines) == ([(0, 1, 0.5)], ((0.75, 1),))
+    assert [time for time, _ in chart.sounds] == [0.25]
+
+
+def test_stops_at_a_huge_tempo_do_not_make_it_the_songs(tmp_path):
+    chart = bms(tmp_path, "#BPM01 2400000; #STOP01 19200000; #00108:01; #00109:01; #00211:01")
+    assert chart.time == pytest.approx([11], abs=1e-3)
 
 
 def test_key_sounds_are_found_in_any_case_and_format(tmp_path):

@@ -19,6 +19,21 @@ def test_mania_columns_and_holds(tmp_path):
     assert chart.meta["md5"].split() == [md5(each.encode()).hexdigest() for each in spellings]
 
 
+def test_a_remark_may_end_any_line_but_a_titles(tmp_path):
+    text = osu("64,192,1000,1,0 // first", points="0,500 // 120").replace("Song", ".hack//Sign")
+    chart = load(tmp_path, "a.osu", text.replace("Mode: 3", "Mode: 3 // mania"))
+    assert (notes(chart), chart.title) == ([(1, 0)], ".hack//Sign")
+
+
+def test_a_song_with_virtual_audio_is_made_of_its_key_sounds(tmp_path):
+    for name in ("bass.ogg", "do.wav", "re.wav"):
+        (tmp_path / name).write_bytes(b"sound")
+    text = osu(f"{TAP}do.wav\n64,192,1500,128,0,2000:0:0:0:70:re.wav\n64,192,3000,1,0,0:0:0:0:")
+    text = text.replace("song.mp3", 'virtual\n[Events]\nSample,500,0,"bass.wav",70\n[General]')
+    sounds = [(time, sound.name) for time, sound in load(tmp_path, "a.osu", text).sounds]
+    assert sounds == [(0.5, "bass.ogg"), (1, "do.wav"), (1.5, "re.wav")]
+
+
 def test_taiko_colours_and_kinds(tmp_path):
     rows = "0,0,0,1,0\n0,0,100,1,8\n0,0,200,1,6\n0,0,1000,2,12,L|9:9,1,200\n0,0,3000,12,0,4000"
     chart = load(tmp_path, "a.osu", osu(rows, mode=1))

@@ -30,6 +30,26 @@ def test_scroll_speed_with_and_without_the_tempo(tmp_path, flag, scroll):
     assert load(tmp_path, "a.qua", text).scroll == scroll
 
 
+def test_the_global_timing_group_changes_every_notes_speed(tmp_path):
+    group = "  {}: !ScrollGroup\n    ScrollVelocities:\n    - {{StartTime: 2000, Multiplier: {}}}\n"
+    text = f"{HEAD}Artist: ~\nHitObjects:\n- Lane: 1\nTimingGroups:\n"
+    chart = load(tmp_path, "a.qua", text + group.format("$Global", 3) + group.format("SG_0", 9))
+    assert (chart.scroll, chart.artist) == (((2, 3), (4, 1)), "")
+
+
+def test_key_sounds_and_sound_effects(tmp_path):
+    for name in ("do.wav", "re.ogg"):
+        (tmp_path / name).write_bytes(b"sound")
+    text = (
+        f"{HEAD}CustomAudioSamples:\n- Path: do.wav\n- Path: re.wav\n"
+        "SoundEffects:\n- Sample: 2\n- {StartTime: 100, Sample: 3}\n"
+        "HitObjects:\n- Lane: 1\n  KeySounds: []\n"
+        "- Lane: 2\n  KeySounds:\n  - Sample: 1\n  - Sample: 2\n  StartTime: 500\n"
+    )
+    sounds = [(time, sound.name) for time, sound in load(tmp_path, "a.qua", text).sounds]
+    assert sounds == [(0, "re.ogg"), (0.5, "do.wav"), (0.5, "re.ogg")]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

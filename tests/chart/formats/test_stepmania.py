@@ -24,6 +24,10 @@ EIGHT_BEATS = "1000 1000 1000 1000 , 1000 1000 1000 1000"
         ("#BPMS:0=60;#STOPS:1=-2,2=5;", [0, 1, 6, 7, 8, 9, 10]),
         ("#BPMS:0=60,2=0;#STOPS:-1=1;", [1, 2, 3, 4, 5, 6, 7, 8]),
         ("#BPMS:0=60\n#OFFSET:1", [-1, 0, 1, 2, 3, 4, 5, 6]),
+        ("#BPMS:0=60\n    #OFFSET:1", [-1, 0, 1, 2, 3, 4, 5, 6]),
+        ("#BPMS:0=60\x15,4=120.0.0:;#OFFSET:-1s;", [1, 2, 3, 4, 5, 5.5, 6, 6.5]),
+        ("#BPMS:0=60,,2=30\n3=90;#STOPS:0,1=;", [0, 1, 2, 3, 4, 5, 6, 7]),
+        ("#BPMS:0=60;#STOPS:1=3,1.001=10;", [0, 1, 12, 13, 14, 15, 16, 17]),
     ],
 )
 def test_timing(tmp_path, tags, times):
@@ -55,6 +59,22 @@ def test_a_charts_own_timing_replaces_the_songs(tmp_path):
     assert first.scroll == ((1.5, 2), (2, 6))
 
 
+def test_a_charts_empty_tags_and_lone_offset_change_nothing(tmp_path):
+    (tmp_path / "song.ogg").write_bytes(b"sound")
+    steps = "#NOTEDATA:;#MUSIC:;{}#NOTES:1000;".format
+    text = "#MUSIC:song.ogg;#OFFSET:-1;#BPMS:0=60;" + steps("#OFFSET:-5;#STOPS:;")
+    charts = load_all(tmp_path, "a.ssc", text + steps("#BPMS:0=90;"))
+    assert [(notes(chart), chart.music.name) for chart in charts] == [([(1, 0)], "song.ogg")] * 2
+
+
+def test_two_commas_hold_no_measure_unless_a_line_parts_them(tmp_path):
+    assert load(tmp_path, "a.sm", sm("1000 ,, 1000 , , 1000")).time.tolist() == [0, 4, 12]
+
+
+def test_a_chart_with_too_few_fields_is_passed_over(tmp_path):
+    assert notes(load(tmp_path, "a.sm", "#NOTES:;\n" + sm("1000"))) == [(0, 0)]
+
+
 def test_a_title_may_hold_marks_of_the_format(tmp_path):
     assert (
         load(tmp_path, "a.sm", sm("1", r"#BPMS:0=60;#TITLE:No. #1\; a\:b;")).title == "No. #1; a:b"
@@ -69,8 +89,10 @@ def test_a_title_may_hold_marks_of_the_format(tmp_path):
         (sm("0000 1000", "#BPMS:0=0.001;"), "tempo is 0.001"),
         (sm("1000", "#BPMS:0=60,\n4=fast;"), "line 3: the value after 4= in #BPMS"),
         (sm(EIGHT_BEATS)[:-12], "line 10: is cut short"),
+        (sm("1000") + "#NOT", "line 6: is cut short"),
+        (sm("1000") + "//-------dance-sin", "line 6: is cut short"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_fault_is_named(tmp_path, text, message):
     with pytest.raises(RhythmLabError, match=message):

@@ -14,7 +14,11 @@ def tja(folder, rows):
         ("11,; ,; 1, // 11,", [0, 0.5, 2]),
         ("1; #BPMCHANGE 120; 1,; 1,", [0, 0.5, 1.5]),
         ("1; ※サビ; 1,", [0, 0.5]),
+        ("1, 1st chorus; 1, 0:02; 11,#GOGOEND; 1,", [0, 1, 2, 2.5, 3]),
+        ("1,1; 1,", [0, 1, 1.5]),
         ("#MEASURE 3/4; 1,1,", [0, 0.75]),
+        ("#MEASURE 3; #BPMCHANGE; #DELAY; 1,1,", [0, 1]),
+        ("#BPMCHANGE 120 slow; #DELAY 0,5,; #MEASURE 2/4.; 1,1,", [0.5, 1.5]),
         ("1; #DELAY 2; 1,", [0, 2.5]),
         ("1,; #DELAY -0.75; 1,", [0, 0.25]),
         ("1,; #BPMCHANGE -240; #MEASURE -4/4; 1,1,", [0, 1, 2]),
@@ -31,6 +35,23 @@ def test_kinds_of_note(tmp_path):
     assert notes(chart) == [(0, 0), (1, 1), (2, 0, 3), (4, 0, 6)]
     assert chart.kind == ("", "big", "big roll", "balloon")
     assert (chart.mines, chart.scroll, chart.stage) == (((7, 0),), ((2, 2),), "drum")
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("5020,7080,", [(0, 0, 0.5), (0.5, 1), (1, 0, 1.5)]),
+        ("05,0,", [(0.5, 0, 2)]),
+        ("05", [(0.5, 0, 1)]),
+    ],
+)
+def test_a_roll_with_no_8_ends_at_the_next_note_or_the_end(tmp_path, rows, expected):
+    assert notes(tja(tmp_path, rows)) == expected
+
+
+def test_headers_as_authors_write_them(tmp_path):
+    chart = load(tmp_path, "a.tja", "BPM:\nOFFSET:-1,5\nHEADSCROLL:2\n#START\n11,\n#END")
+    assert (chart.time.tolist(), chart.scroll) == ([1.5, 2.5], ((1.5, 2),))
 
 
 def test_music_with_the_charts_own_name_stands_in(tmp_path):
@@ -52,6 +73,8 @@ def test_each_course_and_player_is_a_chart(tmp_path):
         ("BPM:0\n#START\n1,\n#END", "line 1: the tempo 0"),
         ("#START\n#MEASURE 4/0\n1,\n#END", "line 2: a measure is a fraction"),
         ("BPM:120\n#START\n1,\n10", "line 2: is cut short"),
+        ("#START\n1,\n#END\nCOURSE:Hard\nLEV", "line 5: is cut short"),
+        ("#START P1\n1,\n#END\n#STA", "line 4: is cut short"),
     ],
 )
 def test_a_fault_is_named(tmp_path, text, message):
