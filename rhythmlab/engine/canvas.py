@@ -31,6 +31,9 @@ MAX_KEPT = 1000
 """How many different images, or gradients, one game may draw. The browser keeps them all."""
 _MISSPELT_IN_IPYWIDGETS = {"beige": "#f5f5dc", "indianred": "#cd5c5c", "indigo": "#4b0082"}
 _AS_THEY_ARE = frozenset((int, str, bool, dict, type(None)))
+_RADII = {code: [2] for name, code in COMMANDS.items() if "Arc" in name or "Circle" in name}
+_RADII |= {COMMANDS["arc"]: [2], COMMANDS["ellipse"]: [2, 3], COMMANDS["arcTo"]: [4]}
+"""Which arguments of a command are radii."""
 
 
 class _Recorder(_CanvasManager):  # type: ignore[misc]
@@ -45,6 +48,8 @@ class _Recorder(_CanvasManager):  # type: ignore[misc]
         self, canvas: object, name: int, args: Sequence[Any] = (), buffers: Sequence[Any] = ()
     ) -> None:
         plain = [arg if type(arg) in _AS_THEY_ARE else _plain(arg) for arg in args]
+        for i in _RADII.get(name, ()):
+            _check_radius(plain[i], buffers)
         while plain and plain[-1] is None:
             plain.pop()
         if buffers:
@@ -69,6 +74,14 @@ def _plain(value: Any) -> Any:
         raise RhythmLabError(f"Cannot draw at {value}. Look for a 0 / 0 or a missing value.")
     steps = 10_000 if -16 < value < 16 else 100
     return round(value * steps) / steps
+
+
+def _check_radius(radius: Any, buffers: Sequence[Any]) -> None:
+    """The browser would refuse a negative one too, but could not name the line that drew it."""
+    if isinstance(radius, dict):  # It stands for an array.
+        radius = np.min(memoryview(buffers[radius["idx"]]), initial=0)
+    if isinstance(radius, Real) and radius < 0:
+        raise RhythmLabError(f"Cannot draw with a radius of {radius}. Write max(radius, 0).")
 
 
 def _frozen(buffer: Any) -> str:

@@ -124,7 +124,7 @@ class EventManager:
 
     def _free_the_dead(self) -> None:
         for obj, scene in self.dead:
-            scene.remove(obj)
+            scene.discard(obj)
             self._trace.record("freed", obj)
         self.dead.clear()
 

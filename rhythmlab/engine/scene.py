@@ -63,15 +63,18 @@ class Scene:
 
     def add(self, obj: GameObject, group: str = "default") -> GameObject:
         """Put `obj` in the scene before the loop starts, and hand it back."""
-        if self.is_running:
-            raise RhythmLabError(
-                "This scene is running, so its objects are frozen. "
-                "Write frame.events.create(obj, group=...) instead of scene.add(obj)."
-            )
+        self._refuse_while_running("create(obj, group=...) instead of scene.add(obj)")
         require(obj, GameObject)
         obj.is_dead = obj.is_doomed = False  # It may have died in an earlier run.
         self.insert(obj, group)
         return obj
+
+    def remove(self, obj: GameObject) -> None:
+        """Take `obj` out of the scene before the loop starts."""
+        self._refuse_while_running(
+            "delete(obj) instead of scene.remove(obj), so that it gets its dead frame"
+        )
+        self.discard(obj)
 
     def collide(self, group: str, other_group: str) -> None:
         """Report contacts between these two groups, which may be the same one."""
@@ -110,10 +113,16 @@ class Scene:
         if not self.holds(obj):
             self._groups.setdefault(group, {})[id(obj)] = obj
 
-    def remove(self, obj: GameObject) -> None:
+    def discard(self, obj: GameObject) -> None:
         """Take out at once. Only the event manager may do this to a running scene."""
         for group in self._groups.values():
             group.pop(id(obj), None)
+
+    def _refuse_while_running(self, cure: str) -> None:
+        if self.is_running:
+            raise RhythmLabError(
+                f"This scene is running, so its objects are frozen. Write frame.events.{cure}."
+            )
 
 
 def require(value: object, kind: type) -> None:

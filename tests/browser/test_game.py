@@ -137,7 +137,8 @@ class Lamp(rl.GameObject):
         if frame.pressed("KeyN"):
             canvas.fill_rect(float("nan"), 0, 1)
         if frame.pressed("KeyC"):
-            canvas.fill_circle(0, 0, -1)
+            canvas.fill_circle(0, 0, 1)
+            canvas.picture[-1][1][2] = -1  # Behind the back of Python's own check.
 
 def flash(canvas, age):
     canvas.fill_style = "#0000ff"

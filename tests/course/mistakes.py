@@ -106,7 +106,7 @@ MISTAKES = {
         ("self.doomed.append(obj)", "self.objects.remove(obj)", "until `flush`"),
     ],
     "ClearGroup": [
-        ("frame.events.delete(obj)", "scene.remove(obj)", "dead frame"),
+        ("frame.events.delete(obj)", "scene.discard(obj)", "dead frame"),
         ("scene.group(self.group)", "scene.objects", "no others"),
         ("scene.group(self.group)", 'scene.group("ghosts")', "self.group"),
     ],

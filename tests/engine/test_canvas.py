@@ -62,6 +62,23 @@ def test_drawing_at_no_number_is_an_error_at_that_line(draw):
         draw(Canvas())
 
 
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda canvas, radius: canvas.fill_circle(-1, -1, radius),
+        lambda canvas, radius: canvas.stroke_arcs([-1, -2], -1, [3, radius], -1, -2),
+        lambda canvas, radius: canvas.fill_styled_circles([-1], -1, radius, [[0, 0, 0]]),
+        lambda canvas, radius: canvas.arc(-1, -1, radius, -1, -2),
+        lambda canvas, radius: canvas.ellipse(-1, -1, 3, radius, -1, -1, -2),
+        lambda canvas, radius: canvas.arc_to(-1, -1, -2, -2, radius),
+    ],
+)
+def test_a_radius_may_shrink_to_nothing_but_no_further(draw):
+    draw(Canvas(), 0)
+    with pytest.raises(rl.RhythmLabError, match=r"radius of -0\.5"):
+        draw(Canvas(), -0.5)
+
+
 def test_numpy_numbers_become_plain_ones():
     canvas = Canvas()
     canvas.fill_rect(np.int64(3), np.float32(0.5), 100 / 3)

@@ -157,6 +157,7 @@ def test_an_exception_loses_no_other_event_and_repeats_none():
     ("mistake", "cure"),
     [
         (lambda loop: loop.scene.add(Actor()), "frame.events.create"),
+        (lambda loop: loop.scene.remove(Actor()), "frame.events.delete"),
         (lambda loop: loop.events.create(Actor), r"Write Actor\(\)"),
         (lambda loop: loop.events.change_scene("title"), r"class Mine\(rl.Scene\)"),
         (lambda loop: loop.frame.pressed("space"), "'Space'"),

@@ -13,7 +13,7 @@ class LeakyEvents(EventManager):
 
     def _free_the_dead(self) -> None:
         for obj, scene in self.dead:
-            scene.remove(obj)
+            scene.discard(obj)
             self._trace.record("freed", obj)
         # The engine has one more line here: self.dead.clear()
 

@@ -50,5 +50,5 @@ class DeleteAtOnce(Bubbles):
             bubble.update(frame)
             if bubble.is_doomed:
                 self.bubbles.remove(bubble)  # The next one slides into this place, unseen.
-                self.remove(bubble)
+                self.discard(bubble)
                 frame.trace.record("freed", bubble)
