@@ -126,7 +126,7 @@ def test_a_dropped_socket_pauses_the_song_and_loses_no_press(notebook, relay):
     assert verdicts(notebook) == ["success"] * 3
 
 
-def test_a_reloaded_page_carries_on_and_the_saved_notebook_is_small(notebook, server):
+def test_a_reload_loses_no_press_and_the_saved_notebook_is_small(notebook, server):
     notebook.run("game = rl.play(rl.load_chart('first-steps').section(0, 9))\ngame")
     first, *rest = notebook.value("game.scene.song.chart.time.tolist()")
     assert rest
@@ -134,9 +134,13 @@ def test_a_reloaded_page_carries_on_and_the_saved_notebook_is_small(notebook, se
     notebook.command("docmanager:save")
     assert (server.root / notebook.name).stat().st_size < 3000
     notebook.start()
-    notebook.play([(first, "Space")])
-    notebook.wait_for_song(first + 0.4)
-    notebook.page.reload()
+    notebook.wait_for_song(first - 0.1)
+    notebook.page.evaluate("""() => addEventListener("keydown", () => {
+      for (let id = requestAnimationFrame(() => {}); id; id--) cancelAnimationFrame(id);
+      setTimeout(() => location.reload());  // With no more refreshes, no tick can carry the key.
+    }, true)""")
+    with notebook.page.expect_navigation():
+        notebook.key_at(first, "Space")
     notebook.wait_for_kernel()
     notebook.resume(0)
     notebook.play([(time, "Space") for time in rest])

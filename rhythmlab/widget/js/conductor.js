@@ -10,11 +10,13 @@ import { Sounds } from "./sounds.js";
 import { View } from "./view.js";
 
 const ASK_AGAIN = 2000; // Milliseconds before a request that may have been lost is repeated.
-const WAITING = "Waiting for the kernel: it may be busy with another cell, or the link may be down.";
+const TROUBLES = {
+  waiting: "Waiting for the kernel: it may be busy with another cell, or the link may be down.",
+  elsewhere: "This game is open in another tab. Click it to bring it here.",
+};
 const GONE = "The kernel has restarted or stopped. Run the cell again to play.";
 const NO_SOUND = "No sound: this browser's audio did not start.";
 const COARSE_CLOCK = "This browser blurs its clock (a privacy setting), so presses cannot be timed exactly.";
-const ELSEWHERE = "This game is open in another tab. Click it to bring it here.";
 
 export class Conductor {
   clock = new Clock();
@@ -33,7 +35,8 @@ export class Conductor {
   /** @type {{shot: import("./run.js").Shot | null, now: number, cover: any[]}} What is on screen. */
   #scene = { shot: null, now: 0, cover: [] };
   #state = "loading";
-  #banner = "";
+  /** Why the kernel has no answer for this page, if it has none. */
+  #trouble = /** @type {keyof typeof TROUBLES | null} */ (null);
   #error = "";
   /** Where the clock stopped, and whether the kernel has yet to hear that it should pause. */
   #watermark = 0;
@@ -87,7 +90,7 @@ export class Conductor {
   focus(view) {
     this.#views = [view, ...this.#views.filter((other) => other !== view)];
     if (navigator.userActivation?.hasBeenActive !== false) this.clock.wake();
-    if (this.#banner === ELSEWHERE) this.#ask();
+    if (this.#trouble === "elsewhere") this.#ask();
     if (!this.#run) this.repaint();
     this.#show();
   }
@@ -108,7 +111,7 @@ export class Conductor {
     if (this.#run) {
       if (key !== "Escape") this.#run.key(key, down, moment, position ?? null);
       else if (down) this.#pause();
-    } else if (down && this.#state !== "error" && this.#banner !== WAITING) {
+    } else if (down && this.#state !== "error" && this.#trouble !== "waiting") {
       this.clock.wake();
       if (key === "Escape" && this.#timer) this.#mustPause = true; // A start may be on its way.
       else this.link.input(key, true, null, position ?? null);
@@ -161,7 +164,7 @@ export class Conductor {
     if (body.kind === "frames") return this.#run?.receive(body, number);
     if (number !== this.link.requests) return; // A newer answer is on its way.
     clearTimeout(this.#timer);
-    [this.#timer, this.#mustPause, this.#banner] = [0, false, ""];
+    [this.#timer, this.#mustPause, this.#trouble] = [0, false, null];
     if (body.kind === "start") this.#start(body);
     else this.#still(body);
     this.#show();
@@ -177,7 +180,7 @@ export class Conductor {
   takenOver() {
     if (this.#timer || !this.#views.length || this.#state === "error") return;
     this.#stop(0.02);
-    [this.#state, this.#banner, this.#mustPause, this.#watermark] = ["paused", ELSEWHERE, true, 0];
+    [this.#state, this.#trouble, this.#mustPause, this.#watermark] = ["paused", "elsewhere", true, 0];
     this.#show();
   }
 
@@ -189,7 +192,7 @@ export class Conductor {
   fail(error) {
     this.#stop(0.02);
     clearTimeout(this.#timer);
-    [this.#state, this.#banner, this.#timer] = ["error", "", 0];
+    [this.#state, this.#trouble, this.#timer] = ["error", null, 0];
     this.#error = error instanceof Error ? error.message : String(error);
     this.#show();
   }
@@ -214,7 +217,6 @@ export class Conductor {
         this.#scene = { shot: run.shown, now, cover: [] };
         this.repaint();
       }
-      this.#banner = String(run.countdown || "");
       this.#show();
     };
     this.#animation = requestAnimationFrame(refresh);
@@ -247,14 +249,14 @@ export class Conductor {
     this.sounds.stop(fade);
     if (!this.#run) return;
     this.#releaseFavicon();
-    [this.#watermark, this.#run, this.#banner, this.#mustPause] = [this.#run.reached, null, "", true];
+    [this.#watermark, this.#run, this.#mustPause] = [this.#run.reached, null, true];
   }
 
   #pause(isStarved = false) {
     if (!this.#run) return;
     this.#stop(0.02);
     this.#state = "paused";
-    this.#banner = isStarved ? WAITING : "Paused";
+    if (isStarved) this.#trouble = "waiting";
     this.#ask();
   }
 
@@ -268,7 +270,7 @@ export class Conductor {
     clearTimeout(this.#timer);
     const gone = !this.#views.length;
     this.#timer = gone ? 0 : window.setTimeout(() => {
-      this.#banner = WAITING;
+      this.#trouble = "waiting";
       this.#ask(Math.min(2 * patience, 4 * ASK_AGAIN));
     }, patience);
     this.link.send({
@@ -282,6 +284,13 @@ export class Conductor {
       gone,
     });
     this.#show();
+  }
+
+  /** The words over the picture. */
+  get #banner() {
+    if (this.#trouble) return TROUBLES[this.#trouble];
+    if (this.#run) return String(this.#run.countdown || "");
+    return this.#state === "paused" && this.#mustPause ? "Paused" : ""; // Until its screen comes.
   }
 
   #show() {
