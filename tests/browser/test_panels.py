@@ -68,6 +68,42 @@ def test_calibration_finds_a_bluetooth_delay_among_stray_taps(notebook):
     expect(notebook.page.get_by_label("Audio offset")).to_have_value(f"{offset:g}")
 
 
+NEXT_BAR = """() => new Promise((resolve) => {
+  const canvas = document.querySelector(".rhythmlab-stage canvas");
+  const [x, y] = [400, 250].map((units) => (units * canvas.width) / 800);
+  let wasLit = true;
+  requestAnimationFrame(function look(moment) {
+    const isLit = canvas.getContext("2d").getImageData(x, y, 1, 1).data[0] > 200;
+    const hasStopped = !document.querySelector("[data-state=playing]");
+    if (hasStopped || (isLit && !wasLit)) resolve((performance.timeOrigin + moment) / 1000);
+    else requestAnimationFrame(look);
+    wasLit = isLit;
+  });
+})"""
+"""When a bar's lower edge next passes y = 250. Its middle is then 88 units above the line."""
+
+
+def test_calibration_by_eye_finds_how_late_the_taps_follow_the_picture(notebook):
+    shorter = (
+        "import rhythmlab.widget.panels.settings as panel, rhythmlab.game.tapping as tapping\n"
+        "panel.ByEye = lambda: tapping.ByEye(beats=15)"
+    )
+    speed = notebook.value("tapping.ByEye.SPEED", after=shorter)
+    show(notebook, "rl.play()")
+    button(notebook, "Settings").click()
+    choose(notebook, "Calibrate by eye")
+    notebook.page.keyboard.press("Enter")
+    notebook.game("playing")
+    for _ in range(14):
+        moment = notebook.page.evaluate(NEXT_BAR) + 88 / speed + 0.12
+        time.sleep(max(moment - time.time(), 0))
+        for down in (True, False):
+            notebook.key("KeyJ", down, timestamp=moment)
+    notebook.game("finished")
+    by_eye, by_ear = notebook.value("(s := rl.Settings.load()).display_offset_ms, s.offset_ms")
+    assert (by_eye, by_ear) == (pytest.approx(135, abs=25), 0)  # It is seen up to a refresh late.
+
+
 def test_a_key_is_rebound_by_pressing_it_and_then_plays(notebook):
     page = notebook.page
     show(notebook, "rl.play(rl.Chart.from_notes([1.0, 2.1], lane='slide'))")
