@@ -27,7 +27,9 @@ def estimate_tempo(sound: Sound) -> tuple[float, float]:
     """
     times, strengths, bands = find_onsets(sound)
     if len(times) < 4:
-        raise RhythmLabError("has too few beats to find a tempo. Give the BPM.", file=sound.name)
+        raise RhythmLabError(
+            "has too few beats to find a tempo. Give its BPM, in the chart editor.", sound.name
+        )
     weights = strengths * _BAND_WEIGHTS[bands]
     period = _sharpened(_rough_period(times, weights), times, weights)
     period, phase = _fitted(period, _phase(period, times, weights), times, weights)

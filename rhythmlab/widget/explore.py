@@ -13,7 +13,7 @@ from rhythmlab.analysis.rejudging import what_if
 from rhythmlab.chart.music_data import clock_text
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import RULE_NAMES
-from rhythmlab.widget.panels.panel import close_all
+from rhythmlab.widget.output import CellOutput, close_all
 
 PRACTICE_RATE = 0.8
 MOST_NOTES_WHILE_DRAGGING = 5000
@@ -32,7 +32,7 @@ FIGURES = {
 }
 
 
-class Dashboard(widgets.VBox):  # type: ignore[misc]
+class Dashboard(CellOutput):
     """What `explore` gives. `result` is the play under the controls' present conditions."""
 
     def __init__(self, play: Play) -> None:
@@ -45,16 +45,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             layout={"max_width": "854px"},
         )
         self.tabs.observe(self._fill_open_tab, "selected_index")
-        super().__init__([self.card, self.tabs])
-        self.add_class("rhythmlab-explore")
-
-    def close(self) -> None:
-        """Close every part, and a practice game with them."""
-        parts = self.children
-        super().close()
-        self.layout.close()
-        for part in parts:
-            close_all(part)
+        super().__init__([self.card, self.tabs], "rhythmlab-explore")
 
     def _what_if_tab(self) -> Any:
         played, advice = self.analysis.result, self.analysis.offset

@@ -1,11 +1,7 @@
 """`rl.play`: the widget that a notebook gets."""
 
-from collections import deque
 from os import PathLike
 from pathlib import Path
-from typing import Any
-
-import ipywidgets
 
 from rhythmlab.analysis.history import save_play
 from rhythmlab.chart import Chart
@@ -14,28 +10,19 @@ from rhythmlab.engine.scene import require
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import CountIn, InGame, Results, Settings, Song, Stage, Title
 from rhythmlab.judging import Replay, Result, Rules
+from rhythmlab.widget.output import CellOutput
 from rhythmlab.widget.panels.drawer import Drawer
 from rhythmlab.widget.panels.library import Pick, find
-from rhythmlab.widget.panels.panel import close_all
 from rhythmlab.widget.panels.plays import as_file
 from rhythmlab.widget.screen import Screen
 from rhythmlab.widget.transfer import Download
 
-KEPT_OUT_OF_SIGHT = 3
-"""Running a cell again leaves its old game with no view. This many stay ready to be shown again."""
-_out_of_sight: deque["Game"] = deque()
 
-
-class Game(ipywidgets.VBox):  # type: ignore[misc]
+class Game(CellOutput):
     """A scene, running in the notebook."""
-
-    children: tuple[ipywidgets.Widget, ...]
 
     def __init__(self, scene: Scene, pick: Pick | None = None) -> None:
         """A song's `Title` gets the row of buttons. `pick` tells the picker where it came from."""
-        # Not when they lose their views: a notebook that is closed and opened again wants them all.
-        while len(_out_of_sight) > KEPT_OUT_OF_SIGHT:
-            _out_of_sight.popleft().close()
         self.result: Result | None = None
         """The player's last finished play. None until a song ends."""
         self.saved_as: Path | None = None
@@ -49,9 +36,8 @@ class Game(ipywidgets.VBox):  # type: ignore[misc]
         """Held by each callback: under some JupyterLabs they run on a thread of their own."""
         self.drawer = Drawer(self, scene.song, pick) if isinstance(scene, Title) else None
         parts = [self._screen, self.drawer] if self.drawer else [self._screen]
-        super().__init__(parts, _dom_classes=["rhythmlab-lab"])
+        super().__init__(parts, "rhythmlab-lab")
         self._screen.on_msg(self._after_message)
-        self._screen.observe(self._tidy, "is_shown")
 
     @property
     def screen(self) -> Screen:
@@ -65,18 +51,17 @@ class Game(ipywidgets.VBox):  # type: ignore[misc]
         """The scene that is running now."""
         return self.screen.session.scene
 
+    @property
+    def has_unsaved_work(self) -> bool:
+        return bool(self.unsaved)
+
     def close(self) -> None:
         """Stop for good, and give back the memory. `result` stays."""
         if self.comm is None:
             return
         with self.lock:
-            parts = self.children
             super().close()
-            self.layout.close()
-            for part in parts:
-                close_all(part)
             # IPython's Out keeps a Game for ever, so it must lead to no chart, music or scene.
-            self.children = ()
             self._screen = self.drawer = self._followed = self._seen = None
 
     def __repr__(self) -> str:
@@ -117,12 +102,6 @@ class Game(ipywidgets.VBox):  # type: ignore[misc]
                 )
             self.unsaved.append(result.replay)
 
-    def _tidy(self, change: dict[str, Any]) -> None:
-        if self in _out_of_sight:
-            _out_of_sight.remove(self)
-        if not change["new"]:
-            _out_of_sight.append(self)
-
 
 def _result_in(scene: Scene | None) -> Result | None:
     if isinstance(scene, CountIn):
@@ -140,7 +119,7 @@ def play(
     loop: bool = False,
     autoplay: bool = False,
 ) -> Game:
-    """A widget that plays a bundled song, a chart file, a `Chart` or any `Scene`.
+    """A widget that plays a bundled song, a chart or music file, a `Chart` or any `Scene`.
 
     A `Replay`, a `Result` or a replay's file is watched. `section` is (start, end) in seconds, and
     `loop` repeats it. `stage` ("runner", "lanes" or "drum") and `rules` default to the chart's.

@@ -28,8 +28,6 @@ class Screen(anywidget.AnyWidget):
     canvas_id = traitlets.Unicode().tag(sync=True)
     notice = traitlets.Unicode().tag(sync=True)
     """A line of plain text under the picture."""
-    is_shown = traitlets.Bool(None, allow_none=True)
-    """Whether a page has a view of it. None until the first one has."""
 
     def __init__(self, scene: Scene, on_scene: Callable[[Scene], None] = lambda _: None) -> None:
         self.session = Session(scene, on_scene)
@@ -64,7 +62,6 @@ class Screen(anywidget.AnyWidget):
             self._send_back(request, parcel)
             if request["kind"] == "still" and self.error is None:
                 self._preload(request)
-        self.is_shown = not request.get("gone")
 
     def _reply(self, request: Message, output: Callable[[], str]) -> Parcel | None:
         files = self.session.files

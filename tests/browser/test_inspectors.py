@@ -52,6 +52,18 @@ def test_the_stepper(notebook, show):
     expect(panel).to_contain_text("A, for frame 3", **PATIENCE)
 
 
+def test_a_cell_that_is_run_again_closes_its_old_inspectors_and_no_others(notebook, show):
+    notebook.run("other = rl.explore(rl.simulate(rl.load_chart('first-steps')))\nother", cell=1)
+    notebook.page.locator(".rhythmlab-explore").wait_for()
+    notebook.run("made = []", cell=1)
+    for number in range(5):
+        panel = show(f"inspectors.stepper(rl.Scene(), 'Digit{number}'); made.append(w)")
+        panel.get_by_role("button", name=f"Press {number}").wait_for()
+    show("inspectors.sprite_viewer('playerRun')")
+    is_open = notebook.value("[each.comm is not None for each in (other, made[0], made[4])]")
+    assert is_open == [True, False, True]
+
+
 def test_the_clock_lab(show):
     panel = show("inspectors.clock_lab()")
     set_slider(panel, "network delay", 250)

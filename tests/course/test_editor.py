@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.audio import Sound, click_track
+from rhythmlab.audio import Sound
 from rhythmlab.course import editor
 from rhythmlab.folders import bundled
-
-CLICKS = click_track(np.arange(0.3, 12, 0.5), duration=12)
+from tests.widget.using import CLICKS
 
 
 class Hand:

@@ -8,7 +8,7 @@ import pytest
 from ipywidgets.widgets.widget import _instances
 
 import rhythmlab as rl
-from tests.widget.using import control, download, open_panel, run, shown, start, wav
+from tests.widget.using import CLICKS, control, download, open_panel, run, shown, start
 
 CHART = rl.Chart.from_notes([1.0, 2.0], title="Two")
 
@@ -90,10 +90,12 @@ def test_plays_that_cannot_be_saved_can_all_be_downloaded(home, tmp_path):
         assert [len(json.loads(both.read(name))["presses"]) for name in both.namelist()] == [1, 0]
 
 
-def test_music_alone_is_answered_with_the_way_to_a_chart(tmp_path):
-    (tmp_path / "mine.wav").write_bytes(wav())
-    with pytest.raises(rl.RhythmLabError, match=r"editor\.edit\(.*mine\.wav"):
-        rl.play(tmp_path / "mine.wav")
+def test_music_alone_plays_with_notes_on_its_beat(tmp_path):
+    (tmp_path / "mine.wav").write_bytes(CLICKS.data)
+    song = shown(rl.play(tmp_path / "mine.wav")).song
+    assert song.music.data == CLICKS.data
+    assert len(song.chart) > 10
+    assert song.chart.time % 0.5 == pytest.approx(0.3, abs=0.005)
 
 
 def test_damaged_settings_are_reported_under_the_picture(home):

@@ -190,20 +190,3 @@ def test_an_exception_stops_the_game_and_is_shown_from_the_learners_line():
     assert "loop.py" not in reply["text"]
     assert page.still("Enter")["text"] == reply["text"]
     assert len(scene.times) == 1
-
-
-def test_games_that_have_long_lost_their_views_are_closed_with_all_their_widgets():
-    from ipywidgets.widgets.widget import _instances
-
-    def play_and_leave():
-        game = rl.play(Witness())
-        Page(game.screen).still(pause=True, gone=True)
-        return game
-
-    first = [play_and_leave() for _ in range(4)]
-    widgets = len(_instances)
-    assert first[0].comm is not None
-    for _ in range(5):
-        play_and_leave()
-    assert first[0].comm is None
-    assert len(_instances) == widgets

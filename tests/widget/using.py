@@ -7,7 +7,10 @@ import re
 import numpy as np
 import soundfile
 
+from rhythmlab.audio import click_track
 from tests.widget.page import Page
+
+CLICKS = click_track(np.arange(0.3, 12, 0.5), duration=12)
 
 
 def ask(button, data=b"", **request):

@@ -18,18 +18,18 @@ from rhythmlab.audio import Sound, find_onsets
 from rhythmlab.chart import Chart, MusicData, load_chart
 from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.course.editor.document import Document, NameTaken, regridded, scaled
-from rhythmlab.course.editor.drafting import (
+from rhythmlab.course.editor.scenes import Editing
+from rhythmlab.course.inspectors.panel import Panel, button, row
+from rhythmlab.course.inspectors.roll import Soundtrack
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.game import Song
+from rhythmlab.game.drafting import (
     NOTES_PER_SECOND,
     blank_chart,
     draft,
     read_sound,
     redraft,
 )
-from rhythmlab.course.editor.scenes import Editing
-from rhythmlab.course.inspectors.panel import Panel, button, row
-from rhythmlab.course.inspectors.roll import Soundtrack
-from rhythmlab.errors import RhythmLabError
-from rhythmlab.game import Song
 from rhythmlab.widget.screen import Screen
 from rhythmlab.widget.transfer import Download, Upload
 
@@ -73,6 +73,10 @@ class Editor(Panel):
     def chart(self) -> Chart:
         """The chart as it stands. Give it to `rl.play`."""
         return self.scene.document.chart
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return len(self.chart) > 0 and self.chart not in (self._saved, self._drafted)
 
     def undo(self) -> None:
         """Take back the last change."""
@@ -206,7 +210,7 @@ class Editor(Panel):
         return f"{stem}.zip", archive.getvalue()
 
     def _upload(self, name: str, data: bytes) -> None:
-        if len(self.chart) and self.chart not in (self._saved, self._drafted):
+        if self.has_unsaved_work:
             raise RhythmLabError("This chart is not saved yet. Save or download it first.")
         self._open(Sound.from_bytes(name, data))
         self.screen.show(self.scene)

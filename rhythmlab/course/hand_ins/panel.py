@@ -11,10 +11,11 @@ from rhythmlab.course.hand_ins.packing import pack, restore
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import home
 from rhythmlab.game import Settings
+from rhythmlab.widget.output import CellOutput
 from rhythmlab.widget.transfer import Download, Upload
 
 
-class HandInPanel(ipywidgets.VBox):  # type: ignore[misc]
+class HandInPanel(CellOutput):
     """Downloads every notebook and play as one file, and takes such a file back."""
 
     def __init__(self, student: str | None = None) -> None:

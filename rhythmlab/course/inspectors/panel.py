@@ -8,28 +8,19 @@ from typing import Any
 import ipywidgets
 import jinja2
 
-from rhythmlab.widget.panels.panel import close_all
+from rhythmlab.widget.output import CellOutput
 
 _FOLDER = Path(__file__).parent
 
 
-class Panel(ipywidgets.VBox):  # type: ignore[misc]
-    """A column of widgets that closes them all when it is closed."""
+class Panel(CellOutput):
+    """A column of widgets, with the inspectors' style sheet."""
 
     def __init__(self, name: str, children: Iterable[Any]) -> None:
         self._name = name
         sheet = ipywidgets.HTML(f"<style>{_css()}</style>", layout={"display": "none"})
-        super().__init__([sheet, *children])
-        self.add_class("rhythmlab-inspector")
-        self.add_class(f"rhythmlab-{name.replace(' ', '-')}")
-
-    def close(self) -> None:
-        """Close every widget that this one made."""
-        if self.comm is not None:
-            for part in self.children:
-                close_all(part)
-            self.layout.close()
-        super().close()
+        own_class = f"rhythmlab-{name.replace(' ', '-')}"
+        super().__init__([sheet, *children], "rhythmlab-inspector", own_class)
 
     def __repr__(self) -> str:
         return f"<rhythmlab {self._name}: run this cell in Jupyter to use it>"

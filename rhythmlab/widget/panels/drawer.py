@@ -6,9 +6,10 @@ import ipywidgets
 
 from rhythmlab.engine import Frame, Scene
 from rhythmlab.game import CountIn, InGame, Paused, Results, Song, Title, seek
+from rhythmlab.widget.output import close_all
 from rhythmlab.widget.panels.bar import Bar
 from rhythmlab.widget.panels.library import Pick
-from rhythmlab.widget.panels.panel import Panel, close_all
+from rhythmlab.widget.panels.panel import Panel
 from rhythmlab.widget.panels.practice import PracticePanel
 from rhythmlab.widget.panels.settings import SettingsPanel
 from rhythmlab.widget.panels.songs import SongsPanel

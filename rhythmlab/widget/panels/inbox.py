@@ -10,6 +10,7 @@ from rhythmlab.chart.formats import READERS
 from rhythmlab.chart.loading import ARCHIVES
 from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.game.drafting import draft
 from rhythmlab.judging import Replay, load_replay
 from rhythmlab.saving import write_atomically
 from rhythmlab.widget.panels import library
@@ -59,16 +60,11 @@ class Inbox:
 
     def _keep_song(self, picked: Path | None) -> Delivery:
         files = sorted(self._waiting.glob("song/*"))
-        if not any(map(is_song, files)):
-            return _keep_music(files, picked) if files else Delivery()
-        name = next(filter(is_song, files)).stem.rstrip(". ")
-        folder, is_new = library.shelve(self._waiting / "song", name, songs_folder())
-        try:
-            return _load(folder)
-        except RhythmLabError as error:
-            if is_new:
-                shutil.rmtree(folder, ignore_errors=True)
-            raise RhythmLabError(_shortened(error, folder)) from None
+        if charts := list(filter(is_song, files)):
+            return _keep(charts[0])
+        if strays := [file for file in files if file.suffix.lower() not in AUDIO_SUFFIXES]:
+            raise RhythmLabError("needs its .csv. Upload the two together.", strays[0].name)
+        return (_joined(files, picked) or _keep_drafts(files)) if files else Delivery()
 
     def _with_replay(self, delivery: Delivery, files: list[Path]) -> Delivery:
         file, remarks = files[0], list(delivery.remarks)
@@ -87,6 +83,17 @@ class Inbox:
         return delivery._replace(replay=library.with_music(replay), remarks=tuple(remarks))
 
 
+def _keep(chart: Path) -> Delivery:
+    """Move the folder of `chart` among the songs, if it loads."""
+    folder, is_new = library.shelve(chart.parent, chart.stem.rstrip(". "))
+    try:
+        return _load(folder)
+    except RhythmLabError as error:
+        if is_new:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise RhythmLabError(_shortened(error, folder)) from None
+
+
 def _load(folder: Path) -> Delivery:
     errors: list[RhythmLabError] = []
     pick = Pick.at(folder, errors.append)
@@ -98,21 +105,25 @@ def _load(folder: Path) -> Delivery:
     return Delivery(pick, remarks=tuple(remarks))
 
 
-def _keep_music(files: list[Path], picked: Path | None) -> Delivery:
-    music = [file for file in files if file.suffix.lower() in AUDIO_SUFFIXES]
-    if not music:
-        raise RhythmLabError("needs its .csv. Upload the two together.", files[0].name)
-    if picked and picked.parent == songs_folder() and picked.is_dir():
-        added = [picked / file.name for file in music if not (picked / file.name).exists()]
-        was_silent = not _has_music(_load(picked).pick)
-        for place in added:
-            (music[0].parent / place.name).rename(place)
-        if was_silent and _has_music((delivery := _load(picked)).pick):
-            return delivery
-        for place in added:
-            place.rename(music[0].parent / place.name)
-    folder, _ = library.shelve(music[0].parent, music[0].stem.rstrip(". "), library.music_folder())
-    raise library.needs_a_chart(folder / music[0].name)
+def _joined(music: list[Path], song: Path | None) -> Delivery | None:
+    """Move `music` to an uploaded song, if that is the music which the song lacks."""
+    is_uploaded = song and song.parent == songs_folder() and song.is_dir()
+    if not song or not is_uploaded or _has_music(_load(song).pick):
+        return None
+    added = [file.rename(song / file.name) for file in music if not (song / file.name).exists()]
+    if _has_music((delivery := _load(song)).pick):
+        return delivery
+    for place in added:
+        place.rename(music[0].with_name(place.name))
+    return None
+
+
+def _keep_drafts(music: list[Path]) -> Delivery:
+    """Write a chart beside each file, so that it is a song like any other."""
+    for file in music:
+        draft(file).save(file.with_suffix(".csv"))
+    remark = "Its notes are drafted from the sound. The chart editor can improve them."
+    return _keep(music[0].with_suffix(".csv"))._replace(remarks=(remark,))
 
 
 def _has_music(pick: Pick | None) -> bool:

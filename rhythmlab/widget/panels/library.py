@@ -18,6 +18,7 @@ from rhythmlab.chart.loading import ARCHIVES, OnError, locate, pick_chart
 from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled, home
+from rhythmlab.game.drafting import draft
 from rhythmlab.judging import Replay, Result, load_replay
 
 REPLAY_SUFFIXES = (".json", ".osr")
@@ -54,7 +55,7 @@ def find(what: str | PathLike[str] | Chart | Replay | Result) -> tuple[Pick, Rep
         place = locate(what)
         suffix = place.suffix.lower() if place.is_file() else ""
         if suffix in AUDIO_SUFFIXES:
-            raise needs_a_chart(place)
+            return Pick.of(draft(place)), None
         if suffix not in REPLAY_SUFFIXES or is_song(place):
             return Pick.at(place), None
         what = load_replay(place)
@@ -72,11 +73,6 @@ def songs_folder() -> Path:
     return home() / "songs"
 
 
-def music_folder() -> Path:
-    """Where uploaded music that has no chart yet is kept."""
-    return home() / "music"
-
-
 def is_song(path: Path) -> bool:
     """Whether its name is that of a chart or a zip."""
     return path.suffix.lower() in (*READERS, *ARCHIVES)
@@ -88,12 +84,11 @@ def own_songs() -> list[Path]:
     return sorted(found, key=lambda path: path.name.casefold())
 
 
-def shelve(files: Path, name: str, shelf: Path) -> tuple[Path, bool]:
-    """Move a folder into `shelf`, over nothing else. Gives its place, and whether it is new."""
-    shelf.mkdir(exist_ok=True)
+def shelve(files: Path, name: str) -> tuple[Path, bool]:
+    """Move a folder among the songs, over no other. Gives its place, and whether it is new."""
     names = [path.name for path in files.iterdir()]
     for number in count(1):
-        place = shelf / (name if number == 1 else f"{name} ({number})")
+        place = songs_folder() / (name if number == 1 else f"{name} ({number})")
         if not place.exists():
             return files.rename(place), True
         _, differing, missing = filecmp.cmpfiles(files, place, names, shallow=False)
@@ -123,13 +118,3 @@ def _charts_with_music() -> Iterator[Chart]:
         with suppress(RhythmLabError):  # A damaged song is reported when it is picked.
             charts = load_charts(song, on_error=lambda _: None)
             yield from (chart for chart in charts if chart.music or chart.sounds)
-
-
-def needs_a_chart(music: Path) -> RhythmLabError:
-    """What to tell somebody who brings a sound file alone."""
-    return RhythmLabError(
-        "is music with no chart. To have one drafted from it, and edit and play that, run:\n"
-        f"from rhythmlab.course import editor\neditor.edit({str(music)!r})\n"
-        "If you have a chart for it, bring the two together.",
-        music.name,
-    )

@@ -21,6 +21,7 @@ class Metronome(Game):
     def __init__(self, task: Continuation, offset_ms: float) -> None:
         self.trials: list[Taps] = []
         """Every finished trial, oldest first."""
+        self._was_refused = False
         self._offset_ms = Settings(offset_ms=offset_ms).offset_ms
         super().__init__(Intro(task, self._report))
 
@@ -28,6 +29,10 @@ class Metronome(Game):
     def taps(self) -> Taps | None:
         """The last finished trial. None until one ends."""
         return self.trials[-1] if self.trials else None
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self._was_refused
 
     def __repr__(self) -> str:
         return "<rhythmlab metronome: run this cell in Jupyter to tap along>"
@@ -46,6 +51,7 @@ class Metronome(Game):
             self.saved_as = taps.save(home() / "taps" / f"{name}.csv")
             fate = f"Saved as {self.saved_as.name}"
         except RhythmLabError as error:
+            self._was_refused = True
             fate = f"The trial {error.message} It is safe: download it below."
         lines = [f"{len(stamps)} taps.", *wrap(fate, 80)]
         return Card(f"Trial {len(self.trials)} done", lines, again)

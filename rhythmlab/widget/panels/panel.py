@@ -1,4 +1,4 @@
-"""What the panels share: rows with labels, a line for messages, and tidy closing."""
+"""What the panels share: rows with labels, and a line for messages."""
 
 from collections.abc import Callable
 from html import escape
@@ -16,17 +16,6 @@ if TYPE_CHECKING:
 def source(name: str) -> str:
     """A script or style sheet from this folder."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
-def close_all(widget: ipywidgets.Widget) -> None:
-    """Close a widget with its children, layout and style, which would otherwise live for ever."""
-    parts = [*getattr(widget, "children", ()), widget.layout, getattr(widget, "style", None)]
-    widget.close()
-    for part in parts:
-        if isinstance(part, ipywidgets.DOMWidget):
-            close_all(part)
-        elif part is not None:
-            part.close()
 
 
 def row(*widgets: ipywidgets.Widget) -> ipywidgets.HBox:

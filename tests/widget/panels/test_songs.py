@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 import rhythmlab as rl
-from tests.widget.using import ask, control, message, open_panel, shown, upload, wav
+from tests.widget.using import CLICKS, ask, control, message, open_panel, shown, upload, wav
 
 NOTES = b"time,type\n1,jump\n2,slide\n"
 SONG = {"a.csv": NOTES, "a.toml": b'title = "Mine"\nmusic = "a.wav"', "a.wav": wav()}
@@ -79,10 +79,17 @@ def test_a_files_difficulties_are_offered_and_its_music_may_come_later(game, pan
     assert (len(song.chart), song.chart.lanes, song.music.name) == (3, 3, "steps.wav")
 
 
-def test_music_alone_is_kept_with_the_way_to_a_chart_and_joins_no_other_song(home, panel):
+def test_music_alone_becomes_a_song_and_joins_no_other(home, game, panel):
     upload(panel.upload, {"steps.sm": SM})
-    assert "editor.edit(" in upload(panel.upload, {"other.wav": wav()})
-    assert kept(home) == ["music/other/other.wav", "songs/steps/steps.sm"]
+    assert "drafted" in upload(panel.upload, {"b.wav": CLICKS.data})
+    assert kept(home) == [
+        "songs/b/b.csv",
+        "songs/b/b.toml",
+        "songs/b/b.wav",
+        "songs/steps/steps.sm",
+    ]
+    song = shown(game).song
+    assert (song.chart.music_data.bpm, song.music.data) == (120, CLICKS.data)
 
 
 @pytest.mark.parametrize(
@@ -94,6 +101,8 @@ def test_music_alone_is_kept_with_the_way_to_a_chart_and_joins_no_other_song(hom
         ({"a.zip": zipped({"../a.csv": NOTES})}, "a.zip: names '../a.csv'"),
         ({"a.pdf": b"%PDF"}, "a.pdf: is no chart"),
         ({"a.toml": b""}, "a.toml: needs its .csv"),
+        ({"a.wav": wav()}, "a.wav: has too few beats"),
+        ({"a.mp3": b"no sound"}, "a.mp3: "),
         ({"a.json": b"{}"}, "a.json: is JSON, but not a replay"),
         ({"a.osr": b"\x03"}, "a.osr: "),
     ],
