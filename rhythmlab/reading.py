@@ -1,17 +1,21 @@
 """From a user's name for a file to its path, its bytes and its text."""
 
 import os
+import re
 from os import PathLike
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from rhythmlab.errors import RhythmLabError
 
 MAX_BYTES = 64 * 2**20
 MAX_LINES = 4_000_000
 MAX_VALUES = 10_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932", "cp949", "latin_1"]
+UNICODE = ("utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+CODE_PAGES = ("cp1252", "cp932", "euc_jp", "cp949", "gb18030", "big5hkscs")
+_MISREAD = re.compile(r"[\ufffd\0\uff61-\uff9f]")
+"""Bytes that do not fit, UTF-16's zeros, and the narrow kana that Shift-JIS makes of Chinese."""
 
 
 def as_path(name: str | PathLike[str]) -> Path:
@@ -43,20 +47,23 @@ def check_size(size: int, limit: int, file: str | PathLike[str]) -> None:
         )
 
 
-def decode(data: bytes, file: str | PathLike[str] | None = None, usual: str = "utf_8") -> str:
-    r"""The text in `data`, with every line ending in \n.
+def encoding_of(data: bytes, usual: str = "utf_8") -> str:
+    """UTF-8 or the format's `usual` encoding where it reads cleanly, or else chardet's guess."""
+    # A title is all that tells encodings apart, and thousands of plain lines would drown it.
+    telling = re.sub(rb"(?m)^[\x01-\x7f]*(\n|\Z)", b"", data.rstrip(b"\0"))
+    for encoding in ("utf_8", usual):
+        if not _MISREAD.search(telling.decode(encoding, "replace")):
+            return encoding
+    found = chardet.detect(telling, include_encodings=UNICODE + CODE_PAGES, compat_names=False)
+    guess = found["encoding"] or "cp1252"
+    is_weak = guess == "cp1252" or found["confidence"] < 0.015  # Any English passes for Western.
+    return usual if is_weak and "\ufffd" not in telling.decode(usual, "replace") else guess
 
-    Of the encodings that fit, UTF-8 is taken first, then the format's `usual` one, then the
-    likeliest: a title is too little text for likelihood alone.
-    """
-    fits = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
-    )
-    if not fits:
-        raise RhythmLabError("is not text. Check that it is the right file, in UTF-8.", file=file)
-    order = {usual: -1, "utf_8": -2, "latin_1": 1}  # Latin-1 fits any bytes at all.
-    best = min(fits, key=lambda fit: order.get(fit.encoding, 0))
-    text = str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+def decode(data: bytes, file: str | PathLike[str] | None = None, usual: str = "utf_8") -> str:
+    r"""The text in `data`, with every line ending in \n."""
+    text = data.decode(encoding_of(data, usual), "replace").removeprefix("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     for what, marks, limit in (("lines", "\n", MAX_LINES), ("values", ",;\t|", MAX_VALUES)):
         if len(text) > limit and sum(map(text.count, marks)) > limit:
             raise RhythmLabError(f"has over {limit:,} {what}, which is the limit. Split it.", file)

@@ -1,6 +1,7 @@
 import pytest
 
 import rhythmlab as rl
+from rhythmlab.reading import decode
 
 CHART = rl.Chart.from_notes([1.0])
 
@@ -18,3 +19,32 @@ def test_a_name_that_starts_with_a_tilde_is_only_a_name(tmp_path, monkeypatch):
 def test_what_is_no_path_is_refused(use, name):
     with pytest.raises(rl.RhythmLabError, match="is not a path"):
         use(name)
+
+
+@pytest.mark.parametrize("usual", ["utf_8", "cp932"])
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        *(("Café 夜", name) for name in ("utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be")),
+        ("Café", "cp1252"),
+        ("夜に駆ける", "cp932"),
+        ("夜に駆ける", "euc_jp"),
+        ("강남스타일", "cp949"),
+        ("月亮代表我的心", "gbk"),
+        ("月亮代表我的心", "big5"),
+    ],
+)
+def test_one_title_among_many_plain_lines_tells_the_encoding(title, encoding, usual):
+    text = f"BPM:120\nTITLE:{title}\n" + "1010,\n" * 50_000
+    is_same = decode(text.replace("\n", "\r\n").encode(encoding), usual=usual) == text
+    assert is_same  # A comparison of the two would take pytest minutes to print.
+
+
+@pytest.mark.parametrize("title", ["竹", "蠍火", "ｼｬｲﾆﾝｸﾞ", "The last dance of the summer ｽﾈｱ"])
+def test_the_formats_usual_encoding_settles_a_doubt(title):
+    assert decode(f"#TITLE {title}\n".encode("cp932"), usual="cp932") == f"#TITLE {title}\n"
+
+
+@pytest.mark.parametrize("padding", ["\x1a", "\0" * 500])
+def test_what_old_editors_leave_at_the_end_spoils_nothing(padding):
+    assert decode(f"Café\n{padding}".encode(), usual="cp932") == f"Café\n{padding}"

@@ -4,25 +4,27 @@ import os
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
 from rhythmlab.chart.model import MAX_AUDIO_BYTES, AudioFile
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.reading import MAX_BYTES, check_size, read_bytes
+from rhythmlab.reading import CODE_PAGES, MAX_BYTES, check_size, encoding_of, read_bytes
 
 MAX_ARCHIVE_BYTES = 1000 * 2**20
 MAX_ARCHIVE_FILES = 50_000
+_IS_UTF_8 = 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
 
 
 class Disk:
-    """Files on disk, found as Windows finds them: in any letter case."""
+    """Files on disk, found as Windows finds them: in any letter case, by any code page."""
 
     def __init__(self) -> None:
-        self._listings: dict[Path, dict[str, str]] = {}
+        self._listings: dict[Path, dict[str | bytes, str]] = {}
 
     def names(self, folder: Path) -> Sequence[str]:
         """The names of what is in `folder`."""
@@ -48,12 +50,11 @@ class Disk:
                 start = self.find(start, [], [folder]) or Path(os.path.normpath(start / folder))
         if start not in self._listings:
             present = self.names(start)
-            self._listings[start] = {_fold(n): n for n in present} | {n: n for n in present}
+            self._listings[start] = {key: name for name in present for key in _spellings(name)}
+            self._listings[start].update((name, name) for name in present)
         listing = self._listings[start]
-        for name in names:
-            if found := listing.get(name) or listing.get(_fold(name)):
-                return start / found
-        return None
+        keys = (key for name in names for key in _spellings(name))
+        return next((start / listing[key] for key in keys if key in listing), None)
 
 
 class Archive(Disk):
@@ -68,11 +69,11 @@ class Archive(Disk):
         if len(members) > MAX_ARCHIVE_FILES:
             raise RhythmLabError(f"holds over {MAX_ARCHIVE_FILES:,} files. Zip fewer songs.", path)
         check_size(sum(member.file_size for member in members), MAX_ARCHIVE_BYTES, path)
-        for member in members:
-            name = PureWindowsPath(member.filename)
+        for member, written in zip(members, _names(members), strict=True):
+            name = PureWindowsPath(written)
             if name.anchor or ".." in name.parts or len(name.parts) > 50:
                 raise RhythmLabError(
-                    f"names {member.filename[:80]!r}, a path outside itself. Zip the song again.",
+                    f"names {written[:80]!r}, a path outside itself. Zip the song again.",
                     path,
                 )
             if name.parts and not member.is_dir():
@@ -99,8 +100,20 @@ class Archive(Disk):
 Place = Disk | Archive
 
 
-def _fold(name: str) -> str:
-    return normalize("NFC", name).lower()
+def _spellings(name: str) -> Iterator[str | bytes]:
+    """A name, its lower case, and its bytes in each code page. A garbled copy shares one."""
+    yield name
+    yield (name := normalize("NFC", name)).lower()
+    for encoding in () if name.isascii() else (*CODE_PAGES, "cp437"):  # As unzip garbles names.
+        with suppress(UnicodeEncodeError):
+            yield name.encode(encoding).lower()
+
+
+def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
+    """Each member's name. Unless marked as UTF-8, it is in the encoding of whoever zipped it."""
+    raw = {m: m.orig_filename.encode("cp437") for m in members if not m.flag_bits & _IS_UTF_8}
+    encoding = encoding_of(b"\n".join(raw.values()), usual="cp932")  # As BMS packs have it.
+    return [raw[m].decode(encoding, "replace") if m in raw else m.filename for m in members]
 
 
 def _unpack(archive: Path, member: zipfile.ZipInfo | None, limit: int, shown: Path) -> bytes:
@@ -127,7 +140,4 @@ def _open(path: Path) -> zipfile.ZipFile:
 
 @lru_cache(maxsize=1)  # A song's thousand key sounds share one reading of the zip's index.
 def _open_version(path: Path, *_version: int) -> zipfile.ZipFile:
-    try:
-        return zipfile.ZipFile(path, metadata_encoding="cp932")  # As BMS packs name their files.
-    except UnicodeDecodeError:
-        return zipfile.ZipFile(path)
+    return zipfile.ZipFile(path)

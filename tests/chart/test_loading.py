@@ -86,6 +86,20 @@ def test_a_zip_gives_its_charts_with_their_audio(tmp_path):
     assert list(tmp_path.iterdir()) == [tmp_path / "a.zip"]
 
 
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("月亮代表我的心", "gbk"), ("꿈", "cp949"), ("竹", "cp932"), ("夜", "utf_8")],
+)
+def test_audio_is_found_whichever_code_page_names_it(tmp_path, title, encoding):
+    chart = sm("1000", f"#BPMS:0=60;\n#MUSIC:{title}.ogg;").encode(encoding)
+    (tmp_path / f"{title}.OGG").write_bytes(b"sound")
+    assert load(tmp_path, "a.sm", chart).music.read() == b"sound"
+    raw = title.encode(encoding)  # As Windows and macOS zip it, with no mark of its encoding.
+    path = zipped(tmp_path / "a.zip", {"a.sm": chart, "?" * len(raw) + ".ogg": b"sound"})
+    path.write_bytes(path.read_bytes().replace(b"?" * len(raw) + b".ogg", raw + b".ogg"))
+    assert load_chart(path).music.read() == b"sound"
+
+
 @pytest.mark.parametrize("name", ["../a.osu", "/tmp/a.osu", "C:\\a.osu", "a\\..\\..\\a.osu"])
 def test_a_zip_that_names_a_path_outside_itself_is_refused(tmp_path, name):
     with pytest.raises(RhythmLabError, match=r"a\.osz: names .* outside itself"):

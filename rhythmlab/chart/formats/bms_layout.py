@@ -59,6 +59,7 @@ class Score:
         mines = [(music.time_at(beat), lanes[key]) for key, beat in self.mines if key in lanes]
         if layout[0] == 8:
             details["meta"]["scratch"] = ",".join(str(lanes[k]) for k in (8, 16) if k in lanes)
+        heard = music.times_at([beat for beat, _ in self.sounds]).tolist()
         return file.chart(
             music.times_at(beats[is_kept]),
             lane_of_key[keys[is_kept].astype(int)],
@@ -69,7 +70,7 @@ class Score:
             music_data=music,
             mines=tuple(sorted(mine for mine in mines if abs(mine[0]) < 1e9)),
             scroll=timing.scroll_changes((music.time_at(beat), x) for beat, x in self.scroll),
-            sounds=file.sounds((music.time_at(beat), name) for beat, name in self.sounds),
+            sounds=file.sounds(zip(heard, (name for _, name in self.sounds), strict=True)),
             **details,
         )
 

@@ -49,7 +49,7 @@ def read(file: ChartFile) -> list[Chart]:
     has_scratch = header.get("HasScratchKey", "").lower() == "true"
     lanes, objects = int(keys[1]) + has_scratch, lists["HitObjects"]
     time, end = objects.seconds(file), objects.seconds(file, "EndTime")
-    if not file.text.endswith("\n") and (0 < end[-1] < time[-1] or _is_unfinished(objects.rows)):
+    if not file.text.endswith("\n") and (0 < end[-1] < time[-1] or _is_unfinished(lists)):
         raise file.cut_short()
     lane = objects.numbers(file, "Lane")
     for row in np.flatnonzero((lane < 1) | (lane > lanes)):
@@ -86,11 +86,12 @@ def read(file: ChartFile) -> list[Chart]:
     return [chart]
 
 
-def _is_unfinished(notes: list[dict[str, str]]) -> bool:
+def _is_unfinished(lists: dict[str, Records]) -> bool:
     """Whether the last note lacks a value, or the KeySounds that the game writes for every note."""
-    *earlier, last = notes
+    *earlier, last = lists["HitObjects"].rows
+    is_blank = any("" in row.values() for row in [last, *lists["HitObjects/KeySounds"].rows[-1:]])
     all_have_sounds = len(earlier) >= 5 and all("KeySounds" in note for note in earlier)
-    return "" in last.values() or (all_have_sounds and "KeySounds" not in last)
+    return is_blank or (all_have_sounds and "KeySounds" not in last)
 
 
 def _key_sounds(file: ChartFile, lists: dict[str, Records]) -> Iterator[tuple[float, str]]:

@@ -67,7 +67,9 @@ def test_a_fault_is_named(tmp_path, text, message):
         load(tmp_path, "a.qua", text)
 
 
-@pytest.mark.parametrize("end", ["", "\n  KeySounds:", "\n  EndTime: 95\n  KeySounds: []"])
+@pytest.mark.parametrize(
+    "end", ["", "\n  KeySounds:", "\n  KeySounds:\n  - Sample:", "\n  EndTime: 95\n  KeySounds: []"]
+)
 def test_a_last_note_that_stops_short_is_refused(tmp_path, end):
     whole = "".join(f"- StartTime: {ms}\n  Lane: 1\n  KeySounds: []\n" for ms in range(5))
     assert len(load(tmp_path, "a.qua", f"{HEAD}HitObjects:\n{whole}".rstrip())) == 5
