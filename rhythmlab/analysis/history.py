@@ -91,7 +91,7 @@ def hit_table(folder: Sources = None) -> "pd.DataFrame":
 
 def hit_columns(play: Loaded, number: int) -> dict[str, NDArray[Any]]:
     """One play's part of `hit_table`."""
-    replay, size = play.result.replay, len(play.result.judgments)
+    replay, size = play.result.replay, len(play.result.rows)
     texts = {"player": play.player, "title": replay.chart.title, "file": play.file}
     columns = {name: np.array([text], object).repeat(size) for name, text in texts.items()}
     columns |= {"play": np.full(size, number), "simulated": np.full(size, replay.simulated)}

@@ -7,7 +7,8 @@ from collections import defaultdict
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.holds import Ending, Hold
-from rhythmlab.judging.judgment import Judgment
+from rhythmlab.judging.judgment import Judgment, Row
+from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rule_sets import resolve
 from rhythmlab.judging.rules import Rules
 from rhythmlab.judging.score import Score
@@ -21,7 +22,8 @@ class Judge:
 
     Times come in as raw song seconds; inside, they are whole microseconds less the offset.
     Every input first settles all that fell due before it, which is why verdicts do not depend
-    on how often `advance` is called. Each of the four calls returns the judgments that it gave.
+    on how often `advance` is called. `press`, `release`, `advance` and `finish` each return the
+    judgments that they gave.
 
     >>> judge = Judge(Chart.from_notes([1.0, 2.0]), "runner")
     >>> judge.press(1.02, lane=0)
@@ -44,13 +46,14 @@ class Judge:
         self.offset_ms, self.rate = offset_ms, rate
         self.offset_us = round(offset_ms * 1000 * rate)
         self.targets = targets_for(chart, self.rules, rate, section)
-        self.judgments: list[Judgment] = []
+        self.rows: list[Row] = []
         self.used: list[int] = []
         """The notes that presses have used up, in order."""
         self.taken: int | None = None
         """The note that the latest press took."""
         self.holds: defaultdict[int, dict[int, Hold]] = defaultdict(dict)
         """For each lane, the holds that are under way, by note."""
+        self._judgments: list[Judgment] = []
         self._open = self.targets.played.copy()
         self._deadlines = self.targets.deadlines.copy()
         self._keys_down: set[int] = set()
@@ -60,27 +63,13 @@ class Judge:
     def press(self, time: float, lane: int) -> list[Judgment]:
         """A key went down. It takes the first open note within its reach, and only that one."""
         already = len(self.judgments)
-        now = self._catch_up(time)
-        self._keys_down.add(lane)
-        self.taken = None
-        if lane in self.targets.lanes and not self._is_second_key(now, lane):
-            self._take(self.targets.lanes[lane], now)
-        if self.holds[lane]:
-            for hold in list(self.holds[lane].values()):
-                if hold.note != self.taken:
-                    hold.press(now, took_a_note=self.taken is not None)
-                    self._follow(hold, None)
+        self._press(time, lane)
         return self.judgments[already:]
 
     def release(self, time: float, lane: int) -> list[Judgment]:
         """A key came up. Only holds and mines care."""
         already = len(self.judgments)
-        now = self._catch_up(time)
-        self._keys_down.discard(lane)
-        if self.holds[lane]:
-            for hold in list(self.holds[lane].values()):
-                if hold.down:
-                    self._follow(hold, hold.release(now))
+        self._release(time, lane)
         return self.judgments[already:]
 
     def advance(self, watermark: float) -> list[Judgment]:
@@ -93,6 +82,20 @@ class Judge:
         """No more inputs will come."""
         return self.advance(FOR_EVER_S)
 
+    def play_through(self, replay: Replay) -> None:
+        """Take all of a replay's inputs that can matter, and finish."""
+        mines = self.targets.has_mines
+        # A tap with no recorded release must not stay down and set off every later mine.
+        taps = replay.never_released() if mines else set()
+        for time, lane, down in replay.each_input():
+            if down:
+                self._press(time, lane)
+                if taps and (time, lane) in taps and not self.holds[lane]:
+                    self._release(time, lane)
+            elif mines or self.holds[lane]:
+                self._release(time, lane)
+        self._catch_up(FOR_EVER_S)
+
     def is_open(self, note: int) -> bool:
         """Whether a press can still take this note."""
         return self._open[note]
@@ -103,10 +106,16 @@ class Judge:
         return hold is not None and hold.down
 
     @property
+    def judgments(self) -> list[Judgment]:
+        """Every judgment so far, in the order in which they were given."""
+        self._judgments += map(Judgment._make, self.rows[len(self._judgments) :])
+        return self._judgments
+
+    @property
     def score(self) -> Score:
         """The totals so far."""
-        if self._score.seen < len(self.judgments):
-            self._score.add(self.judgments[self._score.seen :])
+        if self._score.seen < len(self.rows):
+            self._score.add(self.rows[self._score.seen :])
         return self._score
 
     @property
@@ -123,6 +132,27 @@ class Judge:
     def accuracy(self) -> float:
         """Points as a share of the most possible so far."""
         return self.score.accuracy
+
+    def _press(self, time: float, lane: int) -> None:
+        now = self._catch_up(time)
+        self._keys_down.add(lane)
+        self.taken = None
+        # This press may only complete the hit on a big drum note.
+        is_second_key = lane in self._second_key_until and now <= self._second_key_until.pop(lane)
+        if lane in self.targets.lanes and not is_second_key:
+            self._take(self.targets.lanes[lane], now)
+        if self.holds[lane]:
+            for hold in list(self.holds[lane].values()):
+                if hold.note != self.taken:
+                    hold.press(now, took_a_note=self.taken is not None)
+                    self._follow(hold, None)
+
+    def _release(self, time: float, lane: int) -> None:
+        now = self._catch_up(time)
+        self._keys_down.discard(lane)
+        for hold in list(self.holds[lane].values()):
+            if hold.down:
+                self._follow(hold, hold.release(now))
 
     def _catch_up(self, time: float) -> int:
         """Settle every deadline before `time`, soonest first, and return it in microseconds."""
@@ -168,11 +198,7 @@ class Judge:
                 self._second_key_until[lane.key] = now + lane.second_key
             return
         if lane.is_empty(now):
-            self.judgments.append(Judgment(-1, "empty", now / 1e6, lane.key, "empty", math.nan))
-
-    def _is_second_key(self, now: int, lane: int) -> bool:
-        """Whether this press only completes the hit on a big drum note."""
-        return lane in self._second_key_until and now <= self._second_key_until.pop(lane)
+            self.rows.append((-1, "empty", now / 1e6, lane.key, "empty", math.nan))
 
     def _close(self, note: int, verdict: str, error: int | None) -> None:
         """A note was pressed or missed. A tap is done; a hold has only begun."""
@@ -198,10 +224,10 @@ class Judge:
     def _set_off(self, mine: int) -> None:
         self._open[mine] = False
         time, lane = self.targets.seconds[mine], self.targets.lane[mine]
-        self.judgments.append(Judgment(-1, "mine", time, lane, "mine", math.nan))
+        self.rows.append((-1, "mine", time, lane, "mine", math.nan))
 
     def _give(self, note: int, part: str, verdict: str, error: int | None) -> None:
         targets = self.targets
         time = float(self.chart.end[note]) if part == "release" else targets.seconds[note]
         error_ms = math.nan if error is None else error / (1000 * self.rate)
-        self.judgments.append(Judgment(note, part, time, targets.lane[note], verdict, error_ms))
+        self.rows.append((note, part, time, targets.lane[note], verdict, error_ms))

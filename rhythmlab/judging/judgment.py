@@ -16,3 +16,8 @@ class Judgment(NamedTuple):
     verdict: str
     error_ms: float
     """Real milliseconds, or NaN if nothing was timed. For a whole hold, its head's error."""
+
+
+Row = tuple[int, str, float, int, str, float]
+"""A judgment's fields as a plain tuple, which is how the judge keeps them. Python makes a plain
+tuple faster, and its garbage collector stops watching one, which tells on a long play."""

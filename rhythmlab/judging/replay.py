@@ -122,6 +122,11 @@ class Replay:
         lanes, down = self.lane[order // 2], order % 2 == 0
         return zip(stamps[order].tolist(), lanes.tolist(), down.tolist(), strict=True)
 
+    def never_released(self) -> set[tuple[float, int]]:
+        """The (time, lane) of each press that has no release."""
+        unknown = np.isnan(self.release)
+        return set(zip(self.time[unknown].tolist(), self.lane[unknown].tolist(), strict=True))
+
     def save(self, path: str | PathLike[str]) -> Path:
         """Write versioned JSON with the chart inside, but not its audio. Returns the path."""
         from rhythmlab.judging.files import own

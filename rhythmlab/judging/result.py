@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.judge import Judge
-from rhythmlab.judging.judgment import Judgment
+from rhythmlab.judging.judgment import Judgment, Row
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rules import Rules
 
@@ -26,13 +27,17 @@ class Result:
     replay: Replay
     rules: Rules
     offset_ms: float
-    judgments: tuple[Judgment, ...]
-    """In the order in which the judge gave them."""
+    rows: tuple[Row, ...]
     counts: dict[str, int]
     """How often each of the rules' verdicts was given, zeros included."""
     accuracy: float
     """Points as a share of the most possible, by the rules' weights."""
     max_combo: int
+
+    @cached_property
+    def judgments(self) -> tuple[Judgment, ...]:
+        """In the order in which the judge gave them."""
+        return tuple(map(Judgment._make, self.rows))
 
     @property
     def hits(self) -> "pd.DataFrame":
@@ -97,8 +102,10 @@ class Result:
     def columns(self) -> dict[str, NDArray[Any]]:
         """The columns of `hits` as arrays, which needs no pandas."""
         types = (np.int64, object, float, np.int64, object, float)
-        values = zip(*self.judgments, strict=True) if self.judgments else [()] * len(types)
-        columns = dict(zip(Judgment._fields, map(np.array, values, types), strict=True))
+        columns = {
+            name: np.fromiter(map(itemgetter(place), self.rows), types[place], len(self.rows))
+            for place, name in enumerate(Judgment._fields)
+        }
         order = np.lexsort((columns["note"], columns["time"]))
         return {name: column[order] for name, column in columns.items()}
 
@@ -136,25 +143,8 @@ def judge(
         rate=replay.rate,
         section=replay.section,
     )
-    _feed(referee, replay)
-    score = referee.score
-    judgments = tuple(referee.judgments)
+    referee.play_through(replay)
+    rows, score = tuple(referee.rows), referee.score
     return Result(
-        replay, referee.rules, offset_ms, judgments, score.counts, score.accuracy, score.max_combo
+        replay, referee.rules, offset_ms, rows, score.counts, score.accuracy, score.max_combo
     )
-
-
-def _feed(referee: Judge, replay: Replay) -> None:
-    """Give a judge all of a replay's inputs that can matter."""
-    mines = referee.targets.has_mines
-    # A tap with no recorded release must not stay down and set off every later mine.
-    unknown = np.isnan(replay.release) & mines
-    taps = set(zip(replay.time[unknown].tolist(), replay.lane[unknown].tolist(), strict=True))
-    for time, lane, down in replay.each_input():
-        if down:
-            referee.press(time, lane)
-            if taps and (time, lane) in taps and not referee.holds[lane]:
-                referee.release(time, lane)
-        elif mines or referee.holds[lane]:
-            referee.release(time, lane)
-    referee.finish()

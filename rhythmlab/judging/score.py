@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from rhythmlab.judging.judgment import Judgment
+from rhythmlab.judging.judgment import Row
 from rhythmlab.judging.targets import Targets
 
 NOT_TIMED = frozenset({"kept", "dropped", "mine", "empty"})
@@ -35,17 +35,16 @@ class Score:
         self.counts = dict.fromkeys(self._rules.verdicts, 0)
         self.combo = self.max_combo = self.seen = 0
         self._curve_points = 0.0
-        self._chords: dict[int, list[Judgment]] = {}
+        self._chords: dict[int, list[tuple[str, float]]] = {}
         together = self._rules.chords_count_once
         self._chord_size = Counter(targets.time[: targets.count] if together else ())
 
-    def add(self, judgments: Iterable[Judgment]) -> None:
+    def add(self, judgments: Iterable[Row]) -> None:
         """Count further judgments."""
         keeps_combo = {name: self._rules.keeps_combo(name) for name in self.counts}
         plain = not (self._rules.chords_count_once or self._rules.wife_scale)
-        for judgment in judgments:
+        for note, part, _, _, verdict, error_ms in judgments:
             self.seen += 1
-            verdict = judgment.verdict
             if not keeps_combo[verdict]:
                 self.combo = 0
             elif verdict not in NOT_TIMED:
@@ -54,9 +53,10 @@ class Score:
                     self.max_combo = self.combo
             if plain or verdict in NOT_TIMED:
                 self.counts[verdict] += 1
-            elif scored := self._whole_chord(judgment):
-                self.counts[scored.verdict] += 1
-                self._curve_points += self._above_weight(scored)
+            elif not self._rules.chords_count_once or part == "release":
+                self._count(verdict, error_ms)
+            else:
+                self._join_chord(self._targets.time[note], verdict, error_ms)
 
     @property
     def accuracy(self) -> float:
@@ -74,19 +74,16 @@ class Score:
         share = (points + self._curve_points) / possible if possible else 1.0
         return share if rules.lowest_accuracy is None else max(share, rules.lowest_accuracy)
 
-    def _whole_chord(self, judgment: Judgment) -> Judgment | None:
-        """The judgment that stands for a chord once it is complete: a miss, or its latest press."""
-        if not self._rules.chords_count_once or judgment.part == "release":
-            return judgment
-        time = self._targets.time[judgment.note]
-        self._chords.setdefault(time, []).append(judgment)
-        if len(self._chords[time]) < self._chord_size[time]:
-            return None
-        return max(self._chords.pop(time), key=lambda j: (j.verdict == "miss", j.error_ms))
+    def _join_chord(self, time: int, verdict: str, error_ms: float) -> None:
+        """A chord counts once it is complete: as a miss, or as its latest press."""
+        chord = self._chords.setdefault(time, [])
+        chord.append((verdict, error_ms))
+        if len(chord) == self._chord_size[time]:
+            self._count(*max(self._chords.pop(time), key=lambda one: (one[0] == "miss", one[1])))
 
-    def _above_weight(self, judgment: Judgment) -> float:
-        """How much more the Wife3 curve gives than the verdict's own weight."""
+    def _count(self, verdict: str, error_ms: float) -> None:
+        """Count a timed verdict, and whatever the Wife3 curve gives above its weight."""
+        self.counts[verdict] += 1
         scale = self._rules.wife_scale
-        if not scale or judgment.verdict == "miss" or math.isnan(judgment.error_ms):
-            return 0.0
-        return wife3(judgment.error_ms, scale) - self._rules.weight(judgment.verdict)
+        if scale and verdict != "miss" and not math.isnan(error_ms):
+            self._curve_points += wife3(error_ms, scale) - self._rules.weight(verdict)

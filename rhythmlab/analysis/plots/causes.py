@@ -101,7 +101,7 @@ def frame_rate_curve(play: Play, *, ax: Axes | None = None) -> Axes:
 
 def _points(result: Result) -> int:
     """How many points a curve gets. Each is a whole judging, and a long play needs few."""
-    return int(np.clip(26_000 // (len(result.judgments) + 1), 7, 41))
+    return int(np.clip(26_000 // (len(result.rows) + 1), 7, 41))
 
 
 def _curve(ax: Axes, table: pd.DataFrame, now: float, result: Result) -> None:
