@@ -54,7 +54,7 @@ def osu_taiko(od: float, lazer: bool = False) -> Rules:
         edges="exclusive, whole ms",
         early_miss_ms=miss if lazer else miss + 1,  # In stable, this window includes its edge.
         late_miss_ms=0 if lazer else miss + 1,
-        second_key_ms=30,
+        second_key_ms=31 if lazer else 30,  # In lazer, this one does.
     )
 
 
@@ -162,5 +162,5 @@ def bemuse(level: float) -> Rules:
         _even(*zip(names, widths, (100, 80, 50, 0), strict=True), combo=3),
         matching="oldest, unless worst",
         holds="timed, scratch ends itself",
-        release_ms=tuple((ms, ms) for ms in (2 * widths[0], 2 * widths[1], 200)),
+        release_ms=tuple((ms, ms) for ms in (2 * widths[0], widths[2], 200)),
     )

@@ -58,7 +58,13 @@ _BY_FORMAT = {
     "bms": "beatoraja",
     "bmson": "beatoraja",
 }
-_SYNONYMS = {"osu|stable|score": "", "(etterna)?wife3": "etterna", "justice": "j9", "judge": "j"}
+_SYNONYMS = {
+    "osu|stable|score": "",
+    "(etterna)?wife3": "etterna",
+    "justice": "j9",
+    "judge": "j",
+    "hcn": "cn",
+}
 
 
 def rules_named(name: str, chart: Chart | None = None) -> Rules:

@@ -114,6 +114,7 @@ def test_stable_swallows_a_press_while_a_note_that_was_hit_lies_ahead():
         ("beatoraja rank 3", [(1.0, 0, 1.5)], "miss"),
         ("beatoraja CN rank 3", [(1.05, 0, 2.12)], "great pgreat"),
         ("beatoraja CN rank 3", [], "miss miss"),
+        ("beatoraja HCN rank 3", [(1.05, 0, 2.12)], "great pgreat"),
         ("quaver", [(1.0, 0, 2.027)], "marvelous marvelous"),
         ("quaver", [(1.0, 0, 1.81)], "marvelous good"),
         ("quaver", [(1.0, 0, 1.809)], "marvelous miss"),
@@ -121,6 +122,8 @@ def test_stable_swallows_a_press_while_a_note_that_was_hit_lies_ahead():
         ("quaver", [(0.85, 0, 2.0)], "miss miss"),
         ("bemuse", [(1.0, 0, 2.199)], "meticulous good"),
         ("bemuse", [(1.0, 0, 2.2)], "meticulous miss"),
+        ("bemuse level 1", [(1.0, 0, 2.179)], "meticulous precise"),
+        ("bemuse level 1", [(1.0, 0, 2.18)], "meticulous good"),
     ],
 )
 def test_holds(rules, presses, expected):
@@ -169,6 +172,13 @@ def test_a_big_notes_second_key_takes_no_note():
     presses = [1.0, 1.02, 1.1]
     assert verdicts([(1.0, 0, None, "big"), 1.1], presses, "osu!taiko") == ["great", "great"]
     assert verdicts([1.0, 1.1], presses, "osu!taiko") == ["great", "miss"]
+
+
+@pytest.mark.parametrize(("rules", "last_ms"), [("osu!taiko", 29), ("osu!taiko lazer", 30)])
+def test_how_long_a_big_note_waits_for_its_second_key(rules, last_ms):
+    notes = [(1.0, 0, None, "big"), 1.05]
+    assert verdicts(notes, [1.0, 1 + last_ms / 1000], rules) == ["great", "miss"]
+    assert verdicts(notes, [1.0, 1.001 + last_ms / 1000], rules) == ["great", "great"]
 
 
 def test_a_drum_roll_gives_no_grade():

@@ -65,6 +65,15 @@ def test_taiko_mods_change_the_difficulty_and_not_the_windows(load, mods, last_g
     assert judge(load(frames, chart, mode=1, mods=mods)).hits.verdict.tolist() == ["great", "ok"]
 
 
+def test_two_taiko_keys_in_one_frame_take_two_notes_in_stable_and_one_in_lazer(load):
+    chart = osu_text([(1000, 0), (1060, 0)], mode=1, od=5)
+    frames = [(1000, 1 | 4), (1020, 0), (1060, 1)]
+    for lazer_mods, second in ((None, "ok"), ([], "great")):
+        replay = load(frames, chart, mode=1, lazer_mods=lazer_mods)
+        assert judge(replay).hits.verdict.tolist() == ["great", second]
+    assert len(load([(1000, 0)], chart, mode=1, lazer_mods=[]).time) == 0
+
+
 def test_mirror_flips_the_chart_and_survives_saving(load, tmp_path):
     replay = load([(1000, 8), (2000, 1), (2500, 0)], mods=MR)
     assert judge(load_replay(replay.save(tmp_path / "play.json"))).counts["perfect"] == 2

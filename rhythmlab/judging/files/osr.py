@@ -43,13 +43,16 @@ def read(data: bytes, chart: Chart | Path | None, folder: Path) -> Replay:
         played = _mirrored(played)
     time, keys = _frames(osr)
     lanes = TAIKO_LANES if osr.mode == "taiko" else range(played.lanes)
+    presses = _presses(time, keys, lanes)
+    if osr.mode == "taiko" and osr.lazer:  # lazer heeds only one press of a frame.
+        presses = presses[np.unique(presses[:, 0], return_index=True)[1]]
     counts = {name: osr.counts[place] for name, place in HEADER_GRADES[osr.mode].items()}
     # A failed play stops early, and the game never judged the notes after that.
     due = played.time[np.isnan(played.end)] if osr.mode == "taiko" else played.time
     failed = len(due) > sum(counts.values()) and due[0] <= time[-1] < due[-1]
     return Replay.from_presses(
         played,
-        _presses(time, keys, lanes),
+        presses,
         rules=rules_of(osr, played),
         rate=rate_of(osr),
         player=osr.player or None,
