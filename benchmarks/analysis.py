@@ -130,6 +130,9 @@ def coverage(runs=2000):
             for case in simulated.CASES
         ],
     )
+
+
+def phase_corrections(runs=4000):
     rows, random = [], np.random.default_rng(0)
     for motor in (5, 10, 16):
         for alpha in (0.25, 0.5, 0.8):
@@ -142,12 +145,26 @@ def coverage(runs=2000):
                 np.mean([bgls(taps)[0] for taps in trials]),
                 np.mean([fit.alpha.value for fit in fits]),
             ]
-            held = 100 * np.mean([alpha in fit.alpha for fit in fits])
-            rows.append([motor, alpha, *(f"{mean - alpha:+.2f}" for mean in means), f"{held:.1f}"])
-    table(["motor SD (ms)", "true α", "bias: 1 − r", "bGLS", "ours", "our interval held (%)"], rows)
+            width = np.mean([fit.alpha.high - fit.alpha.low for fit in fits])
+            rows.append([motor, alpha, *(f"{mean - alpha:+.2f}" for mean in means), f"{width:.2f}"])
+    table(["motor SD (ms)", "true α", "bias: 1 − r", "bGLS", "ours", "our interval's width"], rows)
+    alphas = (0.1, 0.25, 0.5, 0.65, 0.8, 1.0, 1.2)
+    tappers = [(200, motor) for motor in (0, 5, 10, 16, 20, 25)] + [(50, 10), (2000, 10)]
+    table(
+        ["taps", "motor SD (ms)", *(f"α {alpha:g}" for alpha in alphas)],
+        [
+            [
+                n,
+                motor,
+                *(f"{100 * simulated.alpha_coverage(runs, a, motor, n):.1f}" for a in alphas),
+            ]
+            for n, motor in tappers
+        ],
+    )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--coverage", action="store_true")
-    (coverage if parser.parse_args().coverage else speed)()
+    for part in [coverage, phase_corrections] if parser.parse_args().coverage else [speed]:
+        part()

@@ -89,10 +89,14 @@ class Timekeeping:
                 f"Phase correction is not fitted: it takes {correcting.FEWEST} varying taps on a "
                 f"steady beat, in unbroken runs of {correcting.SHORTEST_RUN} or more."
             )
-        caution = "; errors this close to independent determine it only weakly"
+        caution = ""
+        if not model.fits:
+            caution = "; the model does not fit them, so take this as a rough guide"
+        elif model.weakly_determined:
+            caution = "; errors this close to independent determine it only weakly"
         return (
             f"Each tap corrects a share α = {model.alpha:.2f} of the last error, "
-            f"from {model.n} steady taps{caution if model.weakly_determined else ''}."
+            f"from {model.n} steady taps{caution}."
         )
 
     def _continuation(self) -> str:

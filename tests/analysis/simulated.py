@@ -13,6 +13,7 @@ from rhythmlab.analysis.stats.level import (
     median_interval,
 )
 from rhythmlab.analysis.stats.offset import estimate_offset
+from rhythmlab.analysis.stats.phase_correction import phase_correction
 from rhythmlab.analysis.stats.serial import autocorrelation
 from rhythmlab.analysis.stats.trend import fit_drift
 from rhythmlab.judging.uncertainty import mean_interval
@@ -105,3 +106,10 @@ def coverage(case, runs, n=200, rho=0.0, seed=0):
     rng = np.random.default_rng(seed)
     found = [e for _ in range(runs) if (e := estimate(rng, n, rho))]
     return np.mean([truth in e for e in found]), np.mean([e.value for e in found]), truth
+
+
+def alpha_coverage(runs, alpha, motor, n=200):
+    """The share of one tapper's intervals that hold their α."""
+    rng = np.random.default_rng([round(100 * alpha), motor])
+    fits = (phase_correction(corrected_taps(rng, n, alpha, motor=motor)) for _ in range(runs))
+    return np.mean([alpha in fit.alpha for fit in fits])

@@ -11,15 +11,19 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.polynomial.chebyshev import chebvander
 from numpy.typing import ArrayLike
 
+from rhythmlab.analysis.stats.alpha_interval import likely_alphas, unrejected_alphas
+from rhythmlab.analysis.stats.contrast import RISK
 from rhythmlab.judging.uncertainty import Estimate, Floats
 
 FEWEST = 50
 SHORTEST_RUN = 12
 
-_ALPHAS = np.linspace(0.0, 2.0, 401)[1:-1]
-_RATIOS = (np.arange(20) + 0.5) / 20  # Motor SD over clock SD.
+_STEP = 0.005
+_ALPHAS = np.linspace(_STEP, 2 - _STEP, 399)
+_RATIOS = np.linspace(0.0, 1.0, 21)  # Motor SD over clock SD.
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class PhaseCorrection:
     motor_sd_ms: float
     naive_alpha: float
     """1 - lag-1 correlation, to compare."""
+    fits: bool
+    """False if the errors depend on each other in a way that the model cannot explain."""
 
     @property
     def weakly_determined(self) -> bool:
@@ -43,13 +49,14 @@ def phase_correction(asynchronies_ms: ArrayLike) -> PhaseCorrection | None:
     """Fit the model to taps along a steady beat, with NaN at each gap. None if there are too few.
 
     Each α and ratio of noises predicts a spectrum. We weigh every pair on a grid by how likely
-    it makes the spectrum seen (Whittle's likelihood), and read α's mean and interval off that.
+    it makes the spectrum seen (Whittle's likelihood), and take α's mean inside its interval.
     """
     from scipy.fft import dct
 
     series = np.asarray(asynchronies_ms, dtype=float)
     edges = np.flatnonzero(np.diff(np.isfinite(series), prepend=False, append=False))
-    runs = [series[a:b] for a, b in edges.reshape(-1, 2).tolist() if b - a >= SHORTEST_RUN]
+    spans = edges.reshape(-1, 2)[edges[1::2] - edges[::2] >= SHORTEST_RUN]
+    runs = [series[a:b] for a, b in spans]
     if sum(map(len, runs)) < FEWEST:
         return None
     power = np.concatenate([dct(run, norm="ortho")[1:] ** 2 for run in runs])
@@ -64,11 +71,21 @@ def phase_correction(asynchronies_ms: ArrayLike) -> PhaseCorrection | None:
     lengths, repeats = np.unique([len(run) for run in runs], return_counts=True)
     memory = np.log((1 - kept ** (2 * lengths)) / (1 - kept**2)) @ repeats
     log_likelihood = (memory[:, None] - len(power) * np.log(clock) - np.log(noise).sum(axis=0)) / 2
-    weight = np.exp(log_likelihood - log_likelihood.max())
+    row, column = np.unravel_index(log_likelihood.argmax(), log_likelihood.shape)
+    fits = _is_flat(
+        power * (1 + kept[row] ** 2 - 2 * kept[row] * cosine) / noise[:, column], cosine
+    )
+    # The test of each α rests on the model, and would make a misfit look like precision.
+    drop = log_likelihood.max() - log_likelihood
+    inside = (
+        unrejected_alphas(_ALPHAS, _RATIOS, drop, cosine, power) if fits else likely_alphas(drop)
+    )
+    low, high = (_ALPHAS[inside[[0, -1]]] + [-_STEP / 2, _STEP / 2]).tolist()
+    weight = np.zeros_like(drop)
+    weight[inside] = np.exp(-drop[inside])
     weight /= weight.sum()
     by_alpha = weight.sum(axis=1)
     alpha = float(by_alpha @ _ALPHAS)
-    low, high = np.interp([0.025, 0.975], np.cumsum(by_alpha) - by_alpha / 2, _ALPHAS).tolist()
     se = math.sqrt(by_alpha @ (_ALPHAS - alpha) ** 2)
     return PhaseCorrection(
         n=sum(map(len, runs)),
@@ -76,7 +93,16 @@ def phase_correction(asynchronies_ms: ArrayLike) -> PhaseCorrection | None:
         clock_sd_ms=float((weight * np.sqrt(clock)).sum()),
         motor_sd_ms=float((weight * np.sqrt(clock) * _RATIOS).sum()),
         naive_alpha=1 - float(power @ cosine / power.sum()),
+        fits=fits,
     )
+
+
+def _is_flat(left: Floats, cosine: Floats) -> bool:
+    """Whether what the model leaves of a spectrum is noise: Box and Pierce's test of ten lags."""
+    from scipy.special import chdtrc
+
+    correlation = (left / left.mean() - 1) @ chebvander(cosine, 10)[:, 1:] / len(left)
+    return bool(chdtrc(9, len(left) * correlation @ correlation) > RISK)
 
 
 def bgls(asynchronies_ms: ArrayLike) -> tuple[float, float, float] | None:
