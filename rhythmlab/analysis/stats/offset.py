@@ -153,12 +153,14 @@ class _Timeline:
 
     def settle(self, shift: float) -> _Fit | None:
         """Move from a rough shift to the centre of the errors about it."""
+        least = 0.0
         for _ in range(25):
             error = self.errors(shift)
             error = error[np.isfinite(error)]
             if len(error) < FEWEST:
                 return None
-            spread = max(1.4826 * float(np.median(np.abs(error))), 1.0)
+            least = least or _least_spread(error)
+            spread = max(1.4826 * float(np.median(np.abs(error))), least)
             weight = _trust(error, spread)
             step = float(weight @ error / weight.sum())
             shift += step
@@ -188,6 +190,17 @@ class _Timeline:
         place = np.minimum(behind, ahead) / np.minimum((behind + ahead) / 2, REACH_MS)
         place = place[place <= 1]  # Even from 0 to 1 for random presses.
         return bool(np.cos(np.pi * place).sum() > 4 * math.sqrt(len(place) / 2))
+
+
+def _least_spread(error: Floats) -> float:
+    """1 ms, or a frame if most errors are equal, as when stamps and notes share a frame grid.
+
+    The presses in the frames to either side would otherwise pass for strays.
+    """
+    away = np.abs(error - np.median(error))
+    in_heap = away < 1.5
+    beside = away[~in_heap & (away < 70)]
+    return float(np.median(beside)) if in_heap.mean() > 0.5 and len(beside) else 1.0
 
 
 def _trust(error: Floats, spread: float) -> Floats:

@@ -26,6 +26,14 @@ def test_a_short_calibration_survives_strays_skips_and_wireless_sound(late_ms):
     assert held >= 90
 
 
+def test_stamps_heaped_on_a_frame_grid_do_not_hide_the_frames_beside_them():
+    onsets = np.arange(200) * 0.5
+    taps = np.ceil(tapped(onsets, 8, sd=12) * 30) / 30
+    found = estimate_offset(onsets, taps).offset_ms
+    assert found.value == pytest.approx(1000 * np.mean(taps - onsets), abs=1)
+    assert found.high - found.low > 2
+
+
 def test_late_on_a_stream_is_not_read_as_early_and_the_doubt_is_told():
     found = estimate_offset(STREAM, tapped(STREAM, 70, 12), near_ms=0)
     assert found.offset_ms.value == pytest.approx(70, abs=3)
