@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 SMALLEST_DRIFT_MS = 5.0
 NOTABLE_MS = 10.0
 """A smaller habit makes the three sentences only if it cost a fifth of the lost points."""
+NOT_TIMING = {
+    "releases": "Letting go of holds cost {:.2%}, so watch where each one ends.",
+    "mines": "Mines cost {:.2%}, so lift each key before one arrives.",
+}
 
 
 class Finding(NamedTuple):
@@ -53,16 +57,24 @@ def findings(play: "Analysis") -> list[Finding]:
 def next_steps(play: "Analysis") -> tuple[str, str, str]:
     """Three sentences: on the offset, on the costliest habit, and on what to play next."""
     if play.offset.best_ms is None:
-        hits, notes = play.summary["hits"], len(played_notes(play.result))
-        seen = f"You hit {hits} of {notes} note{'s' * (notes != 1)}" if hits else "No note was hit"
-        few = notes < FEWEST
-        why = "too little to go on" if hits < FEWEST else "too close to chance"
-        return (
-            play.offset.sentence,
-            f"{seen}, which is {why} for advice about timing.",
-            "Play a longer chart." if few else "Check your keys and sound, and try a slower rate.",
-        )
+        return play.offset.sentence, *_too_little(play)
     return play.offset.sentence, _habit(play), _practice(play)
+
+
+def _too_little(play: "Analysis") -> tuple[str, str]:
+    """Why a play says nothing about timing, and how to make one that does."""
+    hits, notes = play.summary["hits"], len(played_notes(play.result))
+    presses = len(play.result.replay.time)
+    seen = f"You hit {hits} of {notes} note{'s' * (notes != 1)}" if hits else "No note was hit"
+    if hits < FEWEST:
+        why = f"{seen}, which is too little to go on for advice about timing."
+    else:
+        why = f"{seen} with {presses} presses, but their timing cannot be told from chance."
+    if notes < FEWEST or notes / 2 < hits < 2 * FEWEST:
+        return why, "Play a longer chart."
+    if presses > 2 * notes:
+        return why, "Press once for each note, and try a slower rate."
+    return why, "Check your keys and sound, and try a slower rate."
 
 
 def _habit(play: "Analysis") -> str:
@@ -70,18 +82,15 @@ def _habit(play: "Analysis") -> str:
     mainly = set(lost.index[lost > max(lost.sum() / 2, 0)])
     if "misses" in mainly and lost["misses"] > 0.02:
         return _misses(lost["misses"])
-    if "releases" in mainly:
-        return f"Letting go of holds cost {lost['releases']:.2%}, so watch where each one ends."
+    if lost.max() > 0 and (words := NOT_TIMING.get(str(lost.idxmax()))):
+        return words.format(lost.max())
     costly = set(lost.index[lost > max(lost.sum() / 5, 0)])
     if habits := [h for h in findings(play) if h.cause in costly or h.size_ms >= NOTABLE_MS]:
         worst = max(habits, key=lambda habit: (habit.cause in costly, habit.size_ms))
         return f"{worst.fact}, so {worst.cure}."
     if "misses" in mainly:
         return _misses(lost["misses"])
-    # The card's own figure, unless the offset is so far out that presses took the wrong notes.
-    clear = (
-        play if abs(play.centred.result.offset_ms - play.result.offset_ms) < 30 else play.centred
-    )
+    clear = play.centred if play.hits_mislead else play  # Else the card's own figure.
     fit = clear.bias_and_spread
     spread = f"{fit.spread_ms.value if fit else clear.summary['sd_ms'] or 0:.0f} ms"
     if lost["noise"] > 0:
@@ -98,6 +107,10 @@ def _misses(lost: float) -> str:
 
 def _practice(play: "Analysis") -> str:
     bars = play.worst_bars(1).to_dict("records")
+    if not bars and play.offset.ambiguous:
+        return "Settle the offset first: the right one may mend every bar."
+    if not bars and play.centred.result.counts.get("mine"):
+        return "No note lost a point, so play it again with your eye on the mines."
     if not bars:
         ready = "With that offset no bar loses" if play.centred is not play else "No bar lost"
         return f"{ready} a point, so try a harder chart or a faster rate."

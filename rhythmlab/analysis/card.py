@@ -57,6 +57,7 @@ def result_card(play: Play, advice_from: Analysis | None = None) -> str:
         figures=_figures(analysis),
         histogram=sketch(*result.histogram(), result),
         advice=real.advice,
+        hits_mislead=real is analysis and real.hits_mislead and real.summary["hits"],
         frame_grid_hz=real.frame_grid_hz,
     )
 

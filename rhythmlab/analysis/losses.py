@@ -1,6 +1,7 @@
 """Lost accuracy by cause: mend one fault after another, and judge again each time."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -31,11 +32,13 @@ def lost_accuracy(result: Result, centred: Result) -> pd.DataFrame:
     }
     if not np.isnan(result.replay.chart.end).all():
         mends["releases"] = _mend_releases
+    if result.rules.mine_ms and len(result.replay.chart.mines):
+        mends["mines"] = _defuse_mines
     accuracies = [result.accuracy]
     for mend in mends.values():
         result = mend(result) if result.accuracy < 1 else result
         accuracies.append(result.accuracy)
-    accuracies.append(1.0)  # What is left is the notes that no press took.
+    accuracies.append(1.0)  # What is left is the notes that no press took, or a stray one did.
     causes = pd.Index([*mends, "misses"], name="cause")
     return pd.DataFrame({"lost": np.diff(accuracies), "accuracy": accuracies[1:]}, index=causes)
 
@@ -79,6 +82,10 @@ def _mend_releases(result: Result) -> Result:
     release = replay.release.copy()
     release[presses] = ends[~np.isnan(ends)]
     return _judge_stamps(result, replay.time, release)
+
+
+def _defuse_mines(result: Result) -> Result:
+    return judge(result.replay, replace(result.rules, mine_ms=0), result.offset_ms)
 
 
 def _earlier(result: Result, by_ms: Floats, releases_by_ms: Floats | None = None) -> Result:

@@ -20,6 +20,8 @@ from rhythmlab.judging import Replay, Result
 from rhythmlab.judging.summary import Timed, summarise, timed_hits
 from rhythmlab.judging.uncertainty import Estimate
 
+MISLEADING_MS = 20.0
+
 
 class Analysis:
     """The answers about one play. A model is None where the hits are too few for it."""
@@ -70,6 +72,14 @@ class Analysis:
     def offset(self) -> OffsetAdvice:
         """What to do about the offset."""
         return suggest_offset(self.result)
+
+    @property
+    def hits_mislead(self) -> bool:
+        """Whether so many presses took the wrong note, or none, that the hits hide the bias."""
+        best, mean = self.offset.best_ms, self.summary["mean_ms"]
+        if best is None:
+            return False
+        return mean is None or abs(self.result.offset_ms + mean - best.value) > MISLEADING_MS
 
     @property
     def centred(self) -> "Analysis":

@@ -81,6 +81,7 @@ def load_trials(
         if name not in table.columns:
             raise RhythmLabError(f"has no column {name!r}. It has {table.columns}.", path)
     columns = _roles(table, own)
+    _refuse_lists(table, columns.values())
     rows = defaultdict(list)
     for row in range(len(table.rows)):
         rows[tuple(table.text(row, name) for name in keys)].append(row)
@@ -126,6 +127,17 @@ def _roles(table: Table, own: Mapping[str, str]) -> dict[str, str]:
         if len(found[role]) > 1:
             raise RhythmLabError(f"{found[role]} could each be the {role}. Keep one.", table.file)
     return {role: found[role][0] for role in layout}
+
+
+def _refuse_lists(table: Table, columns: Iterable[str]) -> None:
+    """Some studies put a whole trial in a row. Only they know which of its tones set the pace."""
+    for name in columns:
+        if any(table.text(row, name).startswith("[") for row in range(len(table.rows))):
+            raise RhythmLabError(
+                f"has a list in each cell of {name!r}. Write one time to a row, or read the lists "
+                "yourself and give each trial, in seconds, to Taps(onsets, taps).",
+                table.file,
+            )
 
 
 def _trial(

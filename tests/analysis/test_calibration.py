@@ -34,6 +34,15 @@ def test_hits_read_late_as_early_but_the_advice_does_not():
     assert advice.best_ms.value == pytest.approx(70, abs=1)
     assert (advice.ambiguous, advice.suggested_ms, advice.change_needed) == (True, None, False)
     assert "70 ms late and 55 ms early" in advice.sentence
+    assert rl.analyse(result).advice[2].startswith("Settle the offset first")
+
+
+@pytest.mark.parametrize(("bias_ms", "misleads"), [(20, False), (70, True)])
+def test_the_report_gives_no_bias_from_hits_on_the_wrong_notes(tmp_path, bias_ms, misleads):
+    chart = rl.Chart.from_notes(1 + np.flatnonzero(np.arange(100) % 10 < 8) * 0.125)
+    result = played(chart, "runner", bias_ms=bias_ms, sd_ms=3)
+    page = rl.save_report(result, tmp_path / "report.html").read_text()
+    assert ("wrong note" in page, "Your bias, which" in page) == (misleads, not misleads)
 
 
 def test_releases_count_only_when_asked_for():

@@ -3,7 +3,7 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab.analysis.breakdown import BY
-from tests.analysis.plays import STRICT, played, pressed, song
+from tests.analysis.plays import STRICT, played, pressed, song, thin_plays
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,32 @@ def test_early_releases_are_their_own_cause():
     assert analysis.losses.lost["releases"] == pytest.approx(0.5)
     assert analysis.releases.bias_ms.value == pytest.approx(-150)
     assert analysis.by("part").accuracy.to_dict() == {"press": 1, "release": 0}
+
+
+def test_mines_are_their_own_cause_and_not_missed_notes():
+    chart = rl.Chart.from_notes(np.arange(1.0, 41), mines=((5.3, 0), (9.3, 0)))
+    presses = [(time, 0, time + 0.4) for time in chart.time]
+    analysis = rl.analyse(pressed(chart, presses, rules="stepmania"))
+    lost = analysis.losses.lost
+    assert (lost["mines"], lost["misses"]) == pytest.approx((2 * 2 / (3 * 40), 0))
+    assert analysis.advice[1].startswith("Mines cost 3.33%")
+    assert "eye on the mines" in analysis.advice[2]
+
+
+def test_the_costliest_cause_is_named_even_if_it_is_under_half():
+    chart = rl.Chart.from_notes(np.arange(1.0, 101), end=np.arange(1.5, 101))
+    errors, early = np.zeros((2, 100))
+    errors[[10, 60]], errors[[30, 80]], early[[5, 25, 45, 65, 85, 95]] = 0.15, -0.15, 0.2
+    presses = np.column_stack([chart.time + errors, chart.lane, chart.end - early])[:-2]
+    assert rl.analyse(pressed(chart, presses)).advice[1].startswith("Letting go of holds")
+
+
+def test_a_play_that_tells_nothing_is_told_what_would():
+    mashing = rl.analyse(thin_plays()["mashing"]).advice
+    assert "with 300 presses" in mashing[1]
+    assert mashing[2].startswith("Press once for each note")
+    short = played(rl.Chart.from_notes(np.arange(1, 7.5, 0.5)), "runner", seed=3, sd_ms=70)
+    assert rl.analyse(short).advice[2] == "Play a longer chart."
 
 
 def test_tiring_is_named():

@@ -61,6 +61,18 @@ def test_the_histogram_is_the_results_own_and_misses_get_no_error():
     assert lines["miss (no error)"][0] < lines["press"].min()
 
 
+def test_the_plots_of_a_player_half_a_gap_late():
+    chart = rl.Chart.from_notes(1 + np.arange(100) * 0.125)
+    late = rl.analyse(played(chart, "runner", bias_ms=70, sd_ms=3))
+    phases, curve, bars = Sheet().subplots(3)
+    rl.plots.phases(late, ax=phases)
+    assert phases.get_ylim()[0] <= phases.patches[0].get_xy()[:, 1].min()
+    (rival,) = rl.plots.offset_curve(late, ax=curve).collections[0].get_segments()
+    assert rival[0, 0] == pytest.approx(-55, abs=2)
+    assert "offset set right" in rl.plots.worst_bars(late, ax=bars).texts[0].get_text()
+    assert not len(bars.get_xticks())
+
+
 def test_the_report_shows_itself_without_pyplot():
     shown, _ = DisplayFormatter().format(rl.plots.report(played(song(title=AWKWARD))))
     assert set(shown) == {"text/plain", "image/png"}

@@ -56,6 +56,7 @@ def test_taps_alone_are_unpaced(tmp_path):
         ("a,b\n1,2\n", "needs a header"),
         ("beep,tap\n1,2\n", "needs a header"),
         ("onset,tap\n", "no rows"),
+        ('onset,tap\n"[1, 2]","[1.1, 2.1]"\n', "a list in each cell"),
         ("onset,tap\n0.5,soon\n", "line 2: the tap 'soon'"),
         ("onset,tap\n22050,22000\n44100,44000\n", "seconds or in milliseconds"),
         ("onset,tap,response\n1,1,1\n", "could each be the tap"),

@@ -14,23 +14,27 @@ from rhythmlab.judging import Result
 def losses(play: Play, *, ax: Axes | None = None) -> Axes:
     """The accuracy that each cause cost, in the order in which they were mended."""
     lost = analyse(play).losses.lost
-    return _bars(ax, "Lost accuracy, by cause", list(lost.index), lost)
+    return _bars(ax, "Lost accuracy, by cause", list(lost.index), lost, "No accuracy was lost")
 
 
 def worst_bars(play: Play, count: int = 6, *, ax: Axes | None = None) -> Axes:
     """The bars of the song that cost most, once the offset is set right."""
-    bars = analyse(play).worst_bars(count)
+    analysis = analyse(play)
+    bars, mended = analysis.worst_bars(count), analysis.centred is not analysis
     names = [
         f"bar {bar} ({clock_text(at)})" for bar, at in zip(bars.bar, bars.start_s, strict=True)
     ]
-    return _bars(ax, "The worst bars", names, bars.lost)
+    none = "No bar loses a point" + " with the offset set right" * mended
+    return _bars(ax, "The worst bars", names, bars.lost, none)
 
 
-def _bars(ax: Axes | None, title: str, names: list[str], lost: "pd.Series[float]") -> Axes:
+def _bars(
+    ax: Axes | None, title: str, names: list[str], lost: "pd.Series[float]", none: str
+) -> Axes:
     ax = style.axes(ax, title, "accuracy lost (percentage points)", "")
     style.name_rows(ax, names)
     if not lost.any():
-        return style.say(ax, "No accuracy was lost")
+        return style.say(ax, none)
     ax.bar_label(ax.barh(range(len(lost)), lost * 100, color=style.HIT), fmt="%.2f", padding=3)
     ax.margins(x=0.15)
     return ax
@@ -61,15 +65,20 @@ def breakdown(play: Play, by: str = "lane", *, ax: Axes | None = None) -> Axes:
 def offset_curve(play: Play, *, ax: Axes | None = None) -> Axes:
     """The accuracy that the same presses earn under other offsets."""
     analysis = analyse(play)
-    result, best = analysis.result, analysis.offset.best_ms
+    result, best, rivals = analysis.result, analysis.offset.best_ms, analysis.offset.rivals_ms
     label = "← for an early player   offset (ms)   for a late one →"
     ax = style.axes(ax, "Accuracy against offset", label, "accuracy (%)")
-    marks = [result.offset_ms, best.value if best else result.offset_ms]
+    marks = [result.offset_ms, best.value if best else result.offset_ms, *rivals]
     reach = 1.2 * max(result.rules.grades[0].late_ms, analysis.summary["sd_ms"] or 0, 20)
     offsets = np.linspace(min(marks) - reach, max(marks) + reach, _points(result))
     _curve(ax, sweep(result, offset_ms=offsets), result.offset_ms, result)
     if best:
-        ax.axvspan(best.low, best.high, 0, 0.87, color=style.TREND, alpha=0.4, label="best (95%)")
+        ax.axvspan(
+            best.low, best.high, 0, 0.87, color=style.TREND, alpha=0.4, label="centred (95%)"
+        )
+    if rivals:
+        along = ax.get_xaxis_transform()
+        ax.vlines(rivals, 0, 0.87, style.TREND, ":", transform=along, label="fits too")
     style.legend(ax)
     return ax
 

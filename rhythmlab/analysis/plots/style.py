@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -88,6 +89,8 @@ def name_rows(ax: Axes, names: list[str]) -> None:
 
 def say(ax: Axes, sentence: str) -> Axes:
     """Write why there is nothing to draw."""
+    if not np.isfinite(ax.dataLim.get_points()).any():
+        ax.set(xticks=[], yticks=[])  # They would run from 0 to 1, and mean nothing.
     box = {"facecolor": ax.get_facecolor(), "edgecolor": "none"}
     ax.text(0.5, 0.5, sentence, transform=ax.transAxes, ha="center", va="center", bbox=box)
     return ax

@@ -17,7 +17,7 @@ def phases(play: Play | Taps, *, ax: Axes | None = None) -> Axes:
     """Every press on a clock face that turns once between onsets. The line is the mean vector."""
     models = _models(play)
     ax = style.axes(ax, "Phase of every press", "← early   (one turn per onset)   late →", "")
-    ax.set(xticks=[], yticks=[], xlim=(-1.5, 1.5), ylim=(-1.1, 1.65))
+    ax.set(xticks=[], yticks=[], xlim=(-1.5, 1.5), ylim=(-1.5, 1.65))
     ax.set_aspect("equal", adjustable="box")
     ax.spines[:].set_visible(False)
     if (circle := models.circular) is None:
@@ -27,11 +27,12 @@ def phases(play: Play | Taps, *, ax: Axes | None = None) -> Axes:
     face = np.exp(1j * angle)
     outline = np.concatenate([radius * face, face[::-1]])
     ax.fill(outline.imag, outline.real, color=style.HIT, linewidth=0.8)
-    ax.plot([0, 0], [0, 1.5], ":", color=style.GREY)
+    ax.plot([0, 0], [0.5, 1.5], ":", color=style.GREY)
     mean = np.exp(1j * models.phases).mean()
     ax.plot([0, mean.imag], [0, mean.real], "o-", color=style.MISS, markevery=[1])
     ax.text(0, 1.52, "onset", ha="center", size="small")
-    ax.text(0, -0.35, f"R = {circle.length:.2f}", ha="center")
+    clear_of_the_line = -np.copysign(0.35, mean.real)
+    ax.text(0, clear_of_the_line, f"R = {circle.length:.2f}", ha="center", va="center")
     return ax
 
 
@@ -60,7 +61,8 @@ def phase_correction(play: Play | Taps, *, ax: Axes | None = None) -> Axes:
         return style.say(ax, "Too few steady taps to fit the model")
     centre, ends = np.nanmean(errors), np.array([np.nanmin(errors), np.nanmax(errors)])
     line = centre + (1 - model.alpha.value) * (ends - centre)
-    ax.plot(ends, line, color=style.MISS, label=f"slope 1 − α, with α = {model.alpha:.2f}")
+    label = f"slope 1 − α, with α = {model.alpha:.2f}{'' if model.fits else ', a poor fit'}"
+    ax.plot(ends, line, color=style.MISS, label=label)
     style.legend(ax)
     return ax
 
