@@ -13,9 +13,8 @@ MAX_BYTES = 64 * 2**20
 MAX_LINES = 4_000_000
 MAX_VALUES = 10_000_000
 UNICODE = ("utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
-CODE_PAGES = ("cp1252", "cp932", "euc_jp", "cp949", "gb18030", "big5hkscs")
-_MISREAD = re.compile(r"[\ufffd\0\uff61-\uff9f]")
-"""Bytes that do not fit, UTF-16's zeros, and the narrow kana that Shift-JIS makes of Chinese."""
+EAST_ASIAN = ("cp932", "euc_jp", "cp949", "gb18030", "big5hkscs")
+CODE_PAGES = ("cp1252", *EAST_ASIAN)
 
 
 def as_path(name: str | PathLike[str]) -> Path:
@@ -47,22 +46,24 @@ def check_size(size: int, limit: int, file: str | PathLike[str]) -> None:
         )
 
 
-def encoding_of(data: bytes, usual: str = "utf_8") -> str:
-    """UTF-8 or the format's `usual` encoding where it reads cleanly, or else chardet's guess."""
+def encoding_of(data: bytes, code_pages: tuple[str, ...] = CODE_PAGES) -> str:
+    """A form of Unicode, or one of `code_pages`."""
     # A title is all that tells encodings apart, and thousands of plain lines would drown it.
     telling = re.sub(rb"(?m)^[\x01-\x7f]*(\n|\Z)", b"", data.rstrip(b"\0"))
-    for encoding in ("utf_8", usual):
-        if not _MISREAD.search(telling.decode(encoding, "replace")):
-            return encoding
-    found = chardet.detect(telling, include_encodings=UNICODE + CODE_PAGES, compat_names=False)
-    guess = found["encoding"] or "cp1252"
-    is_weak = guess == "cp1252" or found["confidence"] < 0.015  # Any English passes for Western.
-    return usual if is_weak and "\ufffd" not in telling.decode(usual, "replace") else guess
+    found = chardet.detect(
+        telling,
+        include_encodings=UNICODE + code_pages,
+        no_match_encoding=code_pages[0],
+        compat_names=False,
+    )
+    return found["encoding"] or "utf_8"  # It names none for bytes that are no text.
 
 
-def decode(data: bytes, file: str | PathLike[str] | None = None, usual: str = "utf_8") -> str:
+def decode(
+    data: bytes, file: str | PathLike[str] | None = None, code_pages: tuple[str, ...] = CODE_PAGES
+) -> str:
     r"""The text in `data`, with every line ending in \n."""
-    text = data.decode(encoding_of(data, usual), "replace").removeprefix("\ufeff")
+    text = data.decode(encoding_of(data, code_pages), "replace").removeprefix("\ufeff")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     for what, marks, limit in (("lines", "\n", MAX_LINES), ("values", ",;\t|", MAX_VALUES)):
         if len(text) > limit and sum(map(text.count, marks)) > limit:

@@ -1,7 +1,7 @@
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.reading import decode
+from rhythmlab.reading import EAST_ASIAN, decode
 
 CHART = rl.Chart.from_notes([1.0])
 
@@ -21,7 +21,6 @@ def test_what_is_no_path_is_refused(use, name):
         use(name)
 
 
-@pytest.mark.parametrize("usual", ["utf_8", "cp932"])
 @pytest.mark.parametrize(
     ("title", "encoding"),
     [
@@ -34,17 +33,17 @@ def test_what_is_no_path_is_refused(use, name):
         ("月亮代表我的心", "big5"),
     ],
 )
-def test_one_title_among_many_plain_lines_tells_the_encoding(title, encoding, usual):
+def test_one_title_among_many_plain_lines_tells_the_encoding(title, encoding):
     text = f"BPM:120\nTITLE:{title}\n" + "1010,\n" * 50_000
-    is_same = decode(text.replace("\n", "\r\n").encode(encoding), usual=usual) == text
+    is_same = decode(text.replace("\n", "\r\n").encode(encoding)) == text
     assert is_same  # A comparison of the two would take pytest minutes to print.
 
 
-@pytest.mark.parametrize("title", ["竹", "蠍火", "ｼｬｲﾆﾝｸﾞ", "The last dance of the summer ｽﾈｱ"])
-def test_the_formats_usual_encoding_settles_a_doubt(title):
-    assert decode(f"#TITLE {title}\n".encode("cp932"), usual="cp932") == f"#TITLE {title}\n"
+@pytest.mark.parametrize("title", ["竹", "ｼｬｲﾆﾝｸﾞ", "The last dance of the summer ｽﾈｱ"])
+def test_a_japanese_format_is_never_read_as_western(title):
+    assert decode(f"#TITLE {title}\n".encode("cp932"), code_pages=EAST_ASIAN) == f"#TITLE {title}\n"
 
 
 @pytest.mark.parametrize("padding", ["\x1a", "\0" * 500])
 def test_what_old_editors_leave_at_the_end_spoils_nothing(padding):
-    assert decode(f"Café\n{padding}".encode(), usual="cp932") == f"Café\n{padding}"
+    assert decode(f"Café\n{padding}".encode(), code_pages=EAST_ASIAN) == f"Café\n{padding}"

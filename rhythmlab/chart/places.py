@@ -112,7 +112,7 @@ def _spellings(name: str) -> Iterator[str | bytes]:
 def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
     """Each member's name. Unless marked as UTF-8, it is in the encoding of whoever zipped it."""
     raw = {m: m.orig_filename.encode("cp437") for m in members if not m.flag_bits & _IS_UTF_8}
-    encoding = encoding_of(b"\n".join(raw.values()), usual="cp932")  # As BMS packs have it.
+    encoding = encoding_of(b"\n".join(raw.values()))
     return [raw[m].decode(encoding, "replace") if m in raw else m.filename for m in members]
 
 

@@ -17,7 +17,7 @@ from rhythmlab.chart.model import AudioFile, Chart
 from rhythmlab.chart.music_data import checked_tempo
 from rhythmlab.chart.places import Disk, Place
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.reading import decode
+from rhythmlab.reading import CODE_PAGES, EAST_ASIAN, decode
 
 MAX_NOTES = 1_000_000
 MAX_CHANGES = 500_000
@@ -48,7 +48,7 @@ class ChartFile:
     def text(self) -> str:
         r"""The file's text, with every line ending in \n."""
         is_japanese = self.path.suffix.lower() in SHIFT_JIS_FORMATS
-        return decode(self.data, self.path, "cp932" if is_japanese else "utf_8")
+        return decode(self.data, self.path, EAST_ASIAN if is_japanese else CODE_PAGES)
 
     def error(self, message: str, line: int | None = None) -> RhythmLabError:
         """An error to raise, which names this file."""
