@@ -4,8 +4,6 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 
-import numpy as np
-
 from rhythmlab.engine.speaker import Audible, Speaker
 from rhythmlab.game.keyboard import Stroke
 from rhythmlab.game.timeline import Timeline
@@ -27,10 +25,7 @@ class Playback:
         self.replay = replay
         self._shift = replay.offset_ms / 1000 * replay.rate
         self._inputs = replay.inputs()
-        unknown = np.isnan(replay.release)
-        self._unreleased = set(
-            zip(replay.time[unknown].tolist(), replay.lane[unknown].tolist(), strict=True)
-        )
+        self._unreleased = replay.never_released()
         self._judged, self._cued = 0, self._count_until(start)
 
     def stamp(self, now: float) -> float:
