@@ -32,7 +32,7 @@ def test_the_tempo_of_a_backing_track_is_found(bpm, first_beat, metre):
 def test_silence_has_no_onsets_and_no_tempo(length):
     silence = Sound.from_samples("hush.wav", np.zeros(length), 8000)
     assert len(find_onsets(silence).times) == 0
-    with pytest.raises(RhythmLabError, match=r"hush\.wav: .* Give the BPM"):
+    with pytest.raises(RhythmLabError, match=r"hush\.wav: .* Give its BPM"):
         estimate_tempo(silence)
 
 

@@ -23,19 +23,23 @@ def firefox(tmp_path_factory):
         yield firefox
 
 
-def visit_another_tab(firefox):
+NOTE_HIDING = """
+document.addEventListener("visibilitychange", () => document.hidden && (localStorage.whileAway = [
+  document.querySelector(".rhythmlab-game").dataset.state, probe.music() ? "sounding" : "silent"
+]));
+"""
+
+
+def visit_another_tab(firefox, server):
     """Give what the game's page was like once it had been hidden."""
-    client = firefox.client
-    firefox.run("""document.addEventListener("visibilitychange", () => window.whileAway ??= {
-      hidden: document.hidden,
-      state: document.querySelector(".rhythmlab-game").dataset.state,
-      isSilent: !probe.music(),
-    })""")
-    own_tab = client.current_window_handle
+    client, own_tab = firefox.client, firefox.client.current_window_handle
+    firefox.run(NOTE_HIDING)
     client.switch_to_window(client.open("tab", focus=True)["handle"])
+    client.navigate(f"{server.url}/no-such-page")  # Any page that shares the game's storage.
+    firefox.wait("localStorage.whileAway")
     client.switch_to_window(own_tab)
-    firefox.wait("window.whileAway && !document.hidden")
-    return firefox.run("return whileAway")
+    firefox.wait("!document.hidden")
+    return firefox.run("return localStorage.whileAway")
 
 
 def test_a_song_plays_in_firefox_and_waits_while_another_tab_is_in_front(server, firefox):
@@ -43,7 +47,7 @@ def test_a_song_plays_in_firefox_and_waits_while_another_tab_is_in_front(server,
     firefox.run(NOTE_KEY_TIMES)
     firefox.press(Keys.ENTER)
     firefox.wait("probe.music()")
-    assert visit_another_tab(firefox) == {"hidden": True, "state": "paused", "isSilent": True}
+    assert visit_another_tab(firefox, server) == "paused,silent"
     firefox.wait("document.querySelector('[data-state=paused] .rhythmlab-banner:empty')")
     firefox.press(Keys.ENTER)
     for due in TIMES:

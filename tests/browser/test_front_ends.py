@@ -37,7 +37,7 @@ def test_notebook_7_plays_and_its_capturing_shortcuts_get_no_game_key(start_serv
     server = start_server("notebook")
     player = Player(browser, f"{server.url}/notebooks/game.ipynb?token={server.token}")
     player.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
-    player.page.locator(".cm-content").click()
+    player.page.locator(".jp-Cell .cm-content").click()
     player.page.keyboard.press("Control+Enter")
     player.game().click()
     for key in "ddb":

@@ -103,7 +103,7 @@ def test_a_busy_kernel_pauses_the_song_and_loses_no_press(notebook):
     notebook.wait_for_song(0.35)
     notebook.page.evaluate("""() => {
       const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-      kernel.requestExecute({ code: "time.sleep(3)" });
+      kernel.requestExecute({ code: "with game.lock: time.sleep(3)" }); // Holds up a subshell too.
     }""")
     notebook.play([(0.5, "Space")])
     notebook.game("paused")

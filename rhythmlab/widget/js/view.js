@@ -135,6 +135,8 @@ export class View {
     // The browser keeps the Escape that ends full screen to itself.
     this.root.addEventListener("fullscreenchange", () => document.fullscreenElement || leave(), { signal });
     document.addEventListener("visibilitychange", () => document.hidden && leave(), { signal });
+    // A pause sends the last keys. Once the page is hidden, its socket may be gone.
+    window.addEventListener("beforeunload", leave, { signal });
     const sight = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting || leave());
     const size = new ResizeObserver(([{ contentRect }]) => {
       if (!contentRect.width) return; // A hidden cell has no size.
