@@ -46,17 +46,25 @@ def choose(notebook, name):
     expect(notebook.game()).to_be_focused()
 
 
-def test_calibration_finds_a_bluetooth_delay_among_stray_taps(notebook):
+def start_calibration(notebook, sense, beats):
+    """Begin a shortened trial "by ear" or "by eye". In the kernel, it is `task`."""
+    name = sense.title().replace(" ", "")
     shorter = (
         "import rhythmlab.widget.panels.settings as panel, rhythmlab.game.tapping as tapping\n"
-        "panel.ByEar = lambda: tapping.ByEar(beats=14)"
+        f"task = tapping.{name}(beats={beats})\n"
+        f"panel.{name} = lambda: task"
     )
-    onsets = notebook.value("panel.ByEar().onsets", after=shorter)
+    notebook.value(after=shorter)
     show(notebook, "rl.play()")
     button(notebook, "Settings").click()
-    choose(notebook, "Calibrate by ear")
+    choose(notebook, f"Calibrate {sense}")
     notebook.page.keyboard.press("Enter")
     notebook.game("playing")
+
+
+def test_calibration_finds_a_bluetooth_delay_among_stray_taps(notebook):
+    start_calibration(notebook, "by ear", beats=14)
+    onsets = notebook.value("task.onsets")
     taps = [(onset + 0.3 + 0.004 * (i % 5 - 2), "KeyJ") for i, onset in enumerate(onsets)]
     notebook.play([*taps, (2.1, "KeyK"), (6.0, "KeyK")])
     notebook.game("finished")
@@ -84,16 +92,8 @@ NEXT_BAR = """() => new Promise((resolve) => {
 
 
 def test_calibration_by_eye_finds_how_late_the_taps_follow_the_picture(notebook):
-    shorter = (
-        "import rhythmlab.widget.panels.settings as panel, rhythmlab.game.tapping as tapping\n"
-        "panel.ByEye = lambda: tapping.ByEye(beats=15)"
-    )
-    speed = notebook.value("tapping.ByEye.SPEED", after=shorter)
-    show(notebook, "rl.play()")
-    button(notebook, "Settings").click()
-    choose(notebook, "Calibrate by eye")
-    notebook.page.keyboard.press("Enter")
-    notebook.game("playing")
+    start_calibration(notebook, "by eye", beats=15)
+    speed = notebook.value("task.SPEED")
     for _ in range(14):
         moment = notebook.page.evaluate(NEXT_BAR) + 88 / speed + 0.12
         time.sleep(max(moment - time.time(), 0))
