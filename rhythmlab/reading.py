@@ -5,8 +5,6 @@ import re
 from os import PathLike
 from pathlib import Path
 
-import chardet
-
 from rhythmlab.errors import RhythmLabError
 
 MAX_BYTES = 64 * 2**20
@@ -48,6 +46,8 @@ def check_size(size: int, limit: int, file: str | PathLike[str]) -> None:
 
 def encoding_of(data: bytes, code_pages: tuple[str, ...] = CODE_PAGES) -> str:
     """A form of Unicode, or one of `code_pages`."""
+    import chardet  # Here, since many programs want only a path from this module.
+
     # A title is all that tells encodings apart, and thousands of plain lines would drown it.
     telling = re.sub(rb"(?m)^[\x01-\x7f]*(\n|\Z)", b"", data.rstrip(b"\0"))
     found = chardet.detect(
