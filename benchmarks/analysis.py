@@ -1,7 +1,7 @@
 """How long each statistic, plot and command takes. Prints Markdown tables.
 
 python -m benchmarks.analysis               # speed, in CPU time; every play is simulated
-python -m benchmarks.analysis --coverage    # the tables of docs/statistics.md
+python -m benchmarks.analysis --coverage    # the tables of docs/analyse/statistics.md
 """
 
 import argparse

@@ -3,7 +3,7 @@
     python -m benchmarks.classroom [--players 30]
 
 The hub, its proxy, each player's server and each kernel are real. The players are simulated: each
-is a websocket client that sends what the browser sends, paced as in widget/js/pacer.js. Like the
+is a websocket client that sends what the browser sends, paced as in pacer.js. Like the
 browser it stops its clock when it runs out of pictures, but it goes on by itself. Needs Linux.
 """
 

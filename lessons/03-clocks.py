@@ -165,7 +165,7 @@ stamp. The last line hands the watermark to the judge, here called `referee`.
 """
 
 # %% live
-from rhythmlab.game.timeline import Timeline
+from rhythmlab.game.play.timeline import Timeline
 
 course.source(Timeline, rl.InGame.judge)
 

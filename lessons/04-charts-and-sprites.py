@@ -208,7 +208,7 @@ beats, `interval_beat`.
 """
 
 # %% live
-from rhythmlab.game.obstacles import Ball, Dart
+from rhythmlab.game.stages.runner.obstacles import Ball, Dart
 
 course.source(Ball, Dart)
 

@@ -2,7 +2,6 @@ from .analysis import plots as plots
 from .analysis.calibration import suggest_offset as suggest_offset
 from .analysis.classroom import by_player as by_player
 from .analysis.classroom import class_means as class_means
-from .analysis.export import save_report as save_report
 from .analysis.fairness import bot_scores as bot_scores
 from .analysis.fairness import density as density
 from .analysis.fairness import fit_bot as fit_bot
@@ -14,6 +13,7 @@ from .analysis.play import Analysis as Analysis
 from .analysis.play import analyse as analyse
 from .analysis.rejudging import sweep as sweep
 from .analysis.rejudging import what_if as what_if
+from .analysis.report.export import save_report as save_report
 from .analysis.stats.offset import estimate_offset as estimate_offset
 from .analysis.taps import Taps as Taps
 from .analysis.taps_file import load_taps as load_taps
@@ -72,4 +72,4 @@ from .judging import simulate as simulate
 from .widget import Game as Game
 from .widget import metronome as metronome
 from .widget import play as play
-from .widget.explore import explore as explore
+from .widget.app.explore import explore as explore

@@ -9,7 +9,7 @@ from matplotlib import pyplot
 import rhythmlab as rl
 
 TOP = Path(__file__).parents[1]
-PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
+PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]
 
 
 def examples(page):
@@ -39,9 +39,10 @@ def test_a_pages_links_lead_to_files(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    listed = [page for page in PAGES[1:] if page.parent.name != "speed"]  # Performance lists those.
+    assert [page.name for page in listed if str(page.relative_to(TOP)) not in readme] == []
 
 
 def test_the_api_page_names_every_public_name():
-    page = (TOP / "docs" / "api.md").read_text()
+    page = (TOP / "docs" / "build" / "api.md").read_text()
     assert [name for name in rl.__all__ if not re.search(rf"`{name}\b", page)] == []

@@ -5,7 +5,7 @@ the song time of the picture, "the player is moving", and "a verdict is showing"
 import math
 
 import rhythmlab as rl
-from rhythmlab.game.hud import Hud
+from rhythmlab.game.graphics.hud import Hud
 
 SONG, START = "night-drive", -1.0
 MARK_SECONDS = 0.15

@@ -15,7 +15,7 @@ import numpy as np
 
 import rhythmlab as rl
 from benchmarks.links.scenes import START
-from rhythmlab.game.look import SPRITES
+from rhythmlab.game.graphics.look import SPRITES
 
 
 class Jukebox(anywidget.AnyWidget):

@@ -172,7 +172,7 @@ class Analysis:
         return "\n".join([repr(self.result), *self.advice])
 
     def _repr_html_(self) -> str:
-        from rhythmlab.analysis.card import result_card
+        from rhythmlab.analysis.report.card import result_card
 
         return result_card(self)
 

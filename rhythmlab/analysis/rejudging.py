@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Replay, Result, Rules, judge
-from rhythmlab.judging.rule_sets import resolve
+from rhythmlab.judging.rules.presets import resolve
 from rhythmlab.judging.summary import Timed
 from rhythmlab.judging.uncertainty import Floats
 

@@ -94,7 +94,7 @@ class Taps:
         return f"<Taps {self.title!r}: {len(self.onsets)} onsets, {len(self.taps)} taps>"
 
     def _repr_html_(self) -> str:
-        from rhythmlab.analysis.card import taps_card
+        from rhythmlab.analysis.report.card import taps_card
 
         return taps_card(self)
 

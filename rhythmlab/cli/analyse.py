@@ -5,8 +5,8 @@ import sys
 from itertools import chain
 from pathlib import Path
 
-from rhythmlab.analysis.export import FORMATS, format_of, refuse_to_replace_a_play, render
 from rhythmlab.analysis.history import load_plays, plays_folder
+from rhythmlab.analysis.report.export import FORMATS, format_of, refuse_to_replace_a_play, render
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.saving import write_atomically
 

@@ -1,6 +1,6 @@
 """An ipycanvas Canvas that keeps its drawing commands instead of sending them.
 
-This is the only Python that touches ipycanvas's private manager; `widget/js/painter.js` is the
+This is the only Python that touches ipycanvas's private manager; `widget/link/js/painter.js` is the
 other half. A picture stands alone: it starts blank, with default styles, whatever came before.
 """
 

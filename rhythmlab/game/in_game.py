@@ -6,16 +6,16 @@ from datetime import UTC, datetime
 from rhythmlab.chart import Chart
 from rhythmlab.engine import Frame, Scene
 from rhythmlab.engine.canvas import Canvas
-from rhythmlab.game.feedback import Feedback
-from rhythmlab.game.hud import Hud
-from rhythmlab.game.keyboard import Keyboard, Stroke
-from rhythmlab.game.markings import Markings
-from rhythmlab.game.notes import Notes
-from rhythmlab.game.playback import Playback
-from rhythmlab.game.scorer import Scorer
+from rhythmlab.game.graphics.hud import Hud
+from rhythmlab.game.notes.markings import Markings
+from rhythmlab.game.notes.notes import Notes
+from rhythmlab.game.play.feedback import Feedback
+from rhythmlab.game.play.keyboard import Keyboard, Stroke
+from rhythmlab.game.play.playback import Playback
+from rhythmlab.game.play.scorer import Scorer
+from rhythmlab.game.play.timeline import Timeline
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.song import Song, stage_for
-from rhythmlab.game.timeline import Timeline
 from rhythmlab.judging import Judge, Replay, Result, judge
 
 TAP_SECONDS = 0.06

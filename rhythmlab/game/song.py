@@ -12,12 +12,12 @@ from rhythmlab.chart import Chart
 from rhythmlab.chart.model import require_chart
 from rhythmlab.chart.music_data import clock_text
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.game.scroll import beat_times
+from rhythmlab.game.notes.scroll import beat_times
 from rhythmlab.game.settings import Settings
-from rhythmlab.game.stage import Stage
-from rhythmlab.game.stages import stage_named
+from rhythmlab.game.stages.choosing import stage_named
+from rhythmlab.game.stages.stage import Stage
 from rhythmlab.judging import Bot, Replay, Rules, simulate
-from rhythmlab.judging.rule_sets import resolve
+from rhythmlab.judging.rules.presets import resolve
 from rhythmlab.judging.targets import check_timing
 
 MAX_BACKING_BEATS = 20_000

@@ -7,8 +7,8 @@ from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.result import Result, judge
-from rhythmlab.judging.rule_sets import RULE_NAMES, rules_for, rules_named
-from rhythmlab.judging.rules import Grade, Rules
+from rhythmlab.judging.rules.presets import RULE_NAMES, rules_for, rules_named
+from rhythmlab.judging.rules.rules import Grade, Rules
 
 __all__ = [
     "RULE_NAMES",

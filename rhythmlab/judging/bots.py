@@ -14,8 +14,8 @@ from rhythmlab.chart import Chart
 from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.replay import Replay
-from rhythmlab.judging.rule_sets import resolve
-from rhythmlab.judging.rules import Rules
+from rhythmlab.judging.rules.presets import resolve
+from rhythmlab.judging.rules.rules import Rules
 from rhythmlab.judging.targets import check_timing
 from rhythmlab.judging.uncertainty import Floats
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.holds import Ending, Hold
 from rhythmlab.judging.judgment import Judgment, Row
 from rhythmlab.judging.replay import Replay
-from rhythmlab.judging.rule_sets import resolve
-from rhythmlab.judging.rules import Rules
+from rhythmlab.judging.rules.holds import Ending, Hold
+from rhythmlab.judging.rules.presets import resolve
+from rhythmlab.judging.rules.rules import Rules
 from rhythmlab.judging.score import Score
 from rhythmlab.judging.targets import Lane, Section, check_timing, targets_for
 

@@ -14,7 +14,7 @@ from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment, Row
 from rhythmlab.judging.replay import Replay
-from rhythmlab.judging.rules import Rules
+from rhythmlab.judging.rules.rules import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -88,7 +88,7 @@ class Result:
         return summarise(self, **options)
 
     def _repr_html_(self) -> str:
-        from rhythmlab.analysis.card import result_card
+        from rhythmlab.analysis.report.card import result_card
 
         return result_card(self)
 

@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.holds import HOLDS
-from rhythmlab.judging.matching import MATCHING, Times
-from rhythmlab.judging.rules import Rules
-from rhythmlab.judging.windows import Windows
+from rhythmlab.judging.rules.holds import HOLDS
+from rhythmlab.judging.rules.matching import MATCHING, Times
+from rhythmlab.judging.rules.rules import Rules
+from rhythmlab.judging.rules.windows import Windows
 
 LONGEST_S = 1e7
 MOST_IN_REACH = 1000

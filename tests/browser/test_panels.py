@@ -50,7 +50,7 @@ def start_calibration(notebook, sense, beats):
     """Begin a shortened trial "by ear" or "by eye". In the kernel, it is `task`."""
     name = sense.title().replace(" ", "")
     shorter = (
-        "import rhythmlab.widget.panels.settings as panel, rhythmlab.game.tapping as tapping\n"
+        "import rhythmlab.widget.app.panels.settings as panel, rhythmlab.game.tapping as tapping\n"
         f"task = tapping.{name}(beats={beats})\n"
         f"panel.{name} = lambda: task"
     )

@@ -2,7 +2,7 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab.game import CountIn, Paused, Results, Title
-from rhythmlab.game.effects import Dust, Spark
+from rhythmlab.game.graphics.effects import Dust, Spark
 from tests.game.playing import inputs_of, run_until, tap, words
 
 CHART = rl.Chart.from_notes([1.0, 2.0, 3.0], ["jump", "slide", "strike"], end=[None, 2.6, None])

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rhythmlab as rl
-from rhythmlab.game import obstacles
+from rhythmlab.game.stages.runner import obstacles
 from tests.game.playing import run_until
 
 ROWS = st.tuples(st.floats(0, 30), st.sampled_from([0, 0.3, 20]), st.sampled_from([0.5, 2, 4, 40]))

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rhythmlab as rl
-from rhythmlab.game.scroll import Scroll, beat_times
+from rhythmlab.game.notes.scroll import Scroll, beat_times
 
 LANES = {"runner": 3, "lanes": 4, "drum": 2}
 CHANGES = st.lists(st.tuples(st.floats(0, 9), st.sampled_from([-1, 0, 0.5, 3])), max_size=5)

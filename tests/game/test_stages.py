@@ -4,9 +4,10 @@ import pytest
 import rhythmlab as rl
 from rhythmlab.chart.formats import READERS
 from rhythmlab.game import CountIn, Results, Title, seek, stage_for
-from rhythmlab.game.effects import Cross, Spark
-from rhythmlab.game.runner import Runner
-from rhythmlab.game.verdicts import is_hit
+from rhythmlab.game.graphics import look
+from rhythmlab.game.graphics.effects import Cross, Spark
+from rhythmlab.game.play.verdicts import is_hit
+from rhythmlab.game.stages.runner.stage import Runner
 from tests.game.playing import (
     SLOPPY,
     inputs_of,
@@ -177,11 +178,11 @@ def test_the_combo_is_gold_until_it_breaks_and_a_break_is_heard():
     chart = lanes_chart(1 + np.arange(9) * 0.5)
     presses = [event for time in np.delete(chart.time, 6) for event in tap("KeyD", time)]
     loop = run_until(rl.Loop(rl.InGame(quiet_song(chart))), 3.7, presses[:12], fps=10)
-    assert rl.game.look.GOLD in str(loop.canvas.picture)
+    assert look.GOLD in str(loop.canvas.picture)
     assert [cue.sound.name for cue in loop.step(4.3).speaker.cues] == ["stumble"]
     run_until(loop, 5.2, presses[12:], fps=10)
     assert "combo" in words(loop)
-    assert rl.game.look.GOLD not in str(loop.canvas.picture)
+    assert look.GOLD not in str(loop.canvas.picture)
 
 
 def test_every_real_chart_plays_on_its_own_stage_and_folded(corpus):

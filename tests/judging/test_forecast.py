@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rhythmlab.judging import RULE_NAMES, Bot, Judge, Rules, forecast, simulate
-from rhythmlab.judging.holds import HOLDS
-from rhythmlab.judging.matching import MATCHING
+from rhythmlab.judging.rules.holds import HOLDS
+from rhythmlab.judging.rules.matching import MATCHING
 from tests.judging.plays import tangle
 
 UNSURE = object()

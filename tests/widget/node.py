@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from rhythmlab.widget.script import script
+from rhythmlab.widget.link.script import script
 
 
 def run_js(module, function, data):

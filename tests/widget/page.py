@@ -4,8 +4,8 @@ import zlib
 
 import orjson
 
-from rhythmlab.widget.parcel import WINDOW
-from rhythmlab.widget.screen import Screen
+from rhythmlab.widget.link.packet import WINDOW
+from rhythmlab.widget.link.screen import Screen
 
 
 class Unpacker:

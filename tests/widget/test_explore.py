@@ -2,7 +2,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.widget.explore import FIGURES
+from rhythmlab.widget.app.explore import FIGURES
 from tests.analysis.plays import played, song, thin_plays
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from rhythmlab.analysis.labels import describe, name_of
 from rhythmlab.analysis.play import Play, analyse
 from rhythmlab.analysis.plots import style
+from rhythmlab.analysis.report.labels import describe, name_of
 from rhythmlab.analysis.stats.contrast import beyond_noise
 from rhythmlab.analysis.stats.trend import running
 

@@ -12,8 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from rhythmlab.analysis.fonts import FONT_FILE, east_asian
-from rhythmlab.analysis.labels import COLOURS
+from rhythmlab.analysis.plots.fonts import FONT_FILE, east_asian
+from rhythmlab.analysis.report.labels import COLOURS
 
 HIT, WINDOW, MISS, TREND = (COLOURS[name] for name in ("hit", "window", "miss", "trend"))
 GREY = "#777777"

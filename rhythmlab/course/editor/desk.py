@@ -23,15 +23,15 @@ from rhythmlab.course.inspectors.panel import Panel, button, row
 from rhythmlab.course.inspectors.roll import Soundtrack
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Song
-from rhythmlab.game.drafting import (
+from rhythmlab.music.drafting import (
     NOTES_PER_SECOND,
     blank_chart,
     draft,
     read_sound,
     redraft,
 )
-from rhythmlab.widget.screen import Screen
-from rhythmlab.widget.transfer import Download, Upload
+from rhythmlab.widget.app.transfer import Download, Upload
+from rhythmlab.widget.link.screen import Screen
 
 BPMS = (20, 1000)
 

@@ -16,8 +16,8 @@ from rhythmlab.engine.canvas import Canvas
 from rhythmlab.engine.speaker import Audible
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import InGame, Settings, Song, stage_for
-from rhythmlab.game.keyboard import Keyboard
-from rhythmlab.game.look import PAPER, key_name
+from rhythmlab.game.graphics.look import PAPER, key_name
+from rhythmlab.game.play.keyboard import Keyboard
 from rhythmlab.judging import Result
 
 GRIDS = (1, 2, 3, 4)

@@ -1,7 +1,7 @@
 """The plain ground that every exhibit stands on."""
 
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
-from rhythmlab.game.look import MIST, NIGHT, write
+from rhythmlab.game.graphics.look import MIST, NIGHT, write
 
 
 def draw_backdrop(canvas: Canvas, title: str, hint: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rhythmlab.course.exhibits.backdrop import draw_backdrop
 from rhythmlab.engine import EventManager, Frame, GameObject, Loop, Scene, Trace
 from rhythmlab.engine.canvas import WIDTH, Canvas
-from rhythmlab.game.look import SKY
+from rhythmlab.game.graphics.look import SKY
 
 
 class LeakyEvents(EventManager):

@@ -3,7 +3,7 @@
 from rhythmlab.course.exhibits.backdrop import draw_backdrop
 from rhythmlab.engine import Frame, GameObject, Scene
 from rhythmlab.engine.canvas import WIDTH, Canvas
-from rhythmlab.game.look import NIGHT, SKY, write
+from rhythmlab.game.graphics.look import NIGHT, SKY, write
 
 
 class Bubble(GameObject):

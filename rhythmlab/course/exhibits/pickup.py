@@ -3,7 +3,7 @@
 from rhythmlab.course.exhibits.backdrop import draw_backdrop
 from rhythmlab.engine import Box, Frame, GameObject, Scene
 from rhythmlab.engine.canvas import Canvas
-from rhythmlab.game.look import AMBER, MINT, SKY
+from rhythmlab.game.graphics.look import AMBER, MINT, SKY
 
 Y = 225
 

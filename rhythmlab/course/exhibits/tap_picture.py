@@ -9,7 +9,16 @@ import numpy as np
 
 from rhythmlab.course.exhibits.backdrop import draw_backdrop
 from rhythmlab.engine.canvas import WIDTH, Canvas
-from rhythmlab.game.look import DEEP, MIST, PAPER, SKY, VIOLET, key_name, verdict_colour, write
+from rhythmlab.game.graphics.look import (
+    DEEP,
+    MIST,
+    PAPER,
+    SKY,
+    VIOLET,
+    key_name,
+    verdict_colour,
+    write,
+)
 
 if TYPE_CHECKING:
     from rhythmlab.course.exhibits.tap_game import TapGame

@@ -11,8 +11,8 @@ from rhythmlab.course.hand_ins.packing import pack, restore
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import home
 from rhythmlab.game import Settings
-from rhythmlab.widget.output import CellOutput
-from rhythmlab.widget.transfer import Download, Upload
+from rhythmlab.widget.app.output import CellOutput
+from rhythmlab.widget.app.transfer import Download, Upload
 
 
 class HandInPanel(CellOutput):

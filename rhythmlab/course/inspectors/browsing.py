@@ -12,8 +12,17 @@ from rhythmlab.engine import Box, Button, Frame, Scene
 from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.engine.speaker import Audible, Cue
 from rhythmlab.game import Settings
-from rhythmlab.game.look import GLOW, MIST, NIGHT, PAPER, VIOLET, draw_panel, key_name, write
-from rhythmlab.game.timeline import Timeline
+from rhythmlab.game.graphics.look import (
+    GLOW,
+    MIST,
+    NIGHT,
+    PAPER,
+    VIOLET,
+    draw_panel,
+    key_name,
+    write,
+)
+from rhythmlab.game.play.timeline import Timeline
 
 ZOOMS = (1, 2, 4, 8)
 """Measures to a page."""

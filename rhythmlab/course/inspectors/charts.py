@@ -16,7 +16,7 @@ from rhythmlab.course.inspectors.panel import Panel
 from rhythmlab.course.inspectors.roll import Soundtrack, lane_names
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Song
-from rhythmlab.widget.screen import Screen
+from rhythmlab.widget.link.screen import Screen
 
 MAX_LINES = 150
 """With more beats, or measures, than this in view, their lines are left out."""

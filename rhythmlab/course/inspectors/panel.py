@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 import jinja2
 
-from rhythmlab.widget.output import CellOutput
+from rhythmlab.widget.app.output import CellOutput
 
 _FOLDER = Path(__file__).parent
 

@@ -12,7 +12,18 @@ from rhythmlab.chart import Chart
 from rhythmlab.chart.columns import AVOID_TYPES
 from rhythmlab.engine import Box
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
-from rhythmlab.game.look import AMBER, DEEP, MINT, MIST, NIGHT, PAPER, PINK, SKY, VIOLET, write
+from rhythmlab.game.graphics.look import (
+    AMBER,
+    DEEP,
+    MINT,
+    MIST,
+    NIGHT,
+    PAPER,
+    PINK,
+    SKY,
+    VIOLET,
+    write,
+)
 
 LEFT, WIDE = 72, 716
 OVERVIEW, RULER = Box(LEFT, 8, WIDE, 28), Box(LEFT, 42, WIDE, 22)

@@ -10,9 +10,9 @@ from rhythmlab.course.inspectors.panel import Panel, button, render, row
 from rhythmlab.course.inspectors.recording import PHASES, Moment, Recording, listed
 from rhythmlab.engine import Frame, Input, Loop, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
-from rhythmlab.game.look import MIST, NIGHT, key_name, write
-from rhythmlab.widget.printing import printed
-from rhythmlab.widget.screen import MAX_PRINTED, Screen, describe
+from rhythmlab.game.graphics.look import MIST, NIGHT, key_name, write
+from rhythmlab.widget.link.printing import printed
+from rhythmlab.widget.link.screen import MAX_PRINTED, Screen, describe
 
 KEPT_FRAMES = 600
 """How far it can look back."""

@@ -7,8 +7,8 @@ from rhythmlab.audio import Sound
 from rhythmlab.engine import Frame, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.engine.scene import Status
-from rhythmlab.game.look import DEEP, MIST, NIGHT, VIOLET, write
-from rhythmlab.game.menu import ENTER, Choice, Menu
+from rhythmlab.game.graphics.look import DEEP, MIST, NIGHT, VIOLET, write
+from rhythmlab.game.screens.menu import ENTER, Choice, Menu
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.tapping.tasks import Task
 

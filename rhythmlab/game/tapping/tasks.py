@@ -9,7 +9,7 @@ from rhythmlab.audio import Sound, click_track
 from rhythmlab.engine import Box
 from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.game.look import GLOW, MIST, PAPER, draw_panel, write
+from rhythmlab.game.graphics.look import GLOW, MIST, PAPER, draw_panel, write
 
 LEAD_IN = 1.5
 """Seconds before the first onset."""

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging import games
 from rhythmlab.judging.files.osr_layout import Osr
-from rhythmlab.judging.rules import Rules
+from rhythmlab.judging.rules import games
+from rhythmlab.judging.rules.rules import Rules
 
 RATES = {"DT": 1.5, "NC": 1.5, "HT": 0.75, "DC": 0.75}
 FOLLOWED = {*RATES, "HR", "EZ", "MR", "SV2", "CL", "DA", "AT", "CN"}

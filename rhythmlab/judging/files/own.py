@@ -10,7 +10,7 @@ import numpy as np
 from rhythmlab.chart import Chart, chart_from_dict, chart_to_dict, load_charts
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.replay import Replay
-from rhythmlab.judging.rules import Rules
+from rhythmlab.judging.rules.rules import Rules
 from rhythmlab.saving import write_atomically
 
 FORMAT, VERSION = "rhythmlab replay", 1

@@ -1,0 +1,119 @@
+"""How a play shows itself in a notebook: plain HTML that takes its colours from the page."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from numpy.typing import NDArray
+
+from rhythmlab.analysis.play import Analysis, Play, analyse
+from rhythmlab.analysis.plots.fonts import PAGE_FONTS, font_style
+from rhythmlab.analysis.report.labels import COLOURS, describe, name_of
+from rhythmlab.analysis.timekeeping import keep_time
+from rhythmlab.chart.music_data import clock_text
+from rhythmlab.judging import Result
+from rhythmlab.judging.uncertainty import Floats
+
+if TYPE_CHECKING:
+    from rhythmlab.analysis.taps import Taps
+
+
+@cache
+def templates() -> Environment:
+    """The HTML templates. They escape every value, so a title or a name stays text."""
+    environment = Environment(
+        loader=PackageLoader("rhythmlab.analysis.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"show": _show, "clock": clock_text}
+    environment.globals |= {"colours": COLOURS, "fonts": PAGE_FONTS}
+    return environment
+
+
+def _show(value: Any, spec: str = "", unit: str = "") -> str:
+    """A number or an estimate as text, with a dash for one that does not exist."""
+    return "–" if value is None or value != value else f"{value:{spec}}{unit}"
+
+
+def result_card(play: Play, advice_from: Analysis | None = None) -> str:
+    """The score, the histogram, the timing figures, and three sentences on what to do next.
+
+    A what-if passes the real play as `advice_from`.
+    """
+    analysis = analyse(play)
+    result, real = analysis.result, advice_from or analysis
+    return _render(
+        "card.html",
+        title=name_of(result),
+        subtitle=describe(result),
+        result=result,
+        what_if=real is not analysis,
+        recorded=result.disputed_counts,
+        figures=_figures(analysis),
+        histogram=sketch(*result.histogram(), result),
+        advice=real.advice,
+        hits_mislead=real is analysis and real.hits_mislead and real.summary["hits"],
+        frame_grid_hz=real.frame_grid_hz,
+    )
+
+
+def _render(template: str, **values: Any) -> str:
+    html = templates().get_template(template).render(values)
+    return html + font_style(html)
+
+
+def groups_table(play: Play, by: str) -> str:
+    """A play by groups of notes, with each mean error drawn beside its numbers."""
+    rows = analyse(play).groups(by)
+    ends = [abs(row[name]) for row in rows for name in ("mean_ms", "low_ms", "high_ms")]
+    reach = 1.05 * float(np.nanmax([5.0, *ends]))
+    return _render("groups.html", by=by, rows=rows, reach=reach)
+
+
+def taps_card(taps: "Taps") -> str:
+    """What the models of timekeeping say about a trial."""
+    return _render("taps.html", taps=taps, models=keep_time(taps))
+
+
+def sketch(
+    edges: Floats, counts: NDArray[np.int64], result: Result | None = None
+) -> dict[str, Any]:
+    """What histogram.html draws, on a picture 100 wide and 100 high."""
+    low, high = float(edges[0]), float(edges[-1])
+
+    def across(ms: float) -> float:
+        return round(100 * (ms - low) / (high - low), 2)
+
+    tops = (100 - 94 * counts / max(counts.max(), 1)).round(1).tolist()
+    steps = "".join(
+        f"V{top}H{across(ms)}" for top, ms in zip(tops, edges[1:].tolist(), strict=True)
+    )
+    grades = result.rules.grades if result else ()
+    windows = [(grade, across(-grade.early_ms), across(grade.late_ms)) for grade in grades]
+    return {"outline": f"M0 100{steps}V100Z", "windows": windows, "low": low, "high": high}
+
+
+def _figures(analysis: Analysis) -> dict[str, str]:
+    summary = analysis.summary
+    figures = {"Longest combo": str(summary["max_combo"])}
+    if summary["hits"] == 1:
+        figures["The one hit"] = f"{summary['mean_ms']:+.1f} ms"
+    if summary["hits"] < 2:
+        return figures
+    low, high = summary["mean_ci_ms"]
+    figures |= {
+        "Mean error": f"{summary['mean_ms']:+.1f} ms (95%: {low:+.1f} to {high:+.1f})",
+        "Median": f"{summary['median_ms']:+.1f} ms",
+        "Spread (SD)": f"{summary['sd_ms']:.1f} ms",
+        "Unstable rate": f"{summary['unstable_rate']:.0f}",
+    }
+    fit = analysis.bias_and_spread
+    if fit and fit.spread_ms.value > 1.03 * summary["sd_ms"]:
+        whole = f"mean {fit.bias_ms.value:+.0f} ms, SD {fit.spread_ms.value:.0f} ms"
+        figures["With the tails put back"] = whole
+    return figures

@@ -1,0 +1,1 @@
+"""What every stage draws with: colours, text, the HUD and effects."""

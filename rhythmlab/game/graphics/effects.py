@@ -1,0 +1,79 @@
+"""Short-lived objects. They come and go through the event queue, and never decide a verdict."""
+
+from rhythmlab.engine import Box, Frame, GameObject
+from rhythmlab.engine.canvas import Canvas
+from rhythmlab.game.graphics.look import MIST, SPRITES, draw_centred
+from rhythmlab.game.graphics.painting import cross
+
+
+class Effect(GameObject):
+    """Deletes itself `seconds` after loop time `start`. Its look follows from its age."""
+
+    seconds = 0.3
+    sheet = ""
+    scale = 1.0
+
+    def __init__(self, x: float, y: float, start: float, tag: str = "effect") -> None:
+        self.x, self.y, self.start, self.tag = x, y, start, tag
+
+    def update(self, frame: Frame) -> None:
+        if frame.now >= self.start + self.seconds:
+            frame.events.delete(self)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        if frame.now < self.start + self.seconds:
+            with canvas.tagged(self.tag):
+                self.draw_at(canvas, frame.now - self.start)
+
+    def draw_at(self, canvas: Canvas, age: float) -> None:
+        """Draw it as it is `age` seconds after its start."""
+        sheet = SPRITES[self.sheet]
+        picture = sheet.animate_once(age, self.seconds / sheet.num_frames)
+        draw_centred(canvas, picture, self.x, self.y, self.scale)
+
+
+class Spark(Effect):
+    """The burst of a good hit."""
+
+    sheet = "spark"
+
+
+class SmallSpark(Spark):
+    """For stages with many notes a second, where a big burst would hide the next."""
+
+    seconds = 0.16
+    scale = 0.75
+
+
+class Cross(Effect):
+    """Marks the place of a miss, and shrinks away."""
+
+    seconds = 0.35
+
+    def draw_at(self, canvas: Canvas, age: float) -> None:
+        scale = min((self.seconds - age) / 0.1, 1)
+        draw_centred(canvas, cross(), self.x, self.y, round(scale, 1))
+
+
+class Dust(Effect):
+    """The puff at the runner's feet when something trips them."""
+
+    sheet = "dust"
+
+
+class Rubble(Effect):
+    """What a failed note throws at the runner, who stumbles when it hits."""
+
+    speed = 420
+
+    def update(self, frame: Frame) -> None:
+        self.x -= self.speed * frame.dt
+        super().update(frame)
+
+    def hitbox(self) -> Box:
+        return Box(self.x - 8, self.y - 8, 16, 16)
+
+    def draw_at(self, canvas: Canvas, age: float) -> None:
+        canvas.fill_style = MIST
+        for right, down, size in ((0, 0, 8), (11, -9, 5), (15, 6, 4)):
+            canvas.fill_rect(round(self.x) + right, round(self.y + down * (1 + 6 * age)), size)

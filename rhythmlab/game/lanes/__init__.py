@@ -1,5 +1,0 @@
-"""Falling lanes: 1 to 10 keys, as in osu!mania, StepMania, Quaver and BMS."""
-
-from rhythmlab.game.lanes.stage import Lanes
-
-__all__ = ["Lanes"]

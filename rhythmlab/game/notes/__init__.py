@@ -1,0 +1,1 @@
+"""Notes as things that move and can be seen."""

@@ -1,0 +1,59 @@
+"""What scrolls along with the notes but is not to be hit: beat lines and mines."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rhythmlab.chart import Chart
+from rhythmlab.engine.canvas import Canvas
+from rhythmlab.game.graphics.look import draw_centred
+from rhythmlab.game.graphics.painting import mine
+from rhythmlab.game.notes.note import Note, NoteState
+from rhythmlab.game.notes.notes import Notes
+from rhythmlab.game.notes.scroll import beat_times
+from rhythmlab.game.stages.avatar import Avatar
+from rhythmlab.game.stages.stage import Stage
+
+
+class Mine(Note, listed=False):
+    """A spiked ring. Keep its key up as it passes."""
+
+    def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
+        draw_centred(canvas, mine(), *self.position(now, player))
+
+
+class Markings:
+    """Each is a Note of a chart of its own, so it moves as the notes do and costs as little."""
+
+    def __init__(self, stage: Stage, section: tuple[float, float] | None) -> None:
+        self._stage = stage
+        start, end = section or (-math.inf, math.inf)
+        # Under rules that know no mines they are harmless, and would only be in the way.
+        mines = [one for one in stage.chart.mines if stage.rules.mine_ms and start <= one[0] < end]
+        mines.sort()
+        self._mine_rows = {one: row for row, one in enumerate(mines)}
+        self.mines = self._lay_out(Mine, *np.reshape(mines, (-1, 2)).T) if mines else None
+        line = stage.beat_line
+        self.lines = self._lay_out(line, beat_times(stage.chart), 0) if line else None
+
+    def set_off(self, time: float, lane: int) -> None:
+        """Take away a mine that has gone off."""
+        if self.mines:
+            self.mines[self._mine_rows[time, lane]].set_state(NoteState.AVOIDED)
+
+    def update(self, now: float, player: Avatar) -> None:
+        for notes in (self.lines, self.mines):
+            if notes:
+                notes.update(now, player)
+
+    def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
+        for notes in (self.lines, self.mines):
+            for note in notes.on_screen.values() if notes else ():
+                if note.is_active():
+                    note.draw(canvas, now, player)
+
+    def _lay_out(self, kind: type[Note], time: ArrayLike, lane: ArrayLike) -> Notes:
+        stage = self._stage
+        chart = Chart.from_notes(time, np.asarray(lane, dtype=int), lanes=stage.chart.lanes)
+        return Notes(chart, [kind] * len(chart), stage.track, stage.speeds(chart.time))

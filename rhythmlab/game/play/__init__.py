@@ -1,0 +1,1 @@
+"""The parts of a play: its clock, its inputs and its instant reactions."""

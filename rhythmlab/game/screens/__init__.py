@@ -1,0 +1,1 @@
+"""The screens around a song: title, count-in, pause and results."""

@@ -1,0 +1,5 @@
+"""A drum with two sounds, as in Taiko and osu!taiko: don on its face, and kat on its rim."""
+
+from rhythmlab.game.stages.drum.stage import Drum
+
+__all__ = ["Drum"]

@@ -1,0 +1,105 @@
+"""The stage on which notes come along one lane toward a drum."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rhythmlab.chart import Chart, MusicData
+from rhythmlab.engine import Box, Button, Texture
+from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.game.graphics.look import key_name, write
+from rhythmlab.game.notes.note import Note, Track
+from rhythmlab.game.notes.scroll import Floats, Scroll, scrolling_bpm
+from rhythmlab.game.stages.drum import skin
+from rhythmlab.game.stages.drum.beats import (
+    BeatLine,
+    BigDrumBeat,
+    BigDrumRoll,
+    DrumBalloon,
+    DrumBeat,
+    DrumRoll,
+)
+from rhythmlab.game.stages.drum.skin import DON, FACE, KAT, LANE_HEIGHT, LANE_Y, RIM, TARGET_X
+from rhythmlab.game.stages.drum.sticks import Sticks
+from rhythmlab.game.stages.runner.backdrop import draw_audience, draw_still_city
+from rhythmlab.game.stages.stage import Stage
+
+MIDDLE = WIDTH // 2
+ROLLS = {"big roll": BigDrumRoll, "balloon": DrumBalloon}
+SLOWEST = 0.2
+"""The least that a note's own speed may be, as a share of the chart's usual one."""
+
+
+class Drum(Stage):
+    """Each sound has a key for either hand. A note keeps the speed of its own moment."""
+
+    name = layout = "drum"
+    most_lanes = 2
+    usual_keys = (("KeyF", "KeyJ"), ("KeyD", "KeyK"))
+    beat_line = BeatLine
+    verdict_at = (TARGET_X, 110)
+    combo_at = (MIDDLE, 82)
+    notice_at = (MIDDLE, 258)
+    error_bar_at = (680, 390)
+    error_bar_half = 80
+    way_in_seconds = (0.9, 2.4)
+    notes_along_the_way = 15
+
+    @classmethod
+    def fit(cls, chart: Chart) -> Chart:
+        """Another stage's chart becomes single strokes: a drum has no chords and no holds."""
+        fitted = super().fit(chart)
+        if chart.stage == cls.name:
+            return fitted
+        alone = np.diff(fitted.time, prepend=-np.inf) > 1e-3
+        notes = Chart.from_notes(fitted.time[alone], fitted.lane[alone])
+        columns = {
+            name: getattr(notes, name) for name in ("time", "lane", "end", "interval", "kind")
+        }
+        return replace(fitted, **columns, mines=())
+
+    @property
+    def lane_names(self) -> tuple[str, ...]:
+        return "don", "kat"
+
+    def new_track(self) -> Track:
+        return Scroll(MusicData(self.bpm))
+
+    def speeds(self, times: Floats) -> Floats:
+        own = np.abs(scrolling_bpm(self.chart, times)) / self.bpm
+        return np.asarray(self.speed * np.clip(own, SLOWEST, self.fastest))
+
+    def new_player(self) -> Sticks:
+        return Sticks()
+
+    def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
+        """A long note looks like what the rules make of it."""
+        holds = self.rules.holds
+        if is_hold and (holds == "ungraded" or (word == "roll" and holds == "life")):
+            return ROLLS.get(word, DrumRoll)
+        return BigDrumBeat if word.startswith("big") else DrumBeat
+
+    def textures(self) -> list[Texture]:
+        shapes, radii = ("don", "kat", "roll"), (skin.SMALL, skin.BIG)
+        notes = [skin.note(shape, radius) for shape in shapes for radius in radii]
+        return [skin.lane(), skin.drum(), skin.light(DON), skin.light(KAT), *notes]
+
+    def touch_zone(self, lane: int) -> Box:
+        """The left hand's. The right hand's is its mirror image."""
+        edge = MIDDLE - FACE
+        return Box(edge, 0, FACE, HEIGHT) if lane == DON else Box(0, 0, edge, HEIGHT)
+
+    def buttons(self) -> list[Button]:
+        left = super().buttons()
+        mirrored = [box._replace(x=WIDTH - box.x - box.width) for _, box in left]
+        return left + [Button(keys[-1], box) for keys, box in zip(self.keys, mirrored, strict=True)]
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        draw_still_city(canvas)
+        draw_audience(canvas, 120, self.beat_to_dance_to(now))
+        canvas.draw_image(skin.lane(), 0, LANE_Y - LANE_HEIGHT // 2)
+        canvas.draw_image(skin.drum(), MIDDLE - RIM, HEIGHT - skin.DRUM_HEIGHT)
+        don, kat, rim = self.keys[DON], self.keys[KAT], (FACE + RIM) // 2 - 8
+        write(canvas, key_name(kat[0]), MIDDLE - rim, 436, 24, max_width=46)
+        for key, x in ((don[0], -FACE // 3), (don[-1], FACE // 3), (kat[-1], rim)):
+            canvas.fill_text(key_name(key), MIDDLE + x, 436, 46)

@@ -1,0 +1,1 @@
+"""The home stage: a runner jumps, slides and strikes on the beat."""

@@ -1,0 +1,47 @@
+"""The night city: layers that scroll at their own speeds, with lights that pulse on the beat."""
+
+from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.game.graphics.look import NIGHT, SPRITES
+
+GROUND = 360
+GROUND_SPEED = 152
+"""Units per beat. It is the speed of a note with an interval of four beats."""
+
+
+def pulse(beat: float) -> float:
+    """1 on each beat, dying away to 0 before the next."""
+    return round((1 - beat % 1) ** 2, 1)
+
+
+def draw_city(canvas: Canvas, beat: float, speed: float = 1.0, glow: float = 1.0) -> None:
+    """Fill the picture with the city as it stands at `beat`, its lights at `glow` from 0 to 1."""
+    travelled = beat * GROUND_SPEED * speed
+    canvas.draw_image(SPRITES["sky"].frame(0), 0, 0, WIDTH, HEIGHT)
+    _draw_strip(canvas, "cityFar", 170, travelled * 0.06)
+    _draw_strip(canvas, "cityNear", 220, travelled * 0.2)
+    canvas.global_alpha = 0.3 + 0.5 * glow
+    _draw_strip(canvas, "cityLights", 220, travelled * 0.2)
+    canvas.global_alpha = 1.0
+    _draw_strip(canvas, "ground", GROUND, travelled)
+
+
+def _draw_strip(canvas: Canvas, name: str, top: float, travelled: float) -> None:
+    strip, left = SPRITES[name].frame(0), -round(travelled % WIDTH * 2) / 2
+    canvas.draw_image(strip, left, top)
+    canvas.draw_image(strip, left + WIDTH - 1, top)  # The overlap hides the seam.
+
+
+def draw_still_city(canvas: Canvas) -> None:
+    """The city at rest and dimmed, behind a stage whose notes need all of the player's eye."""
+    canvas.draw_image(SPRITES["sky"].frame(0), 0, 0, WIDTH, HEIGHT)
+    for name, top in (("cityFar", 170), ("cityNear", 220), ("cityLights", 220), ("ground", GROUND)):
+        canvas.draw_image(SPRITES[name].frame(0), 0, top)
+    canvas.fill_style = f"{NIGHT}a0"
+    canvas.fill_rect(0, 0, WIDTH, HEIGHT)
+
+
+def draw_audience(canvas: Canvas, x: int, beat: float) -> None:
+    """The runner, off duty, nodding along."""
+    sheet = SPRITES["playerIdle"]
+    pose = sheet.animate_by_time(beat, 1 / sheet.num_frames)
+    canvas.draw_image(pose, x - 50, GROUND - 108, 112, 112)

@@ -1,0 +1,118 @@
+"""The runner."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from rhythmlab.audio import effect
+from rhythmlab.engine import Box, Clip, Frame, GameObject, Reaction
+from rhythmlab.engine.canvas import WIDTH, Canvas
+from rhythmlab.game.graphics.effects import Dust, Effect, Rubble, SmallSpark, Spark
+from rhythmlab.game.graphics.look import SPRITES
+from rhythmlab.game.notes.note import AvoidType
+from rhythmlab.game.stages.avatar import Avatar
+from rhythmlab.game.stages.runner.backdrop import GROUND
+
+TARGET_X, ENTRY_X = 232, WIDTH + 40
+STRIDE = 0.045
+"""Seconds that each frame of the run cycle lasts."""
+STUMBLE = 0.48
+RUN_ON = 1.2
+"""A move's clip runs on for this long, which covers the slowest round trip."""
+
+
+class Move(NamedTuple):
+    """A way to avoid an obstacle. Held down, it waits at `sustain` seconds."""
+
+    sheet: str
+    seconds: float
+    sustain: float
+    lift: float
+    lane_y: float
+
+
+MOVES = {
+    AvoidType.JUMP: Move("playerJump", 0.5, sustain=0.25, lift=84, lane_y=GROUND - 24),
+    AvoidType.SLIDE: Move("playerSlide", 0.5, sustain=0.25, lift=0, lane_y=GROUND - 80),
+    AvoidType.STRIKE: Move("playerStrike", 0.27, sustain=0.1, lift=0, lane_y=GROUND - 48),
+}
+
+
+@dataclass
+class _Press:
+    lane: int
+    down: float
+    up: float | None = None
+
+
+class Player(Avatar):
+    """Runs on the spot while the world scrolls by. Its pose follows from its last press."""
+
+    x, y = 170, GROUND
+
+    def __init__(self, small_sparks: bool = False) -> None:
+        self._spark = SmallSpark if small_sparks else Spark
+        self._clips = [
+            Clip(partial(self._draw_move, move), move.seconds + RUN_ON, move.sustain)
+            for move in MOVES.values()
+        ]
+        self._press: _Press | None = None
+        self._stumbled = -math.inf
+
+    def place(self, lane: int, progress: float) -> tuple[float, float]:
+        return ENTRY_X + (TARGET_X - ENTRY_X) * progress, MOVES[AvoidType(lane)].lane_y
+
+    def reaction(self, lane: int) -> Reaction:
+        return Reaction(effect(AvoidType(lane).name.lower()), self._clips[lane], replaces="player")
+
+    def press(self, lane: int, time: float) -> None:
+        self._press, self._stumbled = _Press(lane, time), -math.inf
+
+    def release(self, lane: int, time: float) -> None:
+        if self._press and self._press.lane == lane:
+            self._press.up = time
+
+    def spark(self, lane: int, time: float, tag: str = "effect") -> Effect:
+        return self._spark(*self.place(lane, 1), time, tag)
+
+    def mishaps(self, lane: int, time: float) -> list[Effect]:
+        return [*super().mishaps(lane, time), Rubble(*self.place(lane, 1), time)]
+
+    def hitbox(self) -> Box:
+        return Box(self.x - 18, self.y - 80, 36, 80)
+
+    def on_collision_enter(self, other: GameObject, frame: Frame) -> None:
+        if isinstance(other, Rubble) and frame.events.delete(other):
+            frame.events.create(Dust(self.x, self.y - 16, frame.now), group="effects")
+            move, age = self._pose(frame.now)
+            if age >= move.seconds:  # A stumble never cuts off a move that the player has made.
+                self._stumbled = frame.now
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        with canvas.tagged("player"):
+            if frame.now < self._stumbled + STUMBLE:
+                self._draw_sheet(canvas, "playerStumble", (frame.now - self._stumbled) / STUMBLE)
+            else:
+                move, age = self._pose(frame.now)
+                self._draw_move(move, canvas, age)
+
+    def _pose(self, now: float) -> tuple[Move, float]:
+        """The last move, and how far into it the runner is."""
+        press = self._press or _Press(AvoidType.JUMP, down=-60.0, up=-60.0)
+        return MOVES[AvoidType(press.lane)], self._clips[press.lane].age(now, press.down, press.up)
+
+    def _draw_move(self, move: Move, canvas: Canvas, age: float) -> None:
+        """The move, and the run after it. The kernel's frames and the browser's clip share this."""
+        if age < move.seconds:
+            share = age / move.seconds
+            lift = move.lift * math.sin(math.pi * share) ** 0.7
+            self._draw_sheet(canvas, move.sheet, share, lift)
+        else:
+            run = SPRITES["playerRun"].animate_by_time(age - move.seconds, STRIDE)
+            canvas.draw_image(run, self.x - 50, self.y - 108, 112, 112)
+
+    def _draw_sheet(self, canvas: Canvas, name: str, share: float, lift: float = 0) -> None:
+        sheet = SPRITES[name]
+        pose = sheet.animate_once(share, 1 / sheet.num_frames)
+        canvas.draw_image(pose, self.x - 50, self.y - 108 - round(lift), 112, 112)

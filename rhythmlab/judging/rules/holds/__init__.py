@@ -1,0 +1,22 @@
+"""How a hold counts: one small class for each game's way."""
+
+from rhythmlab.judging.rules.holds.base import Ending, Hold
+from rhythmlab.judging.rules.holds.osu import Lazer, ScoreV1, ScoreV2
+from rhythmlab.judging.rules.holds.timed import Forgiving, ScratchEndsItself, Timed, WorseOfBoth
+from rhythmlab.judging.rules.holds.untimed import Life, Sustain
+
+HOLDS: dict[str, type[Hold]] = {
+    "sustain": Sustain,
+    "as taps": Hold,  # Only the head counts.
+    "ungraded": Hold,  # Nothing counts, as in a drum roll.
+    "life": Life,
+    "timed": Timed,
+    "timed, forgiving": Forgiving,
+    "timed, scratch ends itself": ScratchEndsItself,
+    "worse of both": WorseOfBoth,
+    "osu!": ScoreV1,
+    "osu! V2": ScoreV2,
+    "osu! lazer": Lazer,
+}
+
+__all__ = ["HOLDS", "Ending", "Hold"]

@@ -1,0 +1,107 @@
+"""osu!mania's holds. One that was dropped can be picked up again, for a lower grade."""
+
+import math
+
+from rhythmlab.judging.rules.holds.base import Ending, Hold
+
+MS = 1000
+
+
+class _Regrabbed(Hold):
+    """A hold that outlives a missed head or an early release, until a later note is pressed."""
+
+    broken = passed_over = False
+
+    def press(self, now: int, took_a_note: bool) -> None:
+        self.passed_over |= took_a_note
+        if not (self.down or self.passed_over) and now <= self.end + max(self.windows.late):
+            self.pick_up(now)
+
+    def pick_up(self, now: int) -> None:
+        self.down = True
+
+    def let_go(self) -> None:
+        self.down, self.broken = False, True
+
+
+class Lazer(_Regrabbed):
+    """Head and release are graded apart, the release more leniently."""
+
+    LENIENCE = 1.5
+
+    def begin(self) -> None:
+        self.down, self.broken = self.head_error is not None, self.head == "miss"
+        self.deadline = self.end + int(max(self.windows.late) * self.LENIENCE)
+
+    def release(self, now: int) -> Ending | None:
+        verdict = self.grade(now - self.end)
+        if verdict is None:
+            self.let_go()
+            return None
+        capped = self.broken and verdict != "miss"
+        return Ending(self.windows.names[-1] if capped else verdict, now - self.end)
+
+    def expire(self) -> Ending:
+        return Ending("miss")
+
+    def grade(self, error: int) -> str | None:
+        """A release's verdict, or None if it is so early that it only breaks the hold."""
+        eased = round(error / self.LENIENCE)
+        return None if eased < -self.lane.early else self.windows.verdict(eased)
+
+
+class ScoreV2(Lazer):
+    """As lazer, but in whole milliseconds, and a release that would miss only breaks the hold."""
+
+    def begin(self) -> None:
+        super().begin()
+        last_ms = max(0, _whole_ms(max(self.windows.late)) - 1)
+        self.deadline = self.end + int(last_ms * self.LENIENCE) * MS + MS // 2
+
+    def grade(self, error: int) -> str | None:
+        eased = math.ceil(_whole_ms(error) / self.LENIENCE) * MS
+        verdict = self.windows.verdict(eased if error > 0 else -eased)
+        return None if verdict == "miss" and error < 0 else verdict
+
+
+class ScoreV1(_Regrabbed):
+    """One judgment, from the head's error and from the sum of both errors."""
+
+    once = True
+    SLACK = (1.2, 1.1)
+    """The two best grades are this much wider for a hold, and a broken one cannot get them."""
+
+    def begin(self) -> None:
+        self.down = self.head_error is not None
+        self.deadline = self.end + max(0, max(self.windows.late) - MS)
+        self.too_early = self.head == "miss" and (self.head_error or 0) < 0
+        # A head pressed too early for any grade counts as pressed just before the end.
+        self.grabbed = self.end - MS if self.too_early else self.start + (self.head_error or 0)
+
+    def pick_up(self, now: int) -> None:
+        self.down, self.grabbed = True, now
+
+    def release(self, now: int) -> Ending | None:
+        if now >= self.end - self.windows.early[-1]:
+            return self._grade(now - self.end)
+        if self.too_early:
+            return Ending("miss", self.head_error)
+        self.let_go()
+        return None
+
+    def expire(self) -> Ending:
+        return self._grade(self.windows.early[-1]) if self.down else Ending("miss", self.head_error)
+
+    def _grade(self, release_error: int) -> Ending:
+        head, release = _whole_ms(self.grabbed - self.start), _whole_ms(release_error)
+        names = self.windows.names
+        for rank in range(len(self.SLACK) if self.broken else 0, len(names) - 1):
+            slack = self.SLACK[rank] if rank < len(self.SLACK) else 1
+            window = _whole_ms(self.windows.early[rank]) * slack
+            if head <= window and head + release <= 2 * window:
+                return Ending(names[rank], self.head_error)
+        return Ending(names[-1], self.head_error)
+
+
+def _whole_ms(error: int) -> int:
+    return (abs(error) + MS // 2 - 1) // MS

@@ -1,0 +1,51 @@
+"""Holds whose release is graded like a press."""
+
+from rhythmlab.judging.rules.holds.base import Ending, Hold
+
+
+class Timed(Hold):
+    """Head and release are graded apart. Holding on for too long misses the release."""
+
+    def begin(self) -> Ending | None:
+        self.deadline = self.end + max(self.lane.release_windows.late)
+        return super().begin()
+
+    def release(self, now: int) -> Ending:
+        return Ending(self.lane.release_windows.verdict(now - self.end), now - self.end)
+
+    def expire(self) -> Ending:
+        return Ending("miss")
+
+
+class Forgiving(Timed):
+    """Quaver: holding on for too long earns the worst grade that a release can get."""
+
+    def expire(self) -> Ending:
+        return Ending(self.lane.release_windows.names[-1])
+
+
+class ScratchEndsItself(Timed):
+    """Bemuse: a turntable cannot be let go on time, so its hold is complete at its end."""
+
+    def begin(self) -> Ending | None:
+        ending = super().begin()
+        if self.lane.is_scratch:
+            self.deadline = self.end
+        return ending
+
+    def expire(self) -> Ending:
+        return Ending(self.windows.names[0] if self.lane.is_scratch else "miss")
+
+
+class WorseOfBoth(Hold):
+    """beatoraja: one judgment, the worse of head and release. Held to its end, it is the head's."""
+
+    once = True
+
+    def release(self, now: int) -> Ending:
+        released = self.lane.release_windows.verdict(now - self.end)
+        worse = max(self.head, released, key=self.lane.rules.verdicts.index)
+        return Ending(worse, self.head_error)
+
+    def expire(self) -> Ending:
+        return Ending(self.head, self.head_error)

@@ -1,0 +1,112 @@
+"""How a press picks its note. Times are whole microseconds.
+
+A policy only puts the notes within reach in order of preference; the press then takes the first
+that is still open. The order never depends on earlier presses, so it can be worked out ahead.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rhythmlab.judging.rules.windows import Windows
+
+Times = NDArray[np.int64]
+
+
+class Oldest:
+    """The oldest open note."""
+
+    across_lanes = False
+    """All lanes form one queue, and the wrong key misses the note."""
+    locks = False
+    """A tap that was hit early swallows further presses until its own time."""
+    by_distance = False
+    """The order can change halfway between two notes."""
+
+    def __init__(self, time: list[int], windows: Windows) -> None:
+        self.time, self.windows = time, windows
+
+    def order(self, notes: list[int], now: int) -> list[int]:
+        """The notes within reach, given oldest first, in the order in which a press tries them."""
+        return notes
+
+    def closes(self, time: Times, end: Times, late: int) -> Times:
+        """The last moment at which each note of one lane takes a press. A tap's end is its time."""
+        return time + late
+
+
+class Nearest(Oldest):
+    """The nearest open note, and the earlier one on a tie."""
+
+    by_distance = True
+
+    def order(self, notes: list[int], now: int) -> list[int]:
+        return sorted(notes, key=lambda note: abs(now - self.time[note]))
+
+
+class NearestLater(Nearest):
+    """StepMania: the nearest open note, and the later one on a tie."""
+
+    def order(self, notes: list[int], now: int) -> list[int]:
+        return super().order(notes[::-1], now)
+
+
+class OldestLocked(Oldest):
+    """osu! stable: the oldest open note, unless a tap that was hit still lies ahead."""
+
+    locks = True
+
+    def closes(self, time: Times, end: Times, late: int) -> Times:
+        # The last millisecond of the late window is lost. A hold's head waits longer than a tap.
+        head = np.minimum(time + max(late, *self.windows.early), end + late - 1000)
+        return np.where(end > time, head, time + max(0, late - 1000))
+
+
+class OldestUntilNext(Oldest):
+    """osu! lazer: the oldest open note, which is lost when the next note's time arrives."""
+
+    def closes(self, time: Times, end: Times, late: int) -> Times:
+        closes = time + late
+        closes[:-1] = np.clip(time[1:] - 1, time[:-1], closes[:-1])
+        return closes
+
+
+class OldestAnyLane(Oldest):
+    """Taiko: the oldest open note of either colour."""
+
+    across_lanes = True
+
+
+class OldestGood(Oldest):
+    """beatoraja: the oldest open note, but skip a late one that would get the worst grade."""
+
+    def order(self, notes: list[int], now: int) -> list[int]:
+        early, late = self.windows.early[-2:][0], self.windows.late[-2:][0]
+        good = [note for note in notes if -early <= now - self.time[note] <= late]
+        too_late = [note for note in notes if now - self.time[note] > late]
+        too_early = [note for note in notes if now - self.time[note] < -early]
+        return good + too_late[::-1] + too_early
+
+
+class OldestUnlessWorst(Oldest):
+    """Bemuse: the oldest open note, but only the nearest note can get the worst grade."""
+
+    by_distance = True
+
+    def order(self, notes: list[int], now: int) -> list[int]:
+        nearest = min(notes, key=lambda note: abs(now - self.time[note]))
+        verdict, worst = self.windows.verdict, self.windows.names[-1]
+        return [
+            note for note in notes if note == nearest or verdict(now - self.time[note]) != worst
+        ]
+
+
+MATCHING: dict[str, type[Oldest]] = {
+    "nearest": Nearest,
+    "nearest, later on a tie": NearestLater,
+    "oldest": Oldest,
+    "oldest, locked": OldestLocked,
+    "oldest, until the next": OldestUntilNext,
+    "oldest, any lane": OldestAnyLane,
+    "oldest good": OldestGood,
+    "oldest, unless worst": OldestUnlessWorst,
+}

@@ -1,0 +1,201 @@
+"""A rule set is frozen data: windows, weights, and the names of three policies."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging.rules.holds import HOLDS
+from rhythmlab.judging.rules.matching import MATCHING
+from rhythmlab.judging.rules.windows import EDGES
+
+WIDEST_MS = 60_000
+_WIDTHS = (
+    "early_miss_ms",
+    "late_miss_ms",
+    "scratch_extra_ms",
+    "mine_ms",
+    "second_key_ms",
+    "wife_scale",
+)
+
+
+class Grade(NamedTuple):
+    """A verdict that a press earns, from `early_ms` before its note to `late_ms` after."""
+
+    name: str
+    early_ms: float
+    late_ms: float
+    weight: float = 1.0
+    keeps_combo: bool = True
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How presses become verdicts. All windows are real milliseconds, at any rate.
+
+    >>> strict = Rules("strict", [Grade("great", 30, 30), Grade("okay", 80, 100, weight=0.5)])
+    >>> strict.verdicts, strict.reach_ms
+    (('great', 'okay', 'miss'), 100.0)
+    """
+
+    name: str
+    grades: tuple[Grade, ...]
+    """Best first. A press earns the first grade whose window holds its error."""
+    matching: str = "nearest"
+    """How a press picks its note: a name in `matching.MATCHING`."""
+    holds: str = "sustain"
+    """How a hold counts: a name in `holds.HOLDS`."""
+    edges: str = "exclusive"
+    """What an error exactly on a window's edge earns: a name in `windows.EDGES`."""
+    early_miss_ms: float = 0.0
+    """A press too early for any grade, but within this, uses up its note as a miss."""
+    late_miss_ms: float = 0.0
+    """The same for a late press. The note stays open that long."""
+    empty_ms: tuple[float, float] | None = None
+    """A press that takes no note is an "empty" if one lies within this (early, late) window."""
+    empty_keeps_combo: bool = True
+    release_ms: tuple[tuple[float, float], ...] = ()
+    """Each grade's (early, late) window for a timed release, if it differs from a press's."""
+    scratch_extra_ms: float = 0.0
+    """How much wider every window is on a chart's turntable lanes."""
+    let_go_ms: tuple[float, float] = (250.0, 500.0)
+    """With holds="life": how long a hold, and a roll, survives without the key."""
+    mine_ms: float = 0.0
+    """A press this near a mine sets it off. At 0, mines are harmless."""
+    second_key_ms: float = 0.0
+    """After a "big" note is hit, one more press within this is part of the same hit."""
+    chords_count_once: bool = False
+    weights: tuple[tuple[str, float], ...] = ()
+    """The weights of "miss", "kept", "dropped", "mine" and "empty", where they are not 0."""
+    wife_scale: float = 0.0
+    """Above 0, a press is worth a point on Etterna's Wife3 curve instead of its grade's weight."""
+    lowest_accuracy: float | None = 0.0
+    """Negative weights can take accuracy below 0. It stops here, unless this is None."""
+
+    def __post_init__(self) -> None:
+        try:
+            self._freeze()
+        except (TypeError, ValueError, OverflowError) as error:
+            raise RhythmLabError(
+                f"The rules {self.name!r} cannot be read: they need a list of grades. "
+                'Write them as Rules("mine", [Grade("great", 30, 30), Grade("okay", 80, 80)]).'
+            ) from error
+        self._check()
+
+    @cached_property
+    def verdicts(self) -> tuple[str, ...]:
+        """Every verdict that these rules can give: the grades first, and "miss" last."""
+        return (
+            *(grade.name for grade in self.grades),
+            *HOLDS[self.holds].verdicts,
+            *(["mine"] if self.mine_ms else []),
+            *(["empty"] if self.empty_ms else []),
+            "miss",
+        )
+
+    @property
+    def reach_ms(self) -> float:
+        """The farthest from a note at which a press can do anything."""
+        windows = [ms for grade in self.grades for ms in (grade.early_ms, grade.late_ms)]
+        windows += [self.early_miss_ms, self.late_miss_ms, *(self.empty_ms or ())]
+        return max(windows) + self.scratch_extra_ms
+
+    def weight(self, verdict: str) -> float:
+        """What a verdict adds to the points, of which accuracy is the share."""
+        return self._weights.get(verdict, 0.0)
+
+    def keeps_combo(self, verdict: str) -> bool:
+        """Whether the combo survives a verdict."""
+        return verdict not in self._combo_breakers
+
+    def scaled(self, factor: float) -> Self:
+        """The same rules with every window `factor` times as wide."""
+
+        def pair(window: tuple[float, float]) -> tuple[float, float]:
+            return window[0] * factor, window[1] * factor
+
+        return replace(
+            self,
+            name=self.name if factor == 1 else f"{self.name} ×{factor:.3g}",
+            grades=tuple(
+                grade._replace(early_ms=grade.early_ms * factor, late_ms=grade.late_ms * factor)
+                for grade in self.grades
+            ),
+            early_miss_ms=self.early_miss_ms * factor,
+            late_miss_ms=self.late_miss_ms * factor,
+            empty_ms=self.empty_ms and pair(self.empty_ms),
+            release_ms=tuple(map(pair, self.release_ms)),
+            scratch_extra_ms=self.scratch_extra_ms * factor,
+            let_go_ms=pair(self.let_go_ms),
+            mine_ms=self.mine_ms * factor,
+            wife_scale=self.wife_scale * factor,
+        )
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        return dict(self.weights) | {grade.name: grade.weight for grade in self.grades}
+
+    @cached_property
+    def _combo_breakers(self) -> set[str]:
+        grades = {grade.name for grade in self.grades if not grade.keeps_combo}
+        return grades | ({"miss"} if self.empty_keeps_combo else {"miss", "empty"})
+
+    def _freeze(self) -> None:
+        """Turn lists into tuples and numbers into floats, so that rules compare, hash and save."""
+
+        def pair(window: tuple[float, float]) -> tuple[float, float]:
+            early, late = window
+            return float(early), float(late)
+
+        def grade(row: Grade) -> Grade:
+            name, early, late, weight, keeps_combo = Grade(*row)
+            return Grade(str(name), float(early), float(late), float(weight), bool(keeps_combo))
+
+        vars(self).update(
+            {name: float(getattr(self, name)) for name in _WIDTHS},
+            **{name: str(getattr(self, name)) for name in ("name", "matching", "holds", "edges")},
+            grades=tuple(map(grade, self.grades)),
+            empty_ms=pair(self.empty_ms) if self.empty_ms else None,
+            release_ms=tuple(map(pair, self.release_ms)),
+            let_go_ms=pair(self.let_go_ms),
+            weights=tuple((str(name), float(value)) for name, value in dict(self.weights).items()),
+            empty_keeps_combo=bool(self.empty_keeps_combo),
+            chords_count_once=bool(self.chords_count_once),
+            lowest_accuracy=None if self.lowest_accuracy is None else float(self.lowest_accuracy),
+        )
+
+    def _check(self) -> None:
+        def require(condition: object, cure: str) -> None:
+            if not condition:
+                raise RhythmLabError(f"The rules {self.name!r} need {cure}.")
+
+        for policy, names in (("matching", MATCHING), ("holds", HOLDS), ("edges", EDGES)):
+            chosen = getattr(self, policy)
+            require(chosen in names, f"{policy} to be one of {list(names)}, not {chosen!r}")
+        require(0 < len(self.grades) <= 100, "from 1 to 100 grades")
+        require(
+            len({*self.verdicts, "held"}) > len(self.verdicts),
+            'a name of its own for each grade ("miss" and "held" are taken)',
+        )
+        pairs = [grade[1:3] for grade in self.grades] + [*self.release_ms, self.let_go_ms]
+        widths = [ms for window in pairs for ms in window] + [*(self.empty_ms or ())]
+        widths += [getattr(self, name) for name in _WIDTHS]
+        require(
+            all(0 <= ms <= WIDEST_MS for ms in widths),
+            f"windows from 0 to {WIDEST_MS} ms: early_ms is a distance, so it has no minus sign",
+        )
+        for better, worse in zip(self.grades, self.grades[1:], strict=False):
+            require(
+                worse.early_ms >= better.early_ms or worse.late_ms >= better.late_ms,
+                f"the narrowest grade first: {worse.name!r} lies inside {better.name!r}",
+            )
+        require(
+            not self.second_key_ms or MATCHING[self.matching].across_lanes,
+            'matching="oldest, any lane" to have a second key',
+        )
+        require(len(self.release_ms) <= len(self.grades), "at most one release window per grade")
+        weights = [*self._weights.values(), self.lowest_accuracy or 0]
+        require(all(map(math.isfinite, weights)), "weights that are finite numbers")
+        require(self.grades[0].weight > 0, "a weight above 0 for the best grade")

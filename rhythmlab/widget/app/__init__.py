@@ -1,0 +1,1 @@
+"""What a notebook shows: the game, its panels and the dashboard."""

@@ -1,0 +1,1 @@
+"""The link between the kernel and the browser. `session.py` explains the conversation."""
