@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import Self
 
 import numpy as np
@@ -11,12 +12,15 @@ import soundfile
 from numpy.typing import ArrayLike, NDArray
 
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import as_path, read_bytes
 
 Samples = NDArray[np.float32]
 """Between -1 and 1: one row per instant, with a column per channel unless it is mono."""
 
 LONGEST = 3600.0
 """The longest sound that is made or decoded, in seconds."""
+
+MAX_BYTES = 512 * 2**20
 
 _BLOCK = 1 << 16  # Much longer writes overflow the Vorbis encoder's stack.
 _UNKNOWN_LENGTH = 1 << 62  # What the header of an ogg file with no last page claims.
@@ -34,6 +38,12 @@ class Sound:
     data: bytes = field(repr=False)
     duration: float
     """In seconds."""
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """The sound in an ogg, mp3, flac or wav file."""
+        file = as_path(path)
+        return cls.from_bytes(file.name, read_bytes(file, MAX_BYTES))
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> Self:

@@ -41,6 +41,14 @@ def test_a_file_cut_short_gives_what_is_left(format):
     assert len(wave) / rate == pytest.approx(sound.duration)
 
 
+def test_load_reads_a_file_and_names_a_missing_one(tmp_path):
+    (tmp_path / "beep.wav").write_bytes(saved("WAV"))
+    sound = Sound.load(tmp_path / "beep.wav")
+    assert (sound.name, sound.duration) == ("beep.wav", 2)
+    with pytest.raises(RhythmLabError, match=r"boop\.wav: there is no such file"):
+        Sound.load(tmp_path / "boop.wav")
+
+
 def test_as_wav_keeps_the_samples():
     sound = Sound.from_samples("noise", NOISE, 44_100)
     wav = sound.as_wav()
