@@ -1,7 +1,7 @@
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.widget.app.transfer import Download, Upload, safe_name
+from rhythmlab.widget.app.kit.transfer import Download, Upload, safe_name
 from tests.widget.using import ask
 
 

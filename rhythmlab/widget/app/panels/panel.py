@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 
-from rhythmlab.widget.app.transfer import describe
+from rhythmlab.widget.app.kit.message import describe
 
 if TYPE_CHECKING:
     from rhythmlab.widget.app.panels.drawer import Drawer

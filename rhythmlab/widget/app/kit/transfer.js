@@ -94,27 +94,29 @@ export default {
     const say = (text, isError = false) => {
       status.textContent = text;
       status.classList.toggle("rhythmlab-problem", isError);
+      if (button.ariaDisabled === "true") status.scrollIntoView({ block: "nearest" });
     };
     const ask = asker(model, say);
-    /** @param {Promise<void>} work */
+    /** A disabled button would lose the keyboard's focus, so it is only marked. @param {() => Promise<void>} work */
     const during = (work) => {
-      button.disabled = true;
-      work.catch((error) => say(reason(error), true)).finally(() => (button.disabled = false));
+      if (button.ariaDisabled === "true") return;
+      button.ariaDisabled = "true";
+      work().catch((error) => say(reason(error), true)).finally(() => (button.ariaDisabled = "false"));
     };
     if (!model.get("limit_mb")) {
-      button.onclick = () => during(download(ask, say));
+      button.onclick = () => during(() => download(ask, say));
       return;
     }
     const bar = Object.assign(document.createElement("progress"), { hidden: true });
     const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, hidden: true });
     input.accept = model.get("accept");
     button.after(input, bar);
-    say(`Up to ${model.get("limit_mb")} MB a file.`);
-    button.onclick = () => input.click();
+    button.title = `Up to ${model.get("limit_mb")} MB a file`;
+    button.onclick = () => button.ariaDisabled === "true" || input.click();
     input.onchange = () => {
       const files = [...(input.files ?? [])];
       input.value = ""; // So that the same file can be chosen again.
-      if (files.length) during(upload(files, ask, say, bar));
+      if (files.length) during(() => upload(files, ask, say, bar));
     };
   },
 };
