@@ -1,6 +1,6 @@
 """Checking a chart's columns, so that a mistake is told where it is made."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -12,6 +12,8 @@ from rhythmlab.errors import RhythmLabError
 AVOID_TYPES = ("jump", "slide", "strike")
 """The runner's lanes, by name."""
 MAX_LANES = 128
+COLUMNS = ("beat", "time", "type", "lane", "interval", "length", "end", "kind")
+"""The columns of our own format. Any other is one of the chart's `extra` columns."""
 
 Numbers = NDArray[np.float64]
 Lanes = ArrayLike | Sequence[int | str]
@@ -79,6 +81,28 @@ def kind_names(kinds: str | Sequence[str], order: NDArray[np.intp]) -> tuple[str
             f"kind has {len(names)} values for {len(order)} notes. Give one each, or one for all."
         )
     return tuple([names[i] for i in order.tolist()])
+
+
+def extra_columns(given: Mapping[str, Any], order: NDArray[np.intp]) -> dict[str, NDArray[Any]]:
+    """Read-only columns of numbers or of text, put in `order`. Names are in lower case."""
+    if not isinstance(given, Mapping):
+        raise RhythmLabError('extra maps names to columns. Write extra={"x": [10, 20]}.')
+    extra: dict[str, NDArray[Any]] = {}
+    for key, values in given.items():
+        name = str(key).strip().lower()
+        if not name or name in COLUMNS or name in extra:
+            raise RhythmLabError(f"an extra column cannot be called {key!r:.40}. Rename it.")
+        cells = list(values) if np.iterable(values) and not isinstance(values, str) else [values]
+        if any(isinstance(cell, str) for cell in cells):
+            rows = numbers(np.arange(len(cells)), name, len(order)).astype(np.intp)
+            texts = ["" if cell is None or cell != cell else str(cell) for cell in cells]
+            extra[name] = np.array(texts, dtype=object)[rows[order]]
+        else:
+            column = numbers(cells, name, len(order))
+            require(~np.isinf(column), column, "an extra column cannot hold {:g}.")
+            extra[name] = column[order]
+        extra[name].flags.writeable = False
+    return extra
 
 
 def require(valid: NDArray[np.bool_], values: NDArray[Any], problem: str) -> None:

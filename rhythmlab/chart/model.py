@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import partial
+from functools import cached_property, partial
+from hashlib import blake2b
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,7 +20,9 @@ from rhythmlab.reading import read_bytes
 if TYPE_CHECKING:
     import pandas as pd
 
-Stage = Literal["runner", "lanes", "drum"]
+Stage = str
+LAYOUTS = ("runner", "lanes", "drum")
+"""The stages that come with rhythmlab."""
 MAX_AUDIO_BYTES = 512 * 2**20
 
 
@@ -29,6 +32,8 @@ class AudioFile:
 
     name: str
     read: Callable[[], bytes] = field(compare=False, repr=False)
+    volume: float = 1.0
+    """How loud a key sound is mixed, where 1 is as recorded."""
 
     @classmethod
     def from_path(cls, path: str | PathLike[str]) -> Self:
@@ -62,7 +67,8 @@ class Chart:
     kind: tuple[str, ...]
     """The name of a Note subclass, or a format's own word such as "roll". "" is the usual one."""
     lanes: int = 3
-    stage: Stage = "runner"
+    stage: str = "runner"
+    """One of `LAYOUTS`, or the name of a stage of your own."""
     music_data: MusicData = field(default_factory=MusicData)
     title: str = "Untitled"
     artist: str = ""
@@ -76,9 +82,15 @@ class Chart:
     scroll: tuple[tuple[float, float], ...] = ()
     """Each change of scroll speed as (seconds, multiple of the usual speed), by time."""
     meta: Mapping[str, str | float] = field(default_factory=dict)
-    """What rule sets need from the file: "format", "mode", "od", "rank", "level", "md5"."""
+    """What rule sets need from the file: "format", "mode", "od", "rank", "ln_mode", "level"."""
     tones: tuple[Tone, ...] = ()
     """The whole piece of a MIDI file, by time. It stays whole when notes are folded away."""
+    extra: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Columns of your own, such as x and y, with a number or a text for each note."""
+
+    def __post_init__(self) -> None:
+        if any(len(column) != len(self.time) for column in self.extra.values()):
+            raise RhythmLabError("each extra column needs one value for each note.")
 
     @classmethod
     def from_notes(
@@ -101,7 +113,7 @@ class Chart:
         intervals = columns.numbers(interval, "interval", len(times))
         details.setdefault("lanes", max(3, int(lanes.max(initial=0)) + 1))
         _check_details(details)
-        details.setdefault("stage", "runner" if details["lanes"] <= 3 else "lanes")
+        details.setdefault("stage", _usual_stage(details["lanes"]))
         for valid, values, problem in (
             (np.abs(times) < 1e9, times, "the time {:g} is impossible. Write seconds."),
             (~((ends < times) | (ends >= 1e9)), ends, "a hold cannot end at {:g} s. " + _HOLD_CURE),
@@ -114,6 +126,7 @@ class Chart:
         for column in ordered:
             column.flags.writeable = False
         ordered.append(columns.kind_names(kind, order))
+        details["extra"] = columns.extra_columns(details.get("extra", {}), order)
         return cls(*ordered, **details)
 
     @classmethod
@@ -158,6 +171,21 @@ class Chart:
         """When the last note is over, in seconds."""
         return float(np.fmax(self.time, self.end).max(initial=0.0))
 
+    @cached_property
+    def identity(self) -> str:
+        """A hash of the notes and mines, to the microsecond. Titles and audio play no part."""
+        numeric = [self.extra[name] for name in sorted(self.extra) if self.extra[name].dtype != "O"]
+        values = np.concatenate([self.time, self.lane, self.end, *numeric, np.ravel(self.mines)])
+        # Many tempos put notes exactly on half a microsecond, so the rounding point is moved.
+        whole = np.nan_to_num(np.floor(values * 1e6 + 0.4321), nan=-1e300) + 0.0
+        kinds = "\n".join(self.kind).encode(errors="replace")
+        return blake2b(whole.astype("<f8").tobytes() + kinds, digest_size=8).hexdigest()
+
+    @property
+    def layout(self) -> str:
+        """The one of `LAYOUTS` that shows this chart: its stage, unless that is your own."""
+        return self.stage if self.stage in LAYOUTS else _usual_stage(self.lanes)
+
     @property
     def scratch(self) -> tuple[int, ...]:
         """The lanes that are a turntable. `meta["scratch"]` lists them as text, such as "0,15"."""
@@ -166,11 +194,11 @@ class Chart:
 
     @property
     def table(self) -> "pd.DataFrame":
-        """A row per hittable note, by time: time, end (NaN unless a hold), lane, kind."""
+        """A row per note, by time: time, end (NaN unless a hold), lane, kind, and `extra`."""
         import pandas as pd
 
         table = {"time": self.time, "end": self.end, "lane": self.lane, "kind": list(self.kind)}
-        return pd.DataFrame(table)
+        return pd.DataFrame({**table, **self.extra})
 
     def section(self, start: float, end: float) -> Self:
         """Only the notes that begin from `start` until before `end` seconds, times unchanged."""
@@ -178,7 +206,7 @@ class Chart:
             raise RhythmLabError(f"a section must end after it starts, not {start} to {end} s.")
         rows = np.flatnonzero((self.time >= start) & (self.time < end))
         mines = tuple(mine for mine in self.mines if start <= mine[0] < end)
-        return replace(self._with_notes(rows, self.lane[rows], self.end[rows]), mines=mines)
+        return replace(self.take(rows), mines=mines)
 
     def folded(self, lanes: int = 3) -> Self:
         """This chart made playable on `lanes` lanes: on the runner if there are three or fewer.
@@ -189,8 +217,9 @@ class Chart:
         [0, 2]
         """
         _check_details({"lanes": lanes})
-        stage: Stage = "runner" if lanes <= 3 else "lanes"
-        chart = self._with_notes(*fold(self.time, self.lane, self.end, self.lanes, lanes))
+        stage = _usual_stage(lanes)
+        rows, lane, end = fold(self.time, self.lane, self.end, self.lanes, lanes)
+        chart = self.take(rows, lane=lane, end=end)
         meta = {key: value for key, value in chart.meta.items() if key != "scratch"}
         kind = chart.kind if stage == self.stage else ("",) * len(chart)
         return replace(chart, lanes=lanes, stage=stage, kind=kind, mines=(), meta=meta)
@@ -201,26 +230,43 @@ class Chart:
 
         return save_chart(self, path)
 
-    def _with_notes(self, rows: NDArray[np.intp], lane: ArrayLike, end: ArrayLike) -> Self:
-        details = {name: getattr(self, name) for name in _DETAILS}
+    def take(self, rows: ArrayLike, **changed: ArrayLike) -> Self:
+        """Only the notes in `rows`, with all their columns. `changed` gives new values for them.
+
+        >>> Chart.from_notes([1, 2], extra={"x": [10, 20]}).take([1], lane=[2]).extra["x"]
+        array([20.])
+        """
+        index = np.asarray(rows, dtype=np.intp)
+        notes = {name: getattr(self, name)[index] for name in ("time", "lane", "end", "interval")}
+        notes["kind"] = [self.kind[row] for row in index.tolist()]
+        notes["extra"] = {name: column[index] for name, column in self.extra.items()}
+        return self.with_notes(**notes | changed)
+
+    def with_notes(self, time: ArrayLike, lane: ArrayLike = 0, **others: Any) -> Self:
+        """The same song with other notes, given as for `from_notes`."""
+        details = {name: getattr(self, name) for name in _DETAILS if name != "extra"}
         # Other notes are no longer the file that the hash names.
         details["meta"] = {key: value for key, value in self.meta.items() if key != "md5"}
-        details["lanes"] = max(self.lanes, int(np.max(lane, initial=0)) + 1)
-        kinds = [self.kind[row] for row in rows]
-        return self.from_notes(self.time[rows], lane, end, self.interval[rows], kinds, **details)
+        lanes = columns.lane_numbers(lane, np.size(time))
+        details["lanes"] = max(self.lanes, int(lanes.max(initial=0)) + 1)
+        return self.from_notes(time, lanes, **details | others)
 
 
 _DETAILS = tuple(detail.name for detail in fields(Chart))[5:]
 _HOLD_CURE = "Make it end after it starts."
 _BAD_INTERVAL = "the interval {:g} is impossible. Write beats above 0, such as 4."
 _BAD_LANE = "there is no lane {}. Write 0 to %d, or give the chart more lanes."
-_TYPES = {"title": str, "artist": str, "name": str, "music_data": MusicData}
+_TYPES = {"title": str, "artist": str, "name": str, "stage": str, "music_data": MusicData}
 
 
 def require_chart(chart: object) -> None:
     """Refuse anything but a Chart, such as the name of one."""
     if not isinstance(chart, Chart):
         raise RhythmLabError(f"{chart!r:.60} is not a Chart. Open it with load_chart first.")
+
+
+def _usual_stage(lanes: int) -> str:
+    return "runner" if lanes <= 3 else "lanes"
 
 
 def _check_details(details: Mapping[str, Any]) -> None:
@@ -232,7 +278,7 @@ def _check_details(details: Mapping[str, Any]) -> None:
     lanes = details.get("lanes", 3)
     if not (isinstance(lanes, int | np.integer) and 1 <= lanes <= columns.MAX_LANES):
         raise RhythmLabError(f"lanes must be from 1 to {columns.MAX_LANES}, not {lanes!r:.40}.")
-    if details.get("stage", "runner") not in get_args(Stage):
-        raise RhythmLabError(f"{details['stage']!r:.40} is no stage. Write runner, lanes or drum.")
+    if not details.get("stage", "runner").strip():
+        raise RhythmLabError("a stage needs a name. Write runner, lanes, drum or that of your own.")
     if not isinstance(details.get("music"), AudioFile | None):
         raise RhythmLabError('music must be an AudioFile. Write AudioFile.from_path("song.ogg").')

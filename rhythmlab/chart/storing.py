@@ -31,9 +31,10 @@ def chart_to_dict(chart: Chart) -> dict[str, Any]:
         **{name: _lists(getattr(chart, name)) for name in ("mines", "scroll", "tones")},
         "time": chart.time.tolist(),
         "lane": chart.lane.tolist(),
-        "end": [None if math.isnan(end) else end for end in chart.end.tolist()],
-        "interval": [None if math.isnan(beats) else beats for beats in chart.interval.tolist()],
+        "end": _json_column(chart.end),
+        "interval": _json_column(chart.interval),
         "kind": list(chart.kind),
+        "extra": {name: _json_column(column) for name, column in chart.extra.items()},
     }
 
 
@@ -56,6 +57,7 @@ def chart_from_dict(data: Any) -> Chart:
             mines=checked_mines(data["mines"], data["lanes"]),
             scroll=checked_pairs(data["scroll"]),
             tones=checked_tones(data["tones"]),
+            extra=data.get("extra", {}),
         )
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
@@ -99,6 +101,10 @@ def checked_meta(meta: Mapping[str, Any]) -> dict[str, str | float]:
     if not all(isinstance(value, str) or math.isfinite(value) for value in plain.values()):
         raise ValueError("a number in meta is not finite")
     return plain
+
+
+def _json_column(column: Any) -> list[Any]:
+    return [None if value != value else value for value in column.tolist()]  # JSON has no NaN.
 
 
 def _lists(rows: Any) -> list[list[float]]:

@@ -1,9 +1,12 @@
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rhythmlab.chart import Chart, MusicData
+from rhythmlab.chart import Chart, MusicData, chart_from_dict, chart_to_dict, load_chart
 from rhythmlab.chart.folding import GAP
 from rhythmlab.errors import RhythmLabError
 from tests.chart.samples import notes
@@ -29,7 +32,10 @@ def test_beats_become_seconds_through_the_tempo_map():
         ({"end": [0.5, np.nan]}, "cannot end at 0.5"),
         ({"interval": 0}, "interval 0"),
         ({"kind": [int, int]}, "in quotes"),
-        ({"stage": "piano"}, "no stage"),
+        ({"stage": " "}, "needs a name"),
+        ({"extra": {"x": [1, 2, 3]}}, "3 values for 2 notes"),
+        ({"extra": {"x": ["a", "b", "c"]}}, "3 values for 2 notes"),
+        ({"extra": {"Lane": 1}}, "Rename it"),
         ({"tittle": "A"}, "no 'tittle'"),
         ({"music": "song.ogg"}, "from_path"),
     ],
@@ -61,6 +67,28 @@ def test_a_section_keeps_the_times_and_forgets_the_files_hash():
     part = chart.section(2, 3)
     assert (notes(part), part.kind, part.mines, part.meta) == ([(2, 0)], ("b",), ((2, 1),), {})
     assert len(chart.section(10, 11)) == 0
+
+
+def test_extra_columns_and_a_stage_of_ones_own_are_kept_everywhere(tmp_path):
+    extra = {"x": [30, np.nan, 10.5], "word": ["=c", "b", "a"]}
+    chart = Chart.from_notes([3, 2, 1], extra=extra, stage="Aim")
+    assert chart.table[["time", "x", "word"]].iloc[0].tolist() == [1, 10.5, "a"]
+    assert chart.section(2, 9).folded(2).extra["word"].tolist() == ["b", "=c"]
+    chart.save(tmp_path / "aim.csv")
+    stored = chart_from_dict(json.loads(json.dumps(chart_to_dict(chart), allow_nan=False)))
+    for copy in (load_chart(tmp_path / "aim.csv"), stored):
+        assert copy.table.equals(chart.table)
+        assert (copy.stage, copy.layout, copy.identity) == ("Aim", "runner", chart.identity)
+    assert "the column 'x'" in chart.save(tmp_path / "aim.osu")
+
+
+def test_identity_follows_the_notes_and_nothing_else():
+    chart = Chart.from_notes([0.0234375, 2], end=[np.nan, 3])
+    assert replace(chart, title="Other", time=chart.time - 1e-12).identity == chart.identity
+    changes = {"time": [0.0235, 2], "lane": [0, 1], "end": np.nan, "kind": ["lift", ""]}
+    others = [chart.take([0, 1], **{name: value}) for name, value in changes.items()]
+    others += [chart, chart.take([0]), replace(chart, mines=((1, 0),))]
+    assert len({other.identity for other in others}) == len(others)
 
 
 def test_folding_leaves_a_playable_runner_chart_alone():

@@ -112,4 +112,5 @@ def _dropped(chart: Chart, is_drum: bool) -> list[str]:
     dropped = [f"{count} {what}" for what, count in counts.items() if count]
     if chart.stage != ("drum" if is_drum else "lanes"):
         dropped.append(f"the {chart.stage} stage (it becomes {chart.lanes}-key mania)")
+    dropped += [f"the column {name!r}" for name in chart.extra]
     return dropped + [f"the {key}" for key in ("level", "rank") if key in chart.meta]

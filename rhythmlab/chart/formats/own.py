@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from rhythmlab.chart.columns import lane_of
+from rhythmlab.chart.columns import COLUMNS, lane_of
 from rhythmlab.chart.formats.own_settings import read_settings
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.source import ChartFile
 from rhythmlab.chart.spreadsheet import Table, read_table
 from rhythmlab.errors import RhythmLabError
-
-COLUMNS = ("beat", "time", "type", "lane", "interval", "length", "end", "kind")
 
 
 def read(file: ChartFile) -> list[Chart]:
@@ -49,6 +47,7 @@ def read(file: ChartFile) -> list[Chart]:
     if details.get("stage") == "drum":
         details.setdefault("lanes", 2)
     kinds = [table.text(row, "kind") for row in range(len(notes))]
+    details["extra"] = _extra(table)
     return [file.chart(start, lane, end, table.lines, interval=interval, kind=kinds, **details)]
 
 
@@ -58,12 +57,24 @@ def _details(file: ChartFile) -> dict[str, Any]:
     return read_settings(ChartFile(path or file.path, data, file.place))
 
 
+def _extra(table: Table) -> dict[str, list[float] | list[str]]:
+    """The user's own columns: numbers if every cell is one, and otherwise text."""
+    extra: dict[str, list[float] | list[str]] = {}
+    for name in dict.fromkeys(table.columns):
+        if name and name not in COLUMNS:
+            try:
+                extra[name] = table.numbers(name)
+            except RhythmLabError:
+                extra[name] = [table.text(row, name) for row in range(len(table.rows))]
+    return extra
+
+
 def _check_columns(file: ChartFile, table: Table) -> None:
     absent = [name for name in COLUMNS if name not in table.columns]
     for name in table.columns:
         if name in COLUMNS and table.columns.count(name) > 1:
             raise file.error(f"has two columns {name!r}. Remove one.")
-        # Other columns are the user's own remarks, but a misspelt one would be lost unnoticed.
+        # Other columns are the user's own, but a misspelt one would have no effect.
         if name not in COLUMNS and (near := get_close_matches(name, absent, n=1, cutoff=0.75)):
             raise file.error(f"has a column {name!r}. Name it {near[0]!r}.")
     if "type" in absent and "lane" in absent:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rhythmlab.chart import storing
-from rhythmlab.chart.model import Chart
+from rhythmlab.chart.model import LAYOUTS, Chart
 from rhythmlab.chart.music_data import MusicData, checked_tempo
 from rhythmlab.chart.source import AUDIO_SUFFIXES, ChartFile
 from rhythmlab.errors import RhythmLabError
@@ -47,13 +47,18 @@ def _text(value: Any) -> str:
     return str(value)
 
 
+def _stage(value: Any) -> str:
+    name = _text(value).strip()
+    return name.lower() if name.lower() in LAYOUTS else name
+
+
 KEYS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "version": (_whole, "1"),
     "title": (_text, '"My song"'),
     "artist": (_text, '"Me"'),
     "name": (_text, '"Hard"'),
     "level": (_number, "3"),
-    "stage": (_text, '"runner"'),
+    "stage": (_stage, '"runner"'),
     "lanes": (_whole, "4"),
     "music": (_text, '"song.ogg"'),
     "bpm": (_number, "120"),

@@ -51,6 +51,8 @@ def _notes(chart: Chart) -> bytes:
             columns[name] = _plain(values)
     if any(chart.kind):
         columns["kind"] = chart.kind
+    for name, values in chart.extra.items():
+        columns[name] = values.tolist() if values.dtype == "O" else _plain(values)
     return write_table(list(columns), zip(*columns.values(), strict=True))
 
 
