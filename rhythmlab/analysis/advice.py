@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from rhythmlab.analysis.breakdown import worst_bars
 from rhythmlab.analysis.stats.contrast import beyond_noise
 from rhythmlab.analysis.stats.offset import FEWEST
 from rhythmlab.chart.music_data import clock_text
@@ -78,13 +79,14 @@ def _too_little(play: "Analysis") -> tuple[str, str]:
 
 
 def _habit(play: "Analysis") -> str:
-    lost = play.losses.lost.drop("offset")
-    mainly = set(lost.index[lost > max(lost.sum() / 2, 0)])
+    lost = {cause: share for cause, share in play.lost_by_cause.items() if cause != "offset"}
+    total, largest = max(sum(lost.values()), 0), max(lost, key=lost.__getitem__)
+    mainly = {cause for cause in lost if lost[cause] > total / 2}
     if "misses" in mainly and lost["misses"] > 0.02:
         return _misses(lost["misses"])
-    if lost.max() > 0 and (words := NOT_TIMING.get(str(lost.idxmax()))):
-        return words.format(lost.max())
-    costly = set(lost.index[lost > max(lost.sum() / 5, 0)])
+    if lost[largest] > 0 and (words := NOT_TIMING.get(largest)):
+        return words.format(lost[largest])
+    costly = {cause for cause in lost if lost[cause] > total / 5}
     if habits := [h for h in findings(play) if h.cause in costly or h.size_ms >= NOTABLE_MS]:
         worst = max(habits, key=lambda habit: (habit.cause in costly, habit.size_ms))
         return f"{worst.fact}, so {worst.cure}."
@@ -106,7 +108,8 @@ def _misses(lost: float) -> str:
 
 
 def _practice(play: "Analysis") -> str:
-    bars = play.worst_bars(1).to_dict("records")
+    worst = worst_bars(play.result.replay.chart, play.centred.judged, 1)
+    bars = list(zip(worst["bar"], worst["start_s"], strict=True))
     if not bars and play.offset.ambiguous:
         return "Settle the offset first: the right one may mend every bar."
     if not bars and play.centred.result.counts.get("mine"):
@@ -114,5 +117,5 @@ def _practice(play: "Analysis") -> str:
     if not bars:
         ready = "With that offset no bar loses" if play.centred is not play else "No bar lost"
         return f"{ready} a point, so try a harder chart or a faster rate."
-    bar = bars[0]
-    return f"Practise bar {bar['bar']}, at {clock_text(bar['start_s'])}, slowly: it cost you most."
+    bar, start = bars[0]
+    return f"Practise bar {bar}, at {clock_text(start)}, slowly: it cost you most."

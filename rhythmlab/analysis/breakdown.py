@@ -3,16 +3,15 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from rhythmlab.analysis.groups import BEAT_SLACK, GROUPINGS
 from rhythmlab.analysis.stats.contrast import standing_out
+from rhythmlab.analysis.stats.estimate import Floats, mean_interval
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Result
 from rhythmlab.judging.score import wife3
-from rhythmlab.judging.uncertainty import Floats, mean_interval
 
 BY = (*GROUPINGS, "part")
 COLUMNS = (
@@ -41,7 +40,9 @@ def judged(result: Result) -> Judged:
     """What each judgment on a note cost. Mines and empty presses belong to no note."""
     rules, on_note = result.rules, result.columns["note"] >= 0
     column = {name: values[on_note] for name, values in result.columns.items()}
-    place, verdicts = pd.factorize(column["verdict"])
+    verdicts = rules.verdicts
+    ranks = {name: rank for rank, name in enumerate(verdicts)}
+    place = np.fromiter(map(ranks.__getitem__, column["verdict"]), np.int64, on_note.sum())
     top = rules.grades[0].weight
     best = [rules.weight("kept") if name in ("kept", "dropped") else top for name in verdicts]
     lost = np.subtract(best, [rules.weight(name) for name in verdicts])[place]
@@ -116,7 +117,7 @@ def _key_was_down(result: Result) -> NDArray[np.bool_]:
     return down
 
 
-def worst_bars(chart: Chart, play: Judged, count: int) -> pd.DataFrame:
+def worst_bars(chart: Chart, play: Judged, count: int) -> dict[str, Any]:
     """The bars that cost most, worst first: bar, start_s, end_s, notes, misses, lost.
 
     Bars count from 1 at beat 0. `lost` is a share of the whole play's points.
@@ -132,13 +133,11 @@ def worst_bars(chart: Chart, play: Judged, count: int) -> pd.DataFrame:
     def start(bar: int) -> float:
         return music.time_at(bar * music.beats_per_measure - BEAT_SLACK)
 
-    return pd.DataFrame(
-        {
-            "bar": bars[worst] + 1,
-            "start_s": [start(bar) for bar in bars[worst].tolist()],
-            "end_s": [start(bar + 1) for bar in bars[worst].tolist()],
-            "notes": np.bincount(place, ~play.is_release)[worst].astype(int),
-            "misses": np.bincount(place, play.missed)[worst].astype(int),
-            "lost": lost[worst],
-        }
-    )
+    return {
+        "bar": bars[worst] + 1,
+        "start_s": [start(bar) for bar in bars[worst].tolist()],
+        "end_s": [start(bar + 1) for bar in bars[worst].tolist()],
+        "notes": np.bincount(place, ~play.is_release)[worst].astype(int),
+        "misses": np.bincount(place, play.missed)[worst].astype(int),
+        "lost": lost[worst],
+    }

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rhythmlab.analysis.rejudging import as_result
+from rhythmlab.analysis.stats.estimate import Estimate
 from rhythmlab.analysis.stats.offset import early_or_late, estimate_offset
 from rhythmlab.judging import Replay, Result, judge
 from rhythmlab.judging.summary import played_notes
-from rhythmlab.judging.uncertainty import Estimate
 
 SMALLEST_CHANGE_MS = 3.0
 """A smaller change is not worth making, however sure we are of it."""

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rhythmlab.judging.uncertainty import Floats
+from rhythmlab.analysis.stats.estimate import Floats
 
 MEASURES = ["accuracy", "mean_ms", "sd_ms"]
 

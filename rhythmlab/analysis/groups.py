@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.chart import Chart
-from rhythmlab.judging.uncertainty import Floats
 
 BEAT_SLACK = 0.015
 """Files round their times, so a note this many beats from a grid line is on it."""

@@ -9,8 +9,8 @@ import pandas as pd
 from rhythmlab.analysis.history import Sources, history
 from rhythmlab.analysis.play import Analysis, Play, analyse
 from rhythmlab.analysis.stats.contrast import beyond_noise
+from rhythmlab.analysis.stats.estimate import Estimate, mean_interval
 from rhythmlab.analysis.stats.level import effect_size, exponential, log_spread_ratio
-from rhythmlab.judging.uncertainty import Estimate, mean_interval
 
 ALIKE = ["player", "title", "difficulty", "rules", "rate", "section", "simulated"]
 """Only plays that agree in these columns are measured against each other."""

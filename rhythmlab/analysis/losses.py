@@ -4,19 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from rhythmlab.analysis.breakdown import SMALLEST_DIFFERENCE_MS
 from rhythmlab.analysis.groups import GROUPINGS
 from rhythmlab.analysis.rejudging import presses_behind, restamped
 from rhythmlab.analysis.stats.contrast import beyond_noise, standing_out
+from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.analysis.stats.trend import fit_drift
 from rhythmlab.judging import Result, judge
 from rhythmlab.judging.summary import timed_hits
-from rhythmlab.judging.uncertainty import Floats
 
 
-def lost_accuracy(result: Result, centred: Result) -> pd.DataFrame:
+def lost_accuracy(result: Result, centred: Result) -> dict[str, float]:
     """A row per cause, with what it `lost` and the `accuracy` once it is mended too.
 
     `centred` is the play under its best offset. The losses add up to 1 less the play's accuracy.
@@ -39,8 +38,7 @@ def lost_accuracy(result: Result, centred: Result) -> pd.DataFrame:
         result = mend(result) if result.accuracy < 1 else result
         accuracies.append(result.accuracy)
     accuracies.append(1.0)  # What is left is the notes that no press took, or a stray one did.
-    causes = pd.Index([*mends, "misses"], name="cause")
-    return pd.DataFrame({"lost": np.diff(accuracies), "accuracy": accuracies[1:]}, index=causes)
+    return dict(zip([*mends, "misses"], np.diff(accuracies).tolist(), strict=True))
 
 
 def _mend_drift(result: Result) -> Result:

@@ -2,23 +2,26 @@
 
 from dataclasses import asdict, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from rhythmlab.analysis import advice
 from rhythmlab.analysis.breakdown import BY, COLUMNS, Judged, breakdown, judged, worst_bars
 from rhythmlab.analysis.calibration import OffsetAdvice, suggest_offset
 from rhythmlab.analysis.losses import lost_accuracy
 from rhythmlab.analysis.rejudging import as_result, presses_behind, what_if
+from rhythmlab.analysis.stats.estimate import Estimate
 from rhythmlab.analysis.stats.frame_grid import frame_grid_hz
 from rhythmlab.analysis.stats.level import BiasAndSpread, bias_and_spread, median_interval
 from rhythmlab.analysis.stats.trend import Drift, fit_drift
+from rhythmlab.analysis.summary import summarise
 from rhythmlab.analysis.timekeeping import Timekeeping, keep_time
 from rhythmlab.judging import Replay, Result
-from rhythmlab.judging.summary import Timed, summarise, timed_hits
-from rhythmlab.judging.uncertainty import Estimate
+from rhythmlab.judging.summary import Timed, timed_hits
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MISLEADING_MS = 20.0
 
@@ -99,12 +102,22 @@ class Analysis:
         return fit_drift(self.hits.time / self.result.replay.rate, self.hits.error_ms)
 
     @cached_property
-    def losses(self) -> pd.DataFrame:
+    def losses(self) -> "pd.DataFrame":
         """The lost accuracy, by cause."""
+        import pandas as pd
+
+        lost = pd.Series(self.lost_by_cause).rename_axis("cause")
+        return pd.DataFrame({"lost": lost, "accuracy": self.result.accuracy + lost.cumsum()})
+
+    @cached_property
+    def lost_by_cause(self) -> dict[str, float]:
+        """The column `lost` of `losses`."""
         return lost_accuracy(self.result, self.centred.result)
 
-    def by(self, grouping: str = "lane") -> pd.DataFrame:
+    def by(self, grouping: str = "lane") -> "pd.DataFrame":
         """A row per lane, hand, kind, subdivision, density, gap, pattern or part."""
+        import pandas as pd
+
         return pd.DataFrame(self.groups(grouping), columns=[grouping, *COLUMNS]).set_index(grouping)
 
     def groups(self, grouping: str) -> list[dict[str, Any]]:
@@ -118,9 +131,11 @@ class Analysis:
         """What each judgment on a note cost, as columns."""
         return judged(self.result)
 
-    def worst_bars(self, count: int = 5) -> pd.DataFrame:
+    def worst_bars(self, count: int = 5) -> "pd.DataFrame":
         """The bars that cost most once the offset is set right, worst first."""
-        return worst_bars(self.result.replay.chart, self.centred.judged, count)
+        import pandas as pd
+
+        return pd.DataFrame(worst_bars(self.result.replay.chart, self.centred.judged, count))
 
     @cached_property
     def timekeeping(self) -> Timekeeping:

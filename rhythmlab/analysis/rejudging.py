@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rhythmlab.analysis.progress_bar import with_progress
+from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Replay, Result, Rules, judge
 from rhythmlab.judging.rules.presets import resolve
 from rhythmlab.judging.summary import Timed
-from rhythmlab.judging.uncertainty import Floats
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.chart.spreadsheet import write_table
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.uncertainty import Floats
 from rhythmlab.reading import as_path
 from rhythmlab.saving import write_atomically
 

@@ -8,10 +8,10 @@ from typing import Literal
 
 import numpy as np
 
+from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.analysis.taps import Taps
 from rhythmlab.chart.spreadsheet import Table, read_table
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.uncertainty import Floats
 from rhythmlab.reading import as_path, read_bytes
 
 Unit = Literal["s", "ms"]

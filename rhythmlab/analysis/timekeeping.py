@@ -9,12 +9,12 @@ from rhythmlab.analysis.groups import is_rest
 from rhythmlab.analysis.rejudging import as_result
 from rhythmlab.analysis.stats import phase_correction as correcting
 from rhythmlab.analysis.stats.circular import Circular, circular_statistics, phases
+from rhythmlab.analysis.stats.estimate import Estimate, Floats
 from rhythmlab.analysis.stats.level import BiasAndSpread, bias_and_spread
 from rhythmlab.analysis.stats.serial import WingKristofferson, autocorrelation, wing_kristofferson
 from rhythmlab.analysis.taps import Taps
 from rhythmlab.judging import Replay, Result
 from rhythmlab.judging.summary import played_notes, timed_hits
-from rhythmlab.judging.uncertainty import Estimate, Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)

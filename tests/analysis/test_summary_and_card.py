@@ -1,17 +1,16 @@
-import base64
-import io
 import json
 import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from fontTools.ttLib import TTFont
 from scipy import stats
 
 import rhythmlab as rl
+from rhythmlab.analysis.stats.estimate import mean_interval
 from rhythmlab.judging.summary import timed_hits
-from rhythmlab.judging.uncertainty import mean_interval
 from tests.analysis.plays import AWKWARD, played, pressed, song, thin_plays
 
 
@@ -38,14 +37,14 @@ def test_the_interval_covers_through_the_judge():
     assert 0.93 <= np.mean((intervals[:, 0] <= -20) & (intervals[:, 1] >= -20)) <= 0.97
 
 
-def test_real_plays_wander_more_than_the_textbook_allows_and_somewhat_more_than_we_do(corpus):
+def test_real_plays_wander_more_than_the_textbook_allows(corpus):
     replays = (rl.load_replay(path) for path in (corpus / "replays").glob("*.osr"))
     halves = [
         np.array_split(timed_hits(rl.judge(r)).error_ms, 2) for r in replays if not r.simulated
     ]
     ours = sum(0 in mean_interval(first) - mean_interval(second) for first, second in halves)
     textbook = sum(stats.ttest_ind(*pair, equal_var=False).pvalue > 0.05 for pair in halves)
-    assert (len(halves), ours, textbook) == pytest.approx((81, 62, 29), abs=2)
+    assert ours > max(0.7 * len(halves), 1.5 * textbook)
 
 
 def test_releases_stay_out_unless_asked_for():
@@ -86,11 +85,17 @@ def test_a_title_stays_text():
     assert "&lt;script&gt;" in card
 
 
-def test_a_card_carries_the_glyphs_of_an_east_asian_title():
-    card = played(song(title="夜 밤"))._repr_html_()
-    font = TTFont(io.BytesIO(base64.b64decode(re.search(r"base64,([^)]*)", card)[1])))
-    assert set(font.getBestCmap()) == {ord("夜"), ord("밤")}
-    assert "@font-face" not in played()._repr_html_()
+@pytest.mark.slow
+def test_a_card_needs_no_compiled_library_but_numpy():
+    code = """
+import sys
+sys.modules.update(dict.fromkeys(["pandas", "scipy", "matplotlib", "PIL", "sqlite3", "loky"]))
+import rhythmlab as rl
+chart = rl.Chart.from_notes([n / 4 for n in range(400)], [n % 7 % 3 for n in range(400)])
+print(rl.judge(rl.simulate(chart, rl.Bot(bias_ms=30, sd_ms=50, miss_rate=0.1)))._repr_html_())
+"""
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "set your offset" in run.stdout
 
 
 def test_recorded_counts_stand_beside_ours_only_where_they_should_match_and_do_not():

@@ -1,48 +1,46 @@
-"""Japanese, Korean and Chinese titles, on a machine that has no font for them."""
+"""Installed fonts for titles and names in scripts that matplotlib's own font lacks."""
 
-import base64
-import io
-from functools import lru_cache
-from importlib.resources import files
+from contextlib import suppress
+from functools import cache
 
-FONT_FILE = str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf")
-PAGE_FONTS = "rhythmlab, var(--jp-content-font-family, system-ui), sans-serif"
+from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
 
 
-def east_asian(text: str) -> str:
-    """The characters of `text` that the usual fonts lack, each once.
-
-    >>> east_asian("Zoë’s 夜 → 밤 夜")
-    '夜밤'
-    """
-    return "".join(sorted(c for c in set(text) if "\u1100" <= c < "\u1200" or c >= "\u2e80"))
+def fallback_families(text: str) -> list[str]:
+    """The font families that `text` needs besides the usual one."""
+    families = (_family_with(character) for character in text if not character.isascii())
+    return list(dict.fromkeys(filter(None, families)))
 
 
-def font_style(page: str) -> str:
-    """A <style> element that gives `PAGE_FONTS` just the glyphs which a page needs, or ""."""
-    characters = east_asian(page)
-    return _font_style(characters) if characters else ""
+def drawable(text: str) -> str:
+    """`text`, with "?" for each character that no installed font has."""
+    return "".join(c if c.isascii() or _family_with(c) is not None else "?" for c in text)
 
 
-@lru_cache(maxsize=32)
-def _font_style(characters: str) -> str:
-    from fontTools import subset  # type: ignore[import-untyped]
+@cache
+def _family_with(character: str) -> str | None:
+    """A family that has the character: "" for the usual one, and None if there is none."""
+    usual = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+    if usual.get_char_index(ord(character)):
+        return ""
+    return next((name for name, codes in _installed() if ord(character) in codes), None)
 
-    options = subset.Options(
-        layout_features=[],
-        hinting=False,
-        drop_tables=["GPOS", "GSUB", "BASE"],
-        flavor="woff",
-        name_IDs=["*"],
-    )
-    font, small = subset.load_font(FONT_FILE, options, dontLoadGlyphNames=True), io.BytesIO()
-    cutter = subset.Subsetter(options)
-    cutter.populate(text=characters)
-    cutter.subset(font)
-    subset.save_font(font, small, options)
-    font.close()
-    source = f"url(data:font/woff;base64,{base64.b64encode(small.getvalue()).decode()})"
-    # With a range each, the fonts of several outputs add up under the one name.
-    span = ",".join(f"U+{ord(character):X}" for character in characters)
-    face = f"font-family: rhythmlab; src: {source}; unicode-range: {span}"
-    return f"<style>@font-face {{ {face} }}</style>"
+
+@cache
+def _installed() -> list[tuple[str, frozenset[int]]]:
+    """Each upright font family with its characters. Sans-serif ones come first."""
+    manager = font_manager.fontManager
+    # matplotlib lists the fonts once, and would never see one that was installed later.
+    for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
+        with suppress(OSError, RuntimeError, ValueError):
+            manager.addfont(path)
+    upright = [font for font in manager.ttflist if font.style == "normal"]
+    upright.sort(key=lambda font: ("Sans" not in font.name, font.weight != 400, font.name))
+    families: dict[str, frozenset[int]] = {}
+    for font in upright:
+        # "Last Resort" has a box for every character.
+        if font.name not in families and "lastresort" not in font.name.lower().replace(" ", ""):
+            with suppress(OSError, RuntimeError):
+                families[font.name] = frozenset(FT2Font(font.fname).get_charmap())
+    return list(families.items())

@@ -2,17 +2,15 @@
 
 import io
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import matplotlib
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from rhythmlab.analysis.plots.fonts import FONT_FILE, east_asian
+from rhythmlab.analysis.plots.fonts import drawable, fallback_families
 from rhythmlab.analysis.report.labels import COLOURS
 
 HIT, WINDOW, MISS, TREND = (COLOURS[name] for name in ("hit", "window", "miss", "trend"))
@@ -61,23 +59,17 @@ def axes(ax: Axes | None, title: str, x: str, y: str) -> Axes:
 
 
 def one_line(text: object, width: int = 70) -> str:
-    """A title or a name, cut to fit."""
+    """A title or a name, cut to fit. A character that no installed font has becomes "?"."""
     words = " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
-    return words if len(words) <= width else words[: width - 1] + "…"
+    return drawable(words if len(words) <= width else words[: width - 1] + "…")
 
 
 def verbatim(*texts: object) -> dict[str, Any]:
-    """Text options under which $ is no maths, and Japanese, Korean and Chinese have their font."""
+    """Text options under which $ is no maths, and every script has a font."""
     options: dict[str, Any] = {"parse_math": False, "usetex": False}
-    if east_asian("".join(map(str, texts))):
-        options["fontfamily"] = [*matplotlib.rcParams["font.family"], _east_asian_font()]
+    if others := fallback_families("".join(map(str, texts))):
+        options["fontfamily"] = [*matplotlib.rcParams["font.family"], *others]
     return options
-
-
-@cache
-def _east_asian_font() -> str:
-    font_manager.fontManager.addfont(FONT_FILE)
-    return font_manager.FontProperties(fname=FONT_FILE).get_name()
 
 
 def name_rows(ax: Axes, names: list[str]) -> None:

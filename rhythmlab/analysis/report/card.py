@@ -8,15 +8,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from numpy.typing import NDArray
 
 from rhythmlab.analysis.play import Analysis, Play, analyse
-from rhythmlab.analysis.plots.fonts import PAGE_FONTS, font_style
 from rhythmlab.analysis.report.labels import COLOURS, describe, name_of
+from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.analysis.timekeeping import keep_time
 from rhythmlab.chart.music_data import clock_text
 from rhythmlab.judging import Result
-from rhythmlab.judging.uncertainty import Floats
 
 if TYPE_CHECKING:
     from rhythmlab.analysis.taps import Taps
+
+PAGE_FONTS = "var(--jp-content-font-family, system-ui), sans-serif"
 
 
 @cache
@@ -63,8 +64,7 @@ def result_card(play: Play, advice_from: Analysis | None = None) -> str:
 
 
 def _render(template: str, **values: Any) -> str:
-    html = templates().get_template(template).render(values)
-    return html + font_style(html)
+    return templates().get_template(template).render(values)
 
 
 def groups_table(play: Play, by: str) -> str:

@@ -16,7 +16,6 @@ from rhythmlab.analysis.fairness import bot_scores, fit_bot
 from rhythmlab.analysis.history import MOST_IN_FULL, Loaded, play_row, play_table
 from rhythmlab.analysis.improving import ALIKE, compare, improvement
 from rhythmlab.analysis.play import Analysis
-from rhythmlab.analysis.plots.fonts import font_style
 from rhythmlab.analysis.plots.plays import group_height
 from rhythmlab.analysis.plots.style import Sheet, sheet_of
 from rhythmlab.analysis.progress_bar import with_progress
@@ -40,7 +39,7 @@ def html_report(plays: Iterable[Loaded], skipped: Sequence[object] = (), full: b
         if full or len(kept) <= MOST_IN_FULL:
             kept.append(Analysis(play.result))
     in_full = kept if len(kept) == len(rows) and (full or len(rows) <= MOST_IN_FULL) else []
-    page = (
+    return (
         templates()
         .get_template("report.html")
         .render(
@@ -50,7 +49,6 @@ def html_report(plays: Iterable[Loaded], skipped: Sequence[object] = (), full: b
             skipped=skipped,
         )
     )
-    return page.replace("</head>", f"{font_style(page)}</head>", 1)
 
 
 class _Pictures:

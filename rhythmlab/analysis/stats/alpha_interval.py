@@ -10,16 +10,16 @@ values of that score would have given a smaller drop (a conditional likelihood-r
 import numpy as np
 from numpy.typing import NDArray
 
-from rhythmlab.judging.uncertainty import Floats
+from rhythmlab.analysis.stats.estimate import Floats
 
 Rows = NDArray[np.int64]
 
 LARGEST_DROP = 2.5
-"""The score is blind to the bounds on motor noise, so an α this unlikely is rejected untested."""
+"""The score ignores the bounds on motor noise, so an α this unlikely is rejected untested."""
 LEVEL = 0.9575
 """That, and stopping at the first α rejected, cost about a point, so the test allows for it."""
 MOST_BANDS = 100
-MOST_RIVALS = 300
+MOST_ALTERNATIVES = 300
 
 
 def likely_alphas(drop: Floats) -> Rows:
@@ -49,24 +49,28 @@ def _chance_of_less(
     # A long play's frequencies are pooled, `size` to a band, to keep this quick.
     size = len(power) // MOST_BANDS + 1
     bands = np.argsort(-cosine)[: len(power) // size * size].reshape(-1, size)
-    pitch, power = 2 - 2 * cosine[bands].mean(axis=1), power[bands].mean(axis=1)
+    frequency, power = 2 - 2 * cosine[bands].mean(axis=1), power[bands].mean(axis=1)
     # The model's spectrum is noise / damping, times the clock's variance.
-    noise = 1 + np.outer(ratios**2, pitch)
-    damping = alphas[:, None] ** 2 + np.outer(1 - alphas, pitch)
-    own_ratio = drop[tested].argmin(axis=1)
-    own_noise, own_damping = noise[own_ratio], damping[tested]
+    noise = 1 + np.outer(ratios**2, frequency)
+    damping = alphas[:, None] ** 2 + np.outer(1 - alphas, frequency)
+    best_ratio = drop[tested].argmin(axis=1)
+    null_noise, null_damping = noise[best_ratio], damping[tested]
 
     # The way in which α bends the spectrum, less what the clock and the motor noise can mimic.
-    bends = [np.ones_like(own_noise), pitch / own_noise, pitch**2 / (own_noise * own_damping)]
+    bends = [
+        np.ones_like(null_noise),
+        frequency / null_noise,
+        frequency**2 / (null_noise * null_damping),
+    ]
     direction = np.linalg.qr(np.stack(bends, axis=-1)).Q[..., -1] * np.sqrt(size / 2)
-    left = power * own_damping / own_noise
+    left = power * null_damping / null_noise
     score = (direction * left).sum(axis=1) / left.mean(axis=1)
 
-    # As the score moves, each rival's likelihood gains on this α's along a straight line.
-    rivals = np.argsort(drop, axis=None)[: np.count_nonzero(drop < 10)]
-    alpha, ratio = np.unravel_index(rivals[:: len(rivals) // MOST_RIVALS + 1], drop.shape)
+    # As the score moves, each alternative's likelihood gains on this α's along a straight line.
+    others = np.argsort(drop, axis=None)[: np.count_nonzero(drop < 10)]
+    alpha, ratio = np.unravel_index(others[:: len(others) // MOST_ALTERNATIVES + 1], drop.shape)
     gain = direction @ (np.log(noise)[ratio] - np.log(damping[alpha])).T
-    gain -= (direction * np.log(own_noise / own_damping)).sum(axis=1, keepdims=True)
-    pace = gain / (drop[alpha, ratio] + 1e-9)  # One over the move that makes it the best.
-    rising, falling = pace.max(axis=1, initial=1e-9), pace.min(axis=1, initial=-1e-9)
+    gain -= (direction * np.log(null_noise / null_damping)).sum(axis=1, keepdims=True)
+    slope = gain / (drop[alpha, ratio] + 1e-9)  # One over the move that makes it the best.
+    rising, falling = slope.max(axis=1, initial=1e-9), slope.min(axis=1, initial=-1e-9)
     return np.asarray(ndtr(score + 1 / rising) - ndtr(score + 1 / falling))

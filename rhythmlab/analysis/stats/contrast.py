@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rhythmlab.judging.uncertainty import Estimate, Floats, slow_waves, wave_count
+from rhythmlab.analysis.stats.estimate import Estimate, Floats, cosine_basis, cosine_count
 
 FEWEST = 8
 RISK = 0.01
@@ -21,23 +21,18 @@ def against_the_rest(values: Floats, inside: NDArray[np.bool_]) -> Estimate | No
     mean_inside, mean_outside = values[inside].mean(), values[~inside].mean()
     weight = np.where(inside, 1 / n_inside, -1 / n_outside)
     influence = weight * (values - np.where(inside, mean_inside, mean_outside))
-    # The waves' clock runs fast where the weight is, so that a group which fills only one
-    # passage of the song is still crossed by every wave.
+    # Positions advance with the weight, so that every cosine varies inside a group that fills
+    # only one passage of the song.
     share = weight**2 / (weight @ weight)
-    count = wave_count(1 / (share @ share))
-    swings = influence @ slow_waves(np.cumsum(share) - share / 2, count)
-    return Estimate.around(mean_inside - mean_outside, math.sqrt(swings @ swings / count), count)
+    count = cosine_count(1 / (share @ share))
+    projections = influence @ cosine_basis(np.cumsum(share) - share / 2, count)
+    se = math.sqrt(projections @ projections / count)
+    return Estimate.around(mean_inside - mean_outside, se, count)
 
 
 def beyond_noise(difference: Estimate, tries: int = 1) -> bool:
     """Whether a difference is real, with `RISK` shared among all the `tries` made to find one."""
-    if 0 in difference or abs(difference.value) < 1e-9:
-        return False
-    if difference.se == 0:
-        return True
-    from scipy.special import stdtr
-
-    return bool(2 * stdtr(difference.dof, -abs(difference.value) / difference.se) < RISK / tries)
+    return difference.p_value < RISK / tries
 
 
 def standing_out(

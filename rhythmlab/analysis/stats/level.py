@@ -1,4 +1,4 @@
-"""Where a player's errors lie and how widely they spread, with the window's cut undone."""
+"""Where a player's errors lie and how widely they spread, corrected for what a window cuts off."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rhythmlab.judging.uncertainty import Estimate, Floats, from_influence, mean_interval
+from rhythmlab.analysis.stats.estimate import Estimate, Floats, from_influence, mean_interval
 
 FEWEST = 10
 """With fewer values than this, we fit nothing. Half as many do where no window cuts them."""
@@ -15,24 +15,24 @@ FEWEST = 10
 
 @dataclass(frozen=True)
 class BiasAndSpread:
-    """The bell curve behind some errors: its centre and its SD."""
+    """The normal distribution behind some errors: its mean and its SD."""
 
     bias_ms: Estimate
     spread_ms: Estimate
 
     def share_inside(self, window_ms: tuple[float, float]) -> float:
-        """How much of the bell lies inside a window."""
-        bell = NormalDist(self.bias_ms.value, max(self.spread_ms.value, 1e-9))
-        return bell.cdf(window_ms[1]) - bell.cdf(window_ms[0])
+        """How much of the distribution lies inside a window."""
+        normal = NormalDist(self.bias_ms.value, max(self.spread_ms.value, 1e-9))
+        return normal.cdf(window_ms[1]) - normal.cdf(window_ms[0])
 
 
 def bias_and_spread(
     errors_ms: ArrayLike, window_ms: tuple[float, float] = (-math.inf, math.inf)
 ) -> BiasAndSpread | None:
-    """Fit a bell curve of which only the part inside `window_ms` was seen.
+    """Fit a normal distribution of which only the part inside `window_ms` was seen.
 
     A press outside the window takes no note and leaves no error, so the hits look more central
-    and more even than the player is. None if the errors are too few, or too flat to show a bell.
+    and more even than the player is. None if the errors are too few, or too flat to fit.
     """
     errors = np.asarray(errors_ms, dtype=float)
     if len(errors) < (FEWEST if np.isfinite(window_ms).any() else FEWEST // 2):
@@ -42,20 +42,22 @@ def bias_and_spread(
         return BiasAndSpread(Estimate.around(mean, 0, 1), Estimate.around(0, 0, 1))
     z = (errors - mean) / sd
     low, high = np.clip((np.array(window_ms) - mean) / sd, -12, 12)
-    fit = _fit_cut_bell(float(low), float(high))
+    fit = _fit_truncated_normal(float(low), float(high))
     if fit is None:
         return None
     (a, b), covariance = fit
     centre, variance = -a / (2 * b), -1 / (2 * b)
-    pull_a, pull_b = np.linalg.solve(covariance, np.array([z, z * z - np.mean(z * z)]))
-    bias = from_influence(mean + sd * centre, sd * variance * (pull_a + 2 * centre * pull_b))
-    log_spread = from_influence(math.log(sd * math.sqrt(variance)), variance * pull_b)
+    influence_a, influence_b = np.linalg.solve(covariance, np.array([z, z * z - np.mean(z * z)]))
+    bias = from_influence(
+        mean + sd * centre, sd * variance * (influence_a + 2 * centre * influence_b)
+    )
+    log_spread = from_influence(math.log(sd * math.sqrt(variance)), variance * influence_b)
     if log_spread.se > 1:
         return None
     return BiasAndSpread(bias, exponential(log_spread))
 
 
-def _fit_cut_bell(low: float, high: float) -> tuple[Floats, Floats] | None:
+def _fit_truncated_normal(low: float, high: float) -> tuple[Floats, Floats] | None:
     """Newton's method for the density exp(a·z + b·z²) on (low, high) with mean 0 and variance 1.
 
     Gives (a, b), and the covariance of z and z².
@@ -71,7 +73,7 @@ def _fit_cut_bell(low: float, high: float) -> tuple[Floats, Floats] | None:
         covariance = (powers * density) @ powers.T - np.outer(moments, moments)
         step = np.linalg.solve(covariance, np.array([0.0, 1.0]) - moments)
         shape += step
-        if shape[1] > -0.02:  # Flat, or heaped at an edge: any wide bell would do.
+        if shape[1] > -0.02:  # Flat, or all near an edge: the SD could be any large value.
             return None
         if np.abs(step).max() < 1e-9:
             return shape, covariance
@@ -95,11 +97,11 @@ def log_spread_ratio(old: BiasAndSpread, new: BiasAndSpread) -> Estimate:
 
 
 def effect_size(old: BiasAndSpread, new: BiasAndSpread) -> Estimate:
-    """The change of bias in pooled SDs (Cohen's d), allowing for the doubt in the SDs too."""
+    """The change of bias in pooled SDs (Cohen's d), allowing for the uncertainty of the SDs too."""
     variance = (old.spread_ms.value**2 + new.spread_ms.value**2) / 2
-    doubt = math.hypot(*(fit.spread_ms.value * fit.spread_ms.se for fit in (old, new)))
+    uncertainty = math.hypot(*(fit.spread_ms.value * fit.spread_ms.se for fit in (old, new)))
     d = (new.bias_ms - old.bias_ms).scaled(1 / math.sqrt(variance))
-    return Estimate.around(d.value, math.hypot(d.se, d.value * doubt / (2 * variance)), d.dof)
+    return Estimate.around(d.value, math.hypot(d.se, d.value * uncertainty / (2 * variance)), d.dof)
 
 
 def median_interval(values: ArrayLike) -> Estimate | None:

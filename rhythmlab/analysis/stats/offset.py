@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rhythmlab.analysis.stats.estimate import Estimate, Floats, from_influence
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.uncertainty import Estimate, Floats, from_influence
 
 FEWEST = 12
 REACH_MS = 250.0
@@ -70,7 +70,7 @@ def estimate_offset(
     timeline = _Timeline(notes_ms, np.asarray(onset_lanes), taps_ms, np.asarray(tap_lanes))
     fits: list[_Fit] = []
     for peak in timeline.peaks(*within_ms):
-        fit = timeline.settle(peak)
+        fit = timeline.refine(peak)
         if fit and all(abs(fit.shift - old.shift) > old.spread for old in fits):
             fits.append(fit)
     tied = _tied_for_best(timeline, fits)
@@ -151,7 +151,7 @@ class _Timeline:
         error[beaten] = np.inf
         return error
 
-    def settle(self, shift: float) -> _Fit | None:
+    def refine(self, shift: float) -> _Fit | None:
         """Move from a rough shift to the centre of the errors about it."""
         least = 0.0
         for _ in range(25):
@@ -161,7 +161,7 @@ class _Timeline:
                 return None
             least = least or _least_spread(error)
             spread = max(1.4826 * float(np.median(np.abs(error))), least)
-            weight = _trust(error, spread)
+            weight = _biweight(error, spread)
             step = float(weight @ error / weight.sum())
             shift += step
             if abs(step) < max(0.03 * spread / math.sqrt(len(error)), 0.01):
@@ -171,16 +171,16 @@ class _Timeline:
     def interval(self, fit: _Fit) -> tuple[Estimate, int]:
         """The fit's interval, and how many presses it rests on."""
 
-        def pulls(shift: float) -> Floats:
+        def scores(shift: float) -> Floats:
             error = self.errors(shift)[self.play_order]
             error = error[np.abs(error) < 4.685 * fit.spread]
-            return error * _trust(error, fit.spread)
+            return error * _biweight(error, fit.spread)
 
-        # How firmly the presses pull a wrong shift back: less so where they can change notes.
-        nudge = 0.4 * fit.spread
-        stiffness = (pulls(fit.shift - nudge).sum() - pulls(fit.shift + nudge).sum()) / (2 * nudge)
-        pull = pulls(fit.shift)
-        return from_influence(fit.shift, pull * len(pull) / max(stiffness, 1.0)), len(pull)
+        # The slope of the summed score. It is lower where presses can change notes.
+        step = 0.4 * fit.spread
+        slope = (scores(fit.shift - step).sum() - scores(fit.shift + step).sum()) / (2 * step)
+        score = scores(fit.shift)
+        return from_influence(fit.shift, score * len(score) / max(slope, 1.0)), len(score)
 
     def follows_the_notes(self, shift: float) -> bool:
         """Whether presses gather at the notes more than random ones would, at any shift tried."""
@@ -198,13 +198,13 @@ def _least_spread(error: Floats) -> float:
     The presses in the frames to either side would otherwise pass for strays.
     """
     away = np.abs(error - np.median(error))
-    in_heap = away < 1.5
-    beside = away[~in_heap & (away < 70)]
-    return float(np.median(beside)) if in_heap.mean() > 0.5 and len(beside) else 1.0
+    are_equal = away < 1.5
+    beside = away[~are_equal & (away < 70)]
+    return float(np.median(beside)) if are_equal.mean() > 0.5 and len(beside) else 1.0
 
 
-def _trust(error: Floats, spread: float) -> Floats:
-    """Tukey's biweight: full weight at the centre, fading to none for a wild press."""
+def _biweight(error: Floats, spread: float) -> Floats:
+    """Tukey's biweight: full weight at the centre, falling to 0 for an outlier."""
     return np.maximum(1 - (error / (4.685 * spread)) ** 2, 0) ** 2
 
 

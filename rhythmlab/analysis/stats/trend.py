@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rhythmlab.judging.uncertainty import Estimate, Floats, slow_waves, wave_count
+from rhythmlab.analysis.stats.estimate import Estimate, Floats, cosine_basis, cosine_count
 
 FEWEST = 20
 
@@ -35,15 +35,15 @@ def fit_drift(time: ArrayLike, errors_ms: ArrayLike) -> Drift | None:
         return None
     seconds = float(np.ptp(times))
     along = (times - times.mean()) / seconds
-    n, count = len(errors), wave_count(len(errors))
-    # The line has taken up part of each slow wave, so the wandering is measured on what is left.
-    waves = slow_waves((np.arange(n) + 0.5) / n, count + 1)[:, 1:]
-    waves -= np.outer(along, along @ waves / (along @ along))
-    inverse = np.linalg.pinv(waves.T @ waves, hermitian=True)
+    n, count = len(errors), cosine_count(len(errors))
+    # The line explains part of each cosine, so the variance is measured on the remainder.
+    basis = cosine_basis((np.arange(n) + 0.5) / n, count + 1)[:, 1:]
+    basis -= np.outer(along, along @ basis / (along @ along))
+    inverse = np.linalg.pinv(basis.T @ basis, hermitian=True)
 
     def slope(values: Floats) -> Estimate:
-        swings = values @ waves
-        variance = abs(float(swings @ inverse @ swings)) / count / (along @ along)
+        projections = values @ basis
+        variance = abs(float(projections @ inverse @ projections)) / count / (along @ along)
         return Estimate.around(along @ values / (along @ along), math.sqrt(variance), count)
 
     change = slope(errors - errors.mean())

@@ -6,11 +6,11 @@ from scipy import stats
 
 import rhythmlab as rl
 from rhythmlab.analysis.stats.contrast import against_the_rest, beyond_noise
+from rhythmlab.analysis.stats.estimate import Estimate, mean_interval
 from rhythmlab.analysis.stats.level import bias_and_spread, median_interval
 from rhythmlab.analysis.stats.phase_correction import bgls, phase_correction
 from rhythmlab.analysis.stats.serial import autocorrelation, wing_kristofferson
 from rhythmlab.analysis.stats.trend import fit_drift, running
-from rhythmlab.judging.uncertainty import Estimate, mean_interval
 from tests.analysis.simulated import (
     CASES,
     alpha_coverage,
@@ -35,12 +35,13 @@ def test_the_textbook_interval_fails_where_ours_holds():
     assert np.mean(stats.ttest_1samp(plays, -20, axis=1).pvalue > 0.05) < 0.8
 
 
-@pytest.mark.parametrize("dof", range(1, 25))
-def test_the_table_is_students_t(dof):
-    assert Estimate.around(0, 1, dof).high == pytest.approx(stats.t.ppf(0.975, dof), abs=1e-4)
+@pytest.mark.parametrize("dof", [1, 2, 3, 4, 11, 24, 999])
+def test_students_t_is_scipys(dof):
+    assert Estimate.around(0, 1, dof).high == pytest.approx(stats.t.ppf(0.975, dof), abs=1e-6)
+    assert Estimate.around(3.1, 1, dof).p_value == pytest.approx(2 * stats.t.sf(3.1, dof))
 
 
-def test_the_cut_bell_is_scipys_maximum_likelihood():
+def test_the_truncated_normal_is_scipys_maximum_likelihood():
     wide = errors(np.random.default_rng(1), 3000, bias=30, sd=50)
     seen = wide[np.abs(wide) < 100]
     fit = bias_and_spread(seen, (-100, 100))
@@ -54,7 +55,7 @@ def test_the_cut_bell_is_scipys_maximum_likelihood():
     assert seen.std() < 45 < sd
 
 
-def test_flat_errors_show_no_bell():
+def test_flat_errors_fit_no_normal_distribution():
     assert bias_and_spread(np.linspace(-99, 99, 200), (-100, 100)) is None
 
 

@@ -1,0 +1,105 @@
+"""95% intervals that stay right when each error resembles the one before it.
+
+The textbook interval, SD / √n, assumes independent errors. A player who is late on one note is
+usually late on the next, so the mean varies more than that. We measure this variation directly.
+The series is projected on a low-frequency cosine basis. Each projection varies as much as the mean
+does, so their mean square is its variance (the "equal-weighted cosine" estimator).
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rhythmlab.analysis.stats.student import t_95, t_tail
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+MOST_COSINES = 12
+"""More would narrow the interval a little, and miss the slow changes of a long song."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval.
+
+    >>> print(f"{Estimate.around(-20.0, se=2.0, dof=12):+.1f}")
+    -20.0 (-24.4 to -15.6)
+    """
+
+    value: float
+    low: float
+    high: float
+    se: float
+    """The standard error."""
+    dof: int
+    """The degrees of freedom behind `se`."""
+
+    @classmethod
+    def around(cls, value: float, se: float, dof: int) -> Self:
+        """Student's interval."""
+        reach = t_95(dof) * se
+        return cls(float(value), float(value - reach), float(value + reach), float(se), dof)
+
+    @property
+    def p_value(self) -> float:
+        """How often chance alone gives a value this far from 0."""
+        if abs(self.value) < 1e-9:
+            return 1.0
+        return t_tail(self.value / self.se, self.dof) if self.se else 0.0
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def __format__(self, spec: str) -> str:
+        spec = spec or ".4g"
+        return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
+
+    def __repr__(self) -> str:
+        return f"{self}"
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        """The difference between two independent estimates, by Welch's method."""
+        se = math.hypot(self.se, other.se)
+        parts = self.se**4 / self.dof + other.se**4 / other.dof
+        dof = round(se**4 / parts) if parts else self.dof
+        return Estimate.around(self.value - other.value, se, dof)
+
+    def scaled(self, factor: float) -> "Estimate":
+        """The same estimate in another unit. `factor` is positive."""
+        value, low, high, se = (x * factor for x in (self.value, self.low, self.high, self.se))
+        return Estimate(value, low, high, se, self.dof)
+
+
+def cosine_count(n: float) -> int:
+    """How many cosines to use for a series of `n` values."""
+    short = min(max(3, int(n) // 5), 5)  # With fewer, a short play could never show anything.
+    return max(1, min(round(n) - 1, max(short, round(0.4 * n ** (2 / 3))), MOST_COSINES))
+
+
+def cosine_basis(position: Floats, count: int) -> Floats:
+    """A column for each of the `count` lowest cosines, at positions from 0 to 1."""
+    # cos(kx) is a polynomial in cos(x), which is quicker than calling cos for each column.
+    basis = np.polynomial.chebyshev.chebvander(np.cos(np.pi * position), count)
+    return np.asarray(math.sqrt(2) * basis[:, 1:], dtype=float)
+
+
+def from_influence(value: float, influence: Floats) -> Estimate:
+    """The interval of any statistic whose error is about the mean of `influence`, in play order."""
+    n = len(influence)
+    count = cosine_count(n)
+    projections = influence @ cosine_basis((np.arange(n) + 0.5) / n, count) / n
+    return Estimate.around(value, math.sqrt(projections @ projections / count), count)
+
+
+def mean_interval(values: ArrayLike) -> Estimate | None:
+    """The mean of a series, in the order it was played. None for fewer than two values."""
+    series = np.asarray(values, dtype=float)
+    if len(series) < 2:
+        return None
+    mean = series.mean()
+    return from_influence(mean, series - mean)
