@@ -10,7 +10,7 @@ PATIENCE = {"timeout": 30_000}
 def show(notebook):
     def show(code):
         notebook.run(f"from rhythmlab.course import exhibits, inspectors\nw = {code}\nw")
-        return notebook.page.locator(".rhythmlab-inspector")
+        return notebook.page.locator(".rhythmlab-panel").first
 
     yield show
     assert notebook.page_errors == []

@@ -1,4 +1,4 @@
-"""Tools that look inside a scene, a play, a sheet or a chart. Each widget has a static twin.
+"""Tools that look inside a scene, a play, a sheet or a chart. Each widget has a static figure.
 
 Names load on first use; `__init__.pyi` lists them.
 """

@@ -5,7 +5,7 @@ from .clock_figures import clock_errors as clock_errors
 from .clock_figures import clock_lab as clock_lab
 from .clocks import clock_results as clock_results
 from .figures import described as described
-from .lives import lifecycle as lifecycle
+from .lifecycle_figure import lifecycle as lifecycle
 from .phase_figure import phases as phases
 from .sprites import sprite_sheet as sprite_sheet
 from .sprites import sprite_viewer as sprite_viewer

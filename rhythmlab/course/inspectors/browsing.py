@@ -1,4 +1,4 @@
-"""The two scenes of the chart viewer: leafing through a chart, and listening to it."""
+"""The two scenes of the chart viewer: turning its pages, and listening to it."""
 
 import math
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""The chart viewer and its static twin."""
+"""The chart viewer and its static figure."""
 
 import math
 from html import escape
@@ -12,10 +12,10 @@ from rhythmlab.analysis.plots import style
 from rhythmlab.chart import Chart, load_chart
 from rhythmlab.course.inspectors.browsing import Browsing
 from rhythmlab.course.inspectors.figures import sized
-from rhythmlab.course.inspectors.panel import Panel
 from rhythmlab.course.inspectors.roll import Soundtrack, lane_names
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Song
+from rhythmlab.widget.app.kit import Panel
 from rhythmlab.widget.link.screen import Screen
 
 MAX_LINES = 150
@@ -70,11 +70,12 @@ class ChartViewer(Panel):
     """A chart on its beat grid, which plays from any place."""
 
     def __init__(self, chart: Chart) -> None:
+        super().__init__("chart viewer")
         self.scene = Browsing(chart, Soundtrack(Song(chart).music))
         bpm = chart.music_data.main_bpm(chart.duration)
         facts = f"<b>{escape(chart.title)}</b> {escape(chart.name)} · {len(chart):,} notes"
         heading = ipywidgets.HTML(f"<p>{facts} · {bpm:.5g} BPM</p>")
-        super().__init__("chart viewer", [heading, Screen(self.scene)])
+        self.fill(heading, Screen(self.scene))
 
 
 def chart_viewer(chart: Chart | str | PathLike[str] = "first-steps") -> ChartViewer:

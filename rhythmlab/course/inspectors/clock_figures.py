@@ -1,4 +1,4 @@
-"""The clock lab, and its two static twins. They take `clock_results`' conditions."""
+"""The clock lab, and its two static figures. They take `clock_results`' conditions."""
 
 from matplotlib.axes import Axes
 
@@ -7,7 +7,7 @@ from rhythmlab.course.exhibits.tap_game import SPIKE_EVERY
 from rhythmlab.course.exhibits.timing import LONGEST_DT
 from rhythmlab.course.inspectors.clocks import Play, machine_for, result_of, retimed
 from rhythmlab.course.inspectors.figures import GREEN, LiveFigure, sized
-from rhythmlab.course.inspectors.panel import slider
+from rhythmlab.widget.app.kit import slider
 
 _LOOKS = {
     "stamped": ("o", style.HIT),
@@ -32,25 +32,25 @@ def clock_errors(play: Play = None, *, ax: Axes | None = None, **conditions: flo
     title = f"The same {whose}, timed four ways"
     ax = style.axes(sized(ax, 8.8, 3.5), title, "song time (s)", "error added (ms)")
     ax.axhspan(-best.early_ms, best.late_ms, color=style.WINDOW, alpha=0.18, linewidth=0)
-    some, story = slice(None, None, 1 + len(replay.time) // _MAX_MARKS), []
+    some, sentences = slice(None, None, 1 + len(replay.time) // _MAX_MARKS), []
     for name, (added, verdicts) in retimed(result, machine_for(result, **conditions)).items():
         marker, colour = _LOOKS[name]
         mean = added.mean() if len(added) else 0
         label = f"{name}\n{mean:+.0f} ms, scores {verdicts.accuracy:.0%}"
         ax.plot(replay.time[some], added[some], marker, color=colour, markersize=6, label=label)
-        story.append(f"{name}: {mean:+.0f} ms on average, accuracy {verdicts.accuracy:.0%}.")
-    ax.set_label(f"{title}. {' '.join(story)}")
+        sentences.append(f"{name}: {mean:+.0f} ms on average, accuracy {verdicts.accuracy:.0%}.")
+    ax.set_label(f"{title}. {' '.join(sentences)}")
     style.legend(ax, room=0.2)
     return ax
 
 
 def clock_drift(play: Play = None, *, ax: Axes | None = None, **conditions: float) -> Axes:
-    """How far the wall clock and summed `dt` stray from the audio clock over a song."""
+    """How far the wall clock and summed `dt` drift from the audio clock over a song."""
     machine = machine_for(result_of(play), **conditions)
     title = "Three clocks, against the music"
     ax = style.axes(sized(ax, 8.8, 3.5), title, "audio clock (s)", "ahead of the music (ms)")
     during = machine.frames <= machine.length
-    frames, story = machine.frames[during], []
+    frames, sentences = machine.frames[during], []
     for name, readings, line, colour in (
         ("audio clock", frames, "-", style.HIT),
         ("wall clock", machine.wall_clock(frames), "--", GREEN),
@@ -58,8 +58,8 @@ def clock_drift(play: Play = None, *, ax: Axes | None = None, **conditions: floa
     ):
         ahead = (readings - frames) * 1000
         ax.plot(frames, ahead.round(6), line, color=colour, linewidth=2, label=name)
-        story.append(f"{name} {ahead[-1]:+.0f} ms")
-    ax.set_label(f"{title}. After {frames[-1]:.0f} s: {', '.join(story)}.")
+        sentences.append(f"{name} {ahead[-1]:+.0f} ms")
+    ax.set_label(f"{title}. After {frames[-1]:.0f} s: {', '.join(sentences)}.")
     style.legend(ax)
     return ax
 

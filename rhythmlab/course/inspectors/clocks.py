@@ -1,4 +1,4 @@
-"""The same presses, as four kinds of game would time them on a pretend machine."""
+"""The same presses, as four kinds of game would time them on a simulated machine."""
 
 import math
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Machine:
     def frames(self) -> Floats:
         """When each frame runs. They go on until the last press must have arrived."""
         last = self.length + (1.2 * self.delay_ms + self.spike_ms) / 1000 + 2 / self.frame_rate
-        # A real display is a hair off its nominal rate, so the frames slip against the beat.
+        # A real display differs slightly from its nominal rate, so frames drift against the beat.
         times = np.arange(math.ceil(last * self.frame_rate) + 1) / self.frame_rate * 1.001
         return np.asarray(times[~is_stalled(times, self.spike_ms)], dtype=float)
 

@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rhythmlab.analysis.plots import style
-from rhythmlab.course.inspectors.panel import Panel, row
+from rhythmlab.widget.app.kit import Panel, paragraph, row
 
 GREEN = "#009e73"
 
@@ -46,15 +46,15 @@ class LiveFigure(Panel):
     def __init__(
         self, name: str, draw: Callable[..., object], hint: str = "", **controls: Any
     ) -> None:
+        super().__init__(name)
         self.controls, self._draw = controls, draw
         figure = style.Sheet(figsize=(8.8, 3.5), dpi=100)
         # Fixed margins: working out a layout would cost more than drawing.
         self._ax = figure.add_axes((0.085, 0.14, 0.9, 0.77))
         self._picture = ipywidgets.HTML()
-        note = ipywidgets.HTML(f'<p class="rhythmlab-quiet">{escape(hint)}</p>')
-        super().__init__(name, [row(*controls.values()), self._picture, note])
+        self.fill(row(*controls.values()), self._picture, paragraph(hint))
         for control in controls.values():
-            control.observe(self._redraw, "value")
+            self.on_change(control, self._redraw)
         self._redraw()
 
     @property
@@ -62,7 +62,7 @@ class LiveFigure(Panel):
         """What the figure shows now, in words."""
         return str(self._ax.get_label())
 
-    def _redraw(self, change: object = None) -> None:
+    def _redraw(self, _: object = None) -> None:
         ax = self._ax
         # Clearing the axes would build all their ticks again, which is half of the work.
         drawn: Iterable[Any] = [*ax.lines, *ax.patches, *ax.texts, *ax.collections]

@@ -1,4 +1,4 @@
-"""The stepper's static twin: one frame, with a column for each phase."""
+"""The stepper's static figure: one frame, with a column for each phase."""
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -41,7 +41,7 @@ def phases(
     ax.set_xlim(-0.5, len(PHASES) - 0.5)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    story = []
+    sentences = []
     for x, moment in enumerate(moments):
         cells = [_cell(name, before, moment) for name in names]
         for y, lines in enumerate([*cells, list(moment.queue), list(moment.dead)]):
@@ -53,12 +53,12 @@ def phases(
         states = (
             f"{name} {' '.join(cell)}" for name, cell in zip(names, cells, strict=True) if cell
         )
-        story.append(
+        sentences.append(
             f"After {moment.phase}: {', '.join(states) or 'no objects'}; queue "
             f"{listed(moment.queue) or 'empty'}; dead list {listed(moment.dead) or 'empty'}."
         )
         before = moment
-    ax.set_label(f"A table of frame {frame}. {' '.join(story)}")
+    ax.set_label(f"A table of frame {frame}. {' '.join(sentences)}")
     return ax
 
 

@@ -1,4 +1,4 @@
-"""The sprite-sheet viewer and its static twin."""
+"""The sprite-sheet viewer and its static figure."""
 
 import math
 from html import escape
@@ -10,11 +10,11 @@ from matplotlib.patches import Rectangle
 
 from rhythmlab.analysis.plots import style
 from rhythmlab.course.inspectors.figures import sized
-from rhythmlab.course.inspectors.panel import Panel, row, slider
 from rhythmlab.engine import AnimationTexture, Box, Frame, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.graphics.look import AMBER, DEEP, MIST, NIGHT, PAPER, SPRITES, VIOLET, write
+from rhythmlab.widget.app.kit import Panel, row, slider
 from rhythmlab.widget.link.screen import Screen
 
 MAX_NUMBERED = 150
@@ -41,16 +41,16 @@ class SpriteViewer(Panel):
     """Shows the frame that `animate_by_time` gives, and where on the sheet it lies."""
 
     def __init__(self, animation: AnimationTexture) -> None:
+        super().__init__("sprite viewer")
         self.time = slider("t (s)", 0, -1, _SECONDS, _TICK_MS / 4000)
         self.switch_span = slider("switch_span (s)", 0.1, 0.02, 0.5, 0.01)
-        self._scene = _Cutting(animation)
-        self._screen, self._sum = Screen(self._scene), ipywidgets.HTML()
+        self._scene = _SheetAndFrame(animation)
+        self._screen, self._formula = Screen(self._scene), ipywidgets.HTML()
         clock = ipywidgets.Play(max=_SECONDS * 1000, step=_TICK_MS, interval=_TICK_MS)
         clock.observe(lambda change: setattr(self.time, "value", change["new"] / 1000), "value")
-        parts = [row(self.time, self.switch_span), row(clock, self._sum), self._screen]
-        super().__init__("sprite viewer", parts)
+        self.fill(row(self.time, self.switch_span), row(clock, self._formula), self._screen)
         for control in (self.time, self.switch_span):
-            control.observe(self._show, "value")
+            self.on_change(control, self._show)
         self._show()
 
     @property
@@ -58,18 +58,18 @@ class SpriteViewer(Panel):
         """The number of the frame on show."""
         return self._scene.number
 
-    def _show(self, change: object = None) -> None:
+    def _show(self, _: object = None) -> None:
         animation, t, span = self._scene.animation, self.time.value, self.switch_span.value
         shown = animation.animate_by_time(t, span)
         number = next(i for i in range(animation.num_frames) if animation.frame(i) is shown)
         words = f"floor({t:.2f} / {span:.2f}) mod {animation.num_frames} = frame {number}"
-        self._sum.value = f"<p><code>{escape(words)}</code></p>"
+        self._formula.value = f"<p><code>{escape(words)}</code></p>"
         if number != self._scene.number:
             self._scene.number = number
             self._screen.show(self._scene)
 
 
-class _Cutting(Scene):
+class _SheetAndFrame(Scene):
     """The whole sheet on the left, and one frame of it on the right."""
 
     status = "ready"

@@ -3,49 +3,56 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import ipywidgets
+import jinja2
 
-from rhythmlab.course.inspectors.panel import Panel, button, render, row
 from rhythmlab.course.inspectors.recording import PHASES, Moment, Recording, listed
 from rhythmlab.engine import Frame, Input, Loop, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.game.graphics.look import MIST, NIGHT, key_name, write
+from rhythmlab.widget.app.kit import Panel, row
+from rhythmlab.widget.app.kit.message import file_beside
 from rhythmlab.widget.link.printing import printed
 from rhythmlab.widget.link.screen import MAX_PRINTED, Screen, describe
 
 KEPT_FRAMES = 600
 """How far it can look back."""
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True
+)
 
 
 class Stepper(Panel):
     """Each frame runs once, whole, on the real loop. What you step through are its snapshots."""
 
     def __init__(self, scene: Scene, keys: Iterable[str], loop: type[Loop]) -> None:
+        super().__init__("stepper")
         self._recording = Recording(scene, loop)
         self._moments = self._recording.moments
         self._at = 0
         self._waiting: list[Input] = []
         self._down: list[str] = []
-        self._print = _Print(self._recording.loop.canvas, self.press)
-        self._screen = Screen(self._print)
+        self._stored = _StoredPicture(self._recording.loop.canvas, self.press)
+        self._screen = Screen(self._stored)
         self._parts = {name: ipywidgets.HTML() for name in ("phase", "lists", "objects")}
         frame = len(PHASES)
         self._backward = [
-            button("◀◀ Frame", partial(self.back, frame), "Look back a frame"),
-            button("◀ Phase", self.back, "Look back a phase"),
+            self.button("◀◀ Frame", partial(self.back, frame), "Look back a frame"),
+            self.button("◀ Phase", self.back, "Look back a phase"),
         ]
         self._forward = [
-            button("Phase ▶", self.next_phase, "Run one phase", button_style="primary"),
-            button(
-                "Frame ▶▶", self.next_frame, "Run to the end of a frame", button_style="primary"
-            ),
-            button("+30 frames", partial(self.next_frame, 30), "Run half a second"),
+            self.button("Phase ▶", self.next_phase, "Run one phase", is_main=True),
+            self.button("Frame ▶▶", self.next_frame, "Run to the end of a frame", is_main=True),
+            self.button("+30 frames", partial(self.next_frame, 30), "Run half a second"),
         ]
-        presses = [button(f"Press {key_name(key)}", partial(self.press, key)) for key in keys]
+        presses = [self.button(f"Press {key_name(key)}", partial(self.press, key)) for key in keys]
         halves = row(self._screen, self._parts["lists"]).add_class("rhythmlab-halves")
         buttons = row(*self._backward, *self._forward, *presses)
-        super().__init__("stepper", [buttons, self._parts["phase"], halves, self._parts["objects"]])
+        css = file_beside(__file__, "stepper.css")
+        style = ipywidgets.HTML(f"<style>{css}</style>", layout={"display": "none"})
+        self.fill(style, buttons, self._parts["phase"], halves, self._parts["objects"])
         self._show()
 
     @property
@@ -115,7 +122,7 @@ class Stepper(Panel):
             "next_frame": last.frame + (last.phase != "setup"),
         }
         for name, part in self._parts.items():
-            part.value = render(f"stepper_{name}.html", **values)
+            part.value = _TEMPLATES.get_template(f"stepper_{name}.html").render(values)
         for each in self._backward:
             each.disabled = earlier is None
         for each in self._forward:
@@ -123,12 +130,12 @@ class Stepper(Panel):
         is_drawn = moment.phase == "events" or (moment.phase == "draw" and not moment.error)
         drawn_in = moment.frame - (not is_drawn)
         self._screen.notice = f"Drawn in frame {drawn_in}." if drawn_in >= 0 else ""
-        if self._print.picture is not moment.picture:
-            self._print.picture, self._print.has_begun = moment.picture, drawn_in >= 0
-            self._screen.show(self._print)
+        if self._stored.picture is not moment.picture:
+            self._stored.picture, self._stored.has_begun = moment.picture, drawn_in >= 0
+            self._screen.show(self._stored)
 
 
-class _Print(Scene):
+class _StoredPicture(Scene):
     """Shows a picture that was drawn on another canvas, and passes keys and clicks on."""
 
     status = "ready"

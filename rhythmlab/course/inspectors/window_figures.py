@@ -1,4 +1,4 @@
-"""The window explorer and its static twin: other windows, over the same presses."""
+"""The window explorer and its static figure: other windows, over the same presses."""
 
 import math
 
@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from rhythmlab.analysis.plots import histogram, style
 from rhythmlab.analysis.rejudging import as_result, what_if
 from rhythmlab.course.inspectors.figures import LiveFigure, sized
-from rhythmlab.course.inspectors.panel import slider
 from rhythmlab.judging import RULE_NAMES, Replay, Result, Rules
+from rhythmlab.widget.app.kit import slider
 
 
 def windows(
@@ -54,6 +54,5 @@ def window_explorer(play: Result | Replay) -> LiveFigure:
         rules=ipywidgets.Dropdown(
             options=[("as played", ""), *((name, name) for name in RULE_NAMES)],
             description="rules",
-            style={"description_width": "135px"},
         ),
     )

@@ -1,4 +1,4 @@
-"""The lifecycle timeline: each object's life, drawn from the engine's own trace."""
+"""The lifecycle timeline: each object's history, drawn from the engine's own trace."""
 
 from collections import defaultdict
 from typing import Any
@@ -24,7 +24,7 @@ MARKS: dict[str, tuple[str, str, str, float]] = {
 }
 """The words, marker, colour and size for each kind of entry that is shown."""
 _LIFT = {"enter": 0.24, "exit": 0.24, "deletion_requested": -0.24, "created": -0.24}
-"""These share a phase with other marks, so they stand off the line."""
+"""These share a phase with other marks, so they are drawn above or below the line."""
 
 
 def lifecycle(
@@ -40,17 +40,17 @@ def lifecycle(
     `inputs` gives the keys that go down in some frames, such as `{2: "Space"}`.
     """
     trace, shown = _trace_of(scene_or_trace, frames, inputs, loop)
-    lives = _lives(trace, shown)
-    names = list(lives)[:MAX_OBJECTS]
+    histories = _histories(trace, shown)
+    names = list(histories)[:MAX_OBJECTS]
     ax = sized(ax, 9, 1.7 + 0.42 * max(len(names), 2))
-    part = f" (the first {len(names)} of {len(lives)})" if len(lives) > len(names) else ""
+    part = f" (the first {len(names)} of {len(histories)})" if len(histories) > len(names) else ""
     style.axes(ax, f"The life of each object{part}", "frame", "")
     style.name_rows(ax, names)
     _draw_frames(ax, shown)
     places: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for y, name in enumerate(names):
-        _draw_spans(ax, y, lives[name], shown)
-        for entry in lives[name]:
+        _draw_spans(ax, y, histories[name], shown)
+        for entry in histories[name]:
             if entry.frame in shown:
                 places[entry.what].append((_x(entry), y + _LIFT.get(entry.what, 0)))
     for what, (words, marker, colour, size) in MARKS.items():
@@ -60,8 +60,8 @@ def lifecycle(
             ax.plot(*zip(*places[what], strict=True), marker, **look)  # type: ignore[arg-type]
     if names:
         _legend(ax)
-    stories = " ".join(f"{name}: {_story(lives[name], shown)}." for name in names)
-    ax.set_label(f"A timeline of frames {shown[0]} to {shown[-1]}. {stories}")
+    descriptions = " ".join(f"{name}: {_description(histories[name], shown)}." for name in names)
+    ax.set_label(f"A timeline of frames {shown[0]} to {shown[-1]}. {descriptions}")
     return ax if names else style.say(ax, "The scene has no objects in these frames")
 
 
@@ -80,13 +80,15 @@ def _trace_of(
     return trace, shown
 
 
-def _lives(trace: Trace, shown: range) -> dict[str, list[Entry]]:
+def _histories(trace: Trace, shown: range) -> dict[str, list[Entry]]:
     """The entries, up to the last frame shown, of each object that takes part in those frames."""
-    name, lives = Names(), defaultdict(list)
+    name, histories = Names(), defaultdict(list)
     for entry in trace.entries:
         if isinstance(entry.subject, GameObject) and entry.frame < shown.stop:
-            lives[name(entry.subject)].append(entry)
-    return {name: life for name, life in lives.items() if life[-1].frame >= shown.start}
+            histories[name(entry.subject)].append(entry)
+    return {
+        name: history for name, history in histories.items() if history[-1].frame >= shown.start
+    }
 
 
 def _x(entry: Entry) -> float:
@@ -105,20 +107,20 @@ def _draw_frames(ax: Axes, shown: range) -> None:
         ax.axvspan(frame - 0.5, frame + 0.5, color=style.GREY, alpha=0.1, linewidth=0)
 
 
-def _draw_spans(ax: Axes, y: int, life: list[Entry], shown: range) -> None:
+def _draw_spans(ax: Axes, y: int, history: list[Entry], shown: range) -> None:
     """A band while the object is alive, and a dotted line while it is dead."""
-    turns = [
-        (_x(entry), entry.what) for entry in life if entry.what in ("created", "dead", "freed")
+    changes = [
+        (_x(entry), entry.what) for entry in history if entry.what in ("created", "dead", "freed")
     ]
-    if not any(entry.what == "created" for entry in life[:2]):
-        turns.insert(0, (life[0].frame - 0.5, "created"))
-    # After a change of scene an object is heard of no more, though nobody has freed it.
-    ends = [x for x, _ in turns[1:]] + [min(life[-1].frame + 0.5, shown.stop - 0.5)]
+    if not any(entry.what == "created" for entry in history[:2]):
+        changes.insert(0, (history[0].frame - 0.5, "created"))
+    # After a change of scene an object has no more entries, though it was never freed.
+    ends = [x for x, _ in changes[1:]] + [min(history[-1].frame + 0.5, shown.stop - 0.5)]
     looks: dict[str, dict[str, Any]] = {
         "created": {"color": style.WINDOW, "lw": 7, "solid_capstyle": "butt", "label": "alive"},
         "dead": {"color": style.MISS, "lw": 2, "linestyle": ":", "label": "dead"},
     }
-    for (start, what), end in zip(turns, ends, strict=True):
+    for (start, what), end in zip(changes, ends, strict=True):
         if what in looks and end > shown.start - 0.5:
             ax.plot([start, end], [y, y], zorder=1.5, **looks[what])
 
@@ -136,9 +138,9 @@ def _legend(ax: Axes) -> None:
     )
 
 
-def _story(life: list[Entry], shown: range) -> str:
+def _description(history: list[Entry], shown: range) -> str:
     frames: dict[str, list[str]] = defaultdict(list)
-    for entry in life:
+    for entry in history:
         if entry.what in MARKS and entry.frame in shown:
             frames[MARKS[entry.what][0]].append(str(entry.frame))
     return "; ".join(f"{what} in {listed(when)}" for what, when in frames.items()) or "not updated"
