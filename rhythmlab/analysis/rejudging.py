@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rhythmlab.analysis.arguments import Play
+from rhythmlab.analysis.arguments import as_result as as_result
 from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.errors import RhythmLabError
@@ -18,16 +20,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CONDITIONS = ("offset_ms", "window_scale", "frame_rate", "rules")
-
-
-def as_result(play: Result | Replay) -> Result:
-    """A result as it is, or a replay judged as it was played."""
-    if not isinstance(play, Result | Replay):
-        raise RhythmLabError(
-            f"This needs a Result or a Replay, not {type(play).__name__}. A game's result is None "
-            "until its song ends; a file opens with load_replay."
-        )
-    return play if isinstance(play, Result) else judge(play)
 
 
 def presses_behind(result: Result, hits: Timed) -> NDArray[np.int64]:
@@ -49,7 +41,7 @@ def restamped(replay: Replay, time: Floats, release: Floats) -> Replay:
 
 
 def what_if(
-    play: Result | Replay,
+    play: Play,
     *,
     offset_ms: float | None = None,
     window_scale: float = 1.0,
@@ -74,7 +66,7 @@ def what_if(
     )
 
 
-def sweep(play: Result | Replay, **varied: Iterable[Any]) -> "pd.DataFrame":
+def sweep(play: Play, **varied: Iterable[Any]) -> "pd.DataFrame":
     """Accuracy, combo and counts for each value of one of `what_if`'s conditions.
 
     >>> from rhythmlab.chart import Chart

@@ -1,7 +1,8 @@
 """Reading a researcher's own onsets and taps from CSV."""
 
+import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -9,16 +10,19 @@ from typing import Literal
 import numpy as np
 
 from rhythmlab.analysis.stats.estimate import Floats
-from rhythmlab.analysis.taps import Taps
+from rhythmlab.analysis.taps import HEADER, Taps
+from rhythmlab.chart.places import Archive
 from rhythmlab.chart.spreadsheet import Table, read_table
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.reading import as_path, read_bytes
+from rhythmlab.reading import MAX_BYTES, as_path, check_size, read_bytes
 
 Unit = Literal["s", "ms"]
 
 ONSET = ("onset", "stimulus", "stim", "tone", "click", "metronome")
 TAP = ("tap", "response", "resp", "press")
 TRIAL = ("subject", "participant", "session", "condition", "block", "trial")
+MISSING_CODES = (0, -1, -9, -99, 999, -999, 9999, -9999, 99999, -99999)
+"""What studies write for a missed tap. Such a value is a blank if it cannot be a real one."""
 _PER_SECOND = {"s": 1, "sec": 1, "ms": 1000}
 
 
@@ -52,8 +56,8 @@ def load_taps(
 ) -> Taps:
     """One trial, from columns `onset` and `tap`, `event` and `time`, or `asynchrony` and `isi`.
 
-    `onset` and `tap` name your own columns. The `unit` comes from a header such as `tap_ms`, or
-    else from the size of the intervals: no beat lasts 50 seconds, or 20 milliseconds.
+    `onset` and `tap` name your own columns. Each column's `unit` comes from a header such as
+    `tap_ms`, or else from its values: no beat lasts 50 seconds, or 20 milliseconds.
     """
     trials = load_trials(path, onset=onset, tap=tap, unit=unit)
     if len(trials) > 1:
@@ -69,18 +73,52 @@ def load_trials(
     tap: str | None = None,
     unit: Unit | None = None,
 ) -> dict[tuple[str, ...], Taps]:
-    """Every trial of a file, keyed by the text in its columns `by` (default: those of `TRIAL`)."""
+    """Every trial of a file, keyed by the text in its columns `by` (default: those of `TRIAL`).
+
+    For a folder or a zip of CSV files, each key begins with the file's name.
+    """
     if unit not in (None, "s", "ms"):
         raise RhythmLabError(f'The unit is "s" or "ms", not {unit!r}.')
-    path = as_path(path)
-    own = {role: name.strip().lower() for role, name in (("onset", onset), ("tap", tap)) if name}
-    table = _read(path, list(own.values()))
-    by = [by] if isinstance(by, str) else by
+    path, by = as_path(path), [by] if isinstance(by, str) else by
+    named = {role: str(c).strip().lower() for role, c in (("onset", onset), ("tap", tap)) if c}
+    if not (path.is_dir() or path.suffix.lower() == ".zip"):
+        return _trials_in(path, read_bytes(path), by, named, unit)
+    trials, errors = {}, []
+    for name, file, data in _csv_files(path):
+        try:
+            found = _trials_in(file, data, by, named, unit)
+            trials |= {(name, *key): taps for key, taps in found.items()}
+        except RhythmLabError as error:
+            errors.append(error)
+    if not trials:
+        raise errors[0] if errors else RhythmLabError("holds no CSV file of taps.", path)
+    for left_out in errors:
+        warnings.warn(f"Left out {left_out}", stacklevel=2)
+    return trials
+
+
+def _csv_files(place: Path) -> Iterator[tuple[str, Path, bytes]]:
+    """Each table in a folder or zip: its name there without the suffix, its path and its bytes."""
+    archive = None if place.is_dir() else Archive(place)
+    if archive:
+        check_size(sum(member.file_size for member in archive.members.values()), MAX_BYTES, place)
+    for file in sorted(archive.members if archive else place.rglob("*")):
+        name = file.relative_to(place)
+        is_hidden = any(part.startswith(".") for part in name.parts)
+        if file.suffix.lower() in (".csv", ".tsv") and not is_hidden:
+            data = archive.read(file) if archive else read_bytes(file)
+            yield name.with_suffix("").as_posix(), file, data
+
+
+def _trials_in(
+    path: Path, data: bytes, by: Sequence[str] | None, named: Mapping[str, str], unit: Unit | None
+) -> dict[tuple[str, ...], Taps]:
+    table = _read(path, data, list(named.values()))
     keys = [c for c in TRIAL if c in table.columns] if by is None else [c.lower() for c in by]
-    for name in (*own.values(), *keys):
+    for name in (*named.values(), *keys):
         if name not in table.columns:
             raise RhythmLabError(f"has no column {name!r}. It has {table.columns}.", path)
-    columns = _roles(table, own)
+    columns = _roles(table, named)
     _refuse_lists(table, columns.values())
     rows = defaultdict(list)
     for row in range(len(table.rows)):
@@ -93,11 +131,10 @@ def load_trials(
     }
 
 
-def _read(path: Path, own: list[str]) -> Table:
+def _read(path: Path, data: bytes, named: list[str]) -> Table:
     names = [name for role in ("tap", "time", "asynchrony") for name in _COLUMNS[role]]
-    data = read_bytes(path)
     try:
-        return read_table(data, dict.fromkeys([*own, *names]), path)
+        return read_table(data, dict.fromkeys([*named, *names]), path)
     except RhythmLabError as error:
         if error.message.startswith("has no header"):  # It would list every spelling.
             raise _no_columns(path) from None
@@ -112,16 +149,16 @@ def _no_columns(file: str | PathLike[str] | None) -> RhythmLabError:
     )
 
 
-def _roles(table: Table, own: Mapping[str, str]) -> dict[str, str]:
+def _roles(table: Table, named: Mapping[str, str]) -> dict[str, str]:
     """The column that plays each role, for the first layout that the header allows."""
     found = {role: [c for c in table.columns if c in names] for role, names in _COLUMNS.items()}
-    found |= {role: [name] for role, name in own.items()}
+    found |= {role: [name] for role, name in named.items()}
     for layout in (("onset", "tap"), ("event", "time"), ("asynchrony", "interval")):
         if all(found[role] for role in layout):
             break
     else:
         layout = ("tap", "tap")  # Unpaced tapping.
-        if not found["tap"] or (len(set(table.columns) - {*TRIAL, ""}) > 1 and "tap" not in own):
+        if not found["tap"] or (len(set(table.columns) - {*TRIAL, ""}) > 1 and "tap" not in named):
             raise _no_columns(table.file)
     for role in layout:
         if len(found[role]) > 1:
@@ -148,9 +185,14 @@ def _trial(
         for role, name in columns.items()
         if role != "event"
     }
+    if "tap" in values:
+        values["tap"] = _blank_codes_in_times(values["tap"])
+    if "asynchrony" in values:
+        values["asynchrony"] = _blank_codes_in_asynchronies(values["asynchrony"])
     stated = {role: unit or _COLUMNS[role].get(columns[role], "") for role in values}
-    usual = next(filter(None, stated.values()), "") or _unit_by_size(table, values)
-    seconds = {role: values[role] / _PER_SECOND[stated[role] or usual] for role in values}
+    units = {role: stated[role] or _unit_by_size(table, role, values[role]) for role in values}
+    usual = next(filter(None, units.values()), "s")
+    seconds = {role: values[role] / _PER_SECOND[units[role] or usual] for role in values}
     if "event" in columns:
         is_tap = np.array([_is_tap(table, row, columns["event"]) for row in rows])
         onsets, taps = seconds["time"][~is_tap], seconds["time"][is_tap]
@@ -164,8 +206,39 @@ def _trial(
         onsets, taps = seconds["onset"], _answers(seconds["onset"], seconds["tap"])
     else:
         onsets, taps = np.empty(0), seconds["tap"]
-    _check_scale(table, onsets, taps)
-    return Taps(onsets, taps, np.nan_to_num(table.number(rows[0], "offset_ms")), title)
+    if tuple(table.columns) != HEADER:
+        _check_scale(table, onsets, taps)
+    try:
+        trial = Taps(onsets, taps, np.nan_to_num(table.number(rows[0], "offset_ms")), title)
+    except RhythmLabError as error:
+        raise RhythmLabError(f"{error.message} Or correct the header's unit.", table.file) from None
+    if "asynchrony" in columns and not np.isnan(taps).all():
+        lag_ms = 1000 * float(np.nanmedian(seconds["asynchrony"])) - trial.offset_ms
+        if abs(lag_ms) > 250 * np.median(seconds["interval"]):  # The file itself pairs the taps.
+            trial.lag_ms = lag_ms
+    return trial
+
+
+def _blank_codes_in_times(times: Floats) -> Floats:
+    """Blank each of `MISSING_CODES` that is out of order, or far from the other times."""
+    is_code = np.isin(times, MISSING_CODES)
+    real = np.where(is_code, np.nan, times)
+    if np.count_nonzero(~np.isnan(real)) < 2:
+        return times
+    reach = 1.5 * np.median(np.diff(np.sort(real[~np.isnan(real)])))
+    latest_before = np.fmax.accumulate(real)
+    earliest_after = np.fmin.accumulate(real[::-1])[::-1]
+    is_out_of_order = (times < latest_before) | (times > earliest_after)
+    is_far = (times < np.nanmin(real) - reach) | (times > np.nanmax(real) + reach)
+    return np.where(is_code & (is_out_of_order | is_far), np.nan, times)
+
+
+def _blank_codes_in_asynchronies(errors: Floats) -> Floats:
+    """Blank each of the large `MISSING_CODES` that lies far outside the other values."""
+    is_code = np.isin(errors, MISSING_CODES) & (np.abs(errors) >= 99)
+    real = errors[~is_code & ~np.isnan(errors)]
+    largest = 2 * np.abs(real).max(initial=0)
+    return np.where(is_code & (np.abs(errors) > largest), np.nan, errors)
 
 
 def _check_scale(table: Table, onsets: Floats, taps: Floats) -> None:
@@ -204,13 +277,20 @@ def _is_tap(table: Table, row: int, column: str) -> bool:
     return event.lower() in TAP
 
 
-def _unit_by_size(table: Table, values: Mapping[str, Floats]) -> str:
-    times = next(iter(values.values()))
-    gaps = values.get("interval", np.diff(np.unique(times)))
-    gaps = gaps[~np.isnan(gaps)]
-    beat = float(np.quantile(gaps, 0.75)) if len(gaps) else 1.0
+def _unit_by_size(table: Table, role: str, values: Floats) -> str:
+    """The unit of one column, or "" if its values do not tell."""
+    values = values[~np.isnan(values)]
+    if role == "asynchrony":  # Nobody is always within 1 ms of the beat, or ever 5 s from it.
+        largest = np.abs(values).max(initial=0)
+        return "ms" if largest > 5 else "s" if 0 < largest < 1 else ""
+    gaps = values if role == "interval" else np.diff(np.unique(values))
+    if not len(gaps):
+        return ""
+    beat = float(np.quantile(gaps, 0.75))
     if 0.02 < beat < 20 or 50 < beat < 10_000:
         return "s" if beat < 20 else "ms"
+    if role == "tap" and len(gaps) < 5:
+        return ""
     raise RhythmLabError(
         f"its times are about {beat:g} apart, which is no beat in seconds or in milliseconds. "
         'Convert them, or say which with unit="s" or unit="ms".',

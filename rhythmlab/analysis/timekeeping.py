@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from rhythmlab.analysis.arguments import Play, as_result
 from rhythmlab.analysis.groups import is_rest
-from rhythmlab.analysis.rejudging import as_result
 from rhythmlab.analysis.stats import phase_correction as correcting
 from rhythmlab.analysis.stats.circular import Circular, circular_statistics, phases
 from rhythmlab.analysis.stats.estimate import Estimate, Floats
 from rhythmlab.analysis.stats.level import BiasAndSpread, bias_and_spread
 from rhythmlab.analysis.stats.serial import WingKristofferson, autocorrelation, wing_kristofferson
 from rhythmlab.analysis.taps import Taps
-from rhythmlab.judging import Replay, Result
+from rhythmlab.judging import Result
 from rhythmlab.judging.summary import played_notes, timed_hits
 
 
@@ -32,6 +32,10 @@ class Timekeeping:
     """At lags 1, 2, …"""
     phase_correction: correcting.PhaseCorrection | None
     wing_kristofferson: WingKristofferson | None
+    is_steady: bool = True
+    """False if the onsets shift from beat to beat, as an adaptive metronome's do."""
+    other_mean_ms: float | None = None
+    """A mean asynchrony, one beat from the one given, that fits the taps equally well."""
 
     @property
     def sentences(self) -> list[str]:
@@ -48,6 +52,7 @@ class Timekeeping:
             "taps": int(np.isfinite(self.asynchronies_ms).sum()),
             "mean_ms": level and level.bias_ms.value,
             "mean_ci_ms": level and (level.bias_ms.low, level.bias_ms.high),
+            "other_mean_ms": self.other_mean_ms,
             "sd_ms": level and level.spread_ms.value,
             "vector_length": circle and circle.length,
             "rayleigh_p": circle and circle.rayleigh_p,
@@ -69,10 +74,16 @@ class Timekeeping:
         test += "< 0.001" if circle.rayleigh_p < 0.001 else f"= {circle.rayleigh_p:.3f}"
         if not circle.locked:
             return f"The taps cannot be told from random ones ({test})."
-        return (
+        sentence = (
             f"The taps follow the beat ({test}). Onset by onset, the mean asynchrony is "
             f"{level.bias_ms:+.1f} ms and the SD {level.spread_ms:.1f} ms."
         )
+        if self.other_mean_ms is not None:
+            sentence += (
+                f" The mean may equally be {self.other_mean_ms:+.0f} ms, since the taps are far "
+                "from the beat. Give the equipment's delay as offset_ms, or use a slower beat."
+            )
+        return sentence
 
     def _memory(self) -> str:
         if not self.autocorrelation:
@@ -84,6 +95,11 @@ class Timekeeping:
 
     def _correction(self) -> str:
         model = self.phase_correction
+        if not self.is_steady:
+            return (
+                "Phase correction is not fitted: the onsets shift from beat to beat, so the "
+                "metronome's own corrections would be counted as the tapper's."
+            )
         if model is None:
             return (
                 f"Phase correction is not fitted: it takes {correcting.FEWEST} varying taps on a "
@@ -112,7 +128,7 @@ class Timekeeping:
         )
 
 
-def keep_time(play: Result | Replay | Taps) -> Timekeeping:
+def keep_time(play: Play | Taps) -> Timekeeping:
     """Fit every model of timekeeping that the taps allow."""
     if isinstance(play, Taps):
         onsets, taps = play.onsets, play.taps - play.offset_ms / 1000
@@ -122,10 +138,13 @@ def keep_time(play: Result | Replay | Taps) -> Timekeeping:
         intervals = np.empty(0)
     gaps = np.diff(onsets)
     angles = phases(onsets, taps)
-    circle = circular_statistics(angles, 1000 * float(np.median(gaps))) if len(gaps) else None
+    period_ms = 1000 * float(np.median(gaps)) if len(gaps) else 0.0
+    lag_ms = play.lag_ms if isinstance(play, Taps) else 0.0
+    circle = circular_statistics(angles, period_ms, lag_ms) if len(gaps) else None
     flowing = np.insert(errors, 1 + np.flatnonzero(is_rest(gaps)), np.nan)
     uneven = np.abs(np.diff(gaps)) > 0.05 * gaps[1:]
     steady = np.insert(errors, 2 + np.flatnonzero(uneven), np.nan)
+    is_steady = _is_steady(gaps, errors)
     return Timekeeping(
         asynchronies_ms=flowing,
         phases=angles,
@@ -133,9 +152,21 @@ def keep_time(play: Result | Replay | Taps) -> Timekeeping:
         asynchrony=bias_and_spread(errors[~np.isnan(errors)]),
         circular=circle,
         autocorrelation=autocorrelation(flowing),
-        phase_correction=correcting.phase_correction(steady),
+        phase_correction=correcting.phase_correction(steady) if is_steady else None,
         wing_kristofferson=wing_kristofferson(intervals),
+        is_steady=is_steady,
+        other_mean_ms=play.other_lag_ms if isinstance(play, Taps) else None,
     )
+
+
+def _is_steady(gaps: Floats, errors_ms: Floats) -> bool:
+    """Whether the usual change from one gap to the next is small beside the errors' spread."""
+    changes = np.abs(np.diff(gaps))
+    changes_ms = 1000 * changes[changes < 0.2 * gaps[1:]]  # A larger change is another rhythm.
+    if len(changes_ms) < correcting.SHORTEST_RUN or np.isnan(errors_ms).all():
+        return True
+    rounding_ms = 1.1
+    return bool(np.median(changes_ms) <= max(rounding_ms, 0.04 * float(np.nanstd(errors_ms))))
 
 
 def _by_onset(result: Result) -> tuple[Floats, Floats, Floats]:

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,11 @@ def load(tmp_path, text, **options):
         "tap_times_ms,onset_s\n1030,0.5\n480,1\n",
         "time,type\n0.5,Click\n0.48,Tap\n1,click\n1.03,TAP\n",
         "subject,isi,asynch\n1,500,-20\n1,500,30\n",
+        "asynchrony_ms,isi\n-20,0.5\n30,0.5\n",
+        "asynchrony,isi\n-20,0.5\n30,0.5\n",
+        "asynchrony,isi_ms\n-0.02,500\n0.03,500\n",
+        "onset,tap\n0.5,480\n1.0,1030\n",
+        "onset_ms,tap\n500,0.48\n1000,1.03\n",
     ],
 )
 def test_a_file_as_researchers_save_it(tmp_path, text):
@@ -62,7 +68,8 @@ def test_taps_alone_are_unpaced(tmp_path):
         ("onset,tap,response\n1,1,1\n", "could each be the tap"),
         ("event,time\nonset,1\ncough,2\n", "line 3: the event 'cough'"),
         ("isi,asynch\n500,1\n,2\n", "line 3: the interval"),
-        ("onset,tap\n0.5,480\n1.0,1030\n", "one unit"),
+        ("onset,tap\n0.5,900.48\n1.0,901.03\n", "one clock"),
+        ("onset_s,tap_s\n500,480\n1000,1030\n", "seem to be milliseconds"),
         ("trial,onset,tap\n1,1,1\n2,1,1\n", "load_trials"),
         ("run,onset,tap\n1,1,1\n1,2,2\n1,3,3\n2,1,1\n2,2,2\n2,3,3\n", "start again"),
     ],
@@ -74,6 +81,72 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, text, message):
 
 def test_saved_taps_are_the_stored_format(tmp_path):
     assert rl.Taps([0.5, 1], [0.49, 1.04], 10).save(tmp_path / "t.csv").read_text() == STORED
+
+
+def test_saving_replaces_only_saved_taps(tmp_path):
+    taps, raw = rl.Taps([0.5], [0.5]), tmp_path / "raw.csv"
+    raw.write_text("onset,tap\n1,1\n")
+    with pytest.raises(rl.RhythmLabError, match="overwrite=True"):
+        taps.save(raw)
+    taps.save(raw, overwrite=True)
+    assert rl.Taps([0.5, 1], [0.49, 1.04], 10).save(raw).read_text() == STORED
+
+
+@pytest.mark.parametrize("code", [-999, 999, 9999, -1, 0])
+@pytest.mark.parametrize("per_second", [1, 1000])
+def test_a_code_for_a_missed_tap_is_a_blank(tmp_path, code, per_second):
+    onsets, expected = np.arange(1, 31) * 0.5, np.where(np.arange(30) % 7 == 3, np.nan, -30.0)
+    taps = np.nan_to_num((onsets + expected / 1000) * per_second, nan=code)
+    texts = ["onset,tap", *map("{:g},{:g}".format, onsets * per_second, taps)]
+    assert load(tmp_path, "\n".join(texts)).asynchronies_ms == pytest.approx(expected, nan_ok=True)
+    if abs(code) > 1:
+        errors = np.nan_to_num(expected / 1000 * per_second, nan=code)
+        found = load(tmp_path, "\n".join(["isi,asynch", *map("500,{:g}".format, errors)]))
+        assert found.asynchronies_ms == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize("times", [([0, 500, 1000], [10, 490]), ([0, 0.5, 1], [10, 490, 1020])])
+def test_milliseconds_are_not_taken_for_seconds(times):
+    with pytest.raises(rl.RhythmLabError, match="divide them by 1000"):
+        rl.Taps(*times)
+
+
+@pytest.mark.parametrize("lag_ms", [200, 150, -100, -140])
+def test_taps_far_from_the_beat_answer_their_own_onsets(lag_ms):
+    onsets, noise = 2 + np.arange(60) * 0.3, np.random.default_rng(0).normal(0, 15, 60)
+    taps = rl.Taps(onsets, onsets + (lag_ms + noise) / 1000)
+    assert taps.asynchronies_ms == pytest.approx(lag_ms + noise)
+    assert lag_ms in rl.keep_time(taps).circular.direction_ms
+    assert taps.summary()["other_mean_ms"] is None
+
+
+def test_where_nothing_tells_late_from_early_both_are_given():
+    onsets = np.arange(60) * 0.3
+    taps = rl.Taps(onsets, onsets[4:] + 0.2)
+    assert taps.summary()["other_mean_ms"] == pytest.approx(200)
+    assert "may equally be +200 ms" in repr(rl.keep_time(taps))
+
+
+@pytest.mark.parametrize("share", [0.1, 0.25, 0.5])
+def test_phase_correction_is_declined_against_a_metronome_that_adapts(share):
+    errors = corrected_taps(np.random.default_rng(0), 300, 0.3 + share) / 1000
+    onsets = np.cumsum([1, *(0.6 + share * errors[:-1])])
+    models = rl.keep_time(rl.Taps(onsets, onsets + errors))
+    assert models.phase_correction is None
+    assert "onsets shift" in repr(models)
+
+
+def test_trials_come_from_a_folder_or_a_zip(tmp_path):
+    for name in ("a", "more/b"):
+        rl.Taps([0.5, 1], [0.48, 1.03]).save(tmp_path / "taps" / f"{name}.csv")
+    packed = shutil.make_archive(tmp_path / "taps", "zip", tmp_path / "taps")
+    for place in (tmp_path / "taps", packed):
+        trials = rl.load_trials(place)
+        assert list(trials) == [("a",), ("more/b",)]
+        assert trials["a",].asynchronies_ms == pytest.approx([-20, 30])
+    (tmp_path / "taps" / "notes.csv").write_text("name,age\n")
+    with pytest.warns(UserWarning, match="notes.csv"):
+        assert len(rl.load_trials(tmp_path / "taps")) == 2
 
 
 def test_a_double_tap_and_a_skipped_one_spoil_nothing():

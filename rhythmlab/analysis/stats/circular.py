@@ -40,8 +40,13 @@ def phases(onsets: ArrayLike, taps: ArrayLike) -> Floats:
     return np.asarray(2 * np.pi * (turns - np.round(turns)))
 
 
-def circular_statistics(phase: ArrayLike, period_ms: float) -> Circular | None:
-    """Summarise phases in radians. Give every tap: hits alone gather at the beat even by chance."""
+def circular_statistics(
+    phase: ArrayLike, period_ms: float, near_ms: float = 0.0
+) -> Circular | None:
+    """Summarise phases in radians. Give every tap: hits alone gather at the beat even by chance.
+
+    Directions a whole period apart are the same. The one nearest to `near_ms` is given.
+    """
     angles = np.asarray(phase, dtype=float)
     n = len(angles)
     if n < 5:
@@ -49,6 +54,7 @@ def circular_statistics(phase: ArrayLike, period_ms: float) -> Circular | None:
     vector = np.exp(1j * angles).mean()
     length, direction = float(np.clip(abs(vector), 1e-12, 1)), float(np.angle(vector))
     to_ms = period_ms / (2 * math.pi)
+    direction += 2 * math.pi * round((near_ms - direction * to_ms) / period_ms)
     return Circular(
         n=n,
         length=length,
