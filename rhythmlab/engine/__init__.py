@@ -5,7 +5,9 @@ from rhythmlab.engine.assets import Assets
 from rhythmlab.engine.collisions import Box
 from rhythmlab.engine.controls import Button, Clip, Controls, Option, Prospect, Reaction
 from rhythmlab.engine.events import ChangeScene, Create, Delete, Event, EventManager
-from rhythmlab.engine.frame import Frame, Input
+from rhythmlab.engine.frame import Display, Frame
+from rhythmlab.engine.inputs import Input, Pointer, PointerMove
+from rhythmlab.engine.layer import Layer
 from rhythmlab.engine.loop import Loop
 from rhythmlab.engine.objects import GameObject
 from rhythmlab.engine.scene import Scene
@@ -22,13 +24,17 @@ __all__ = [
     "Controls",
     "Create",
     "Delete",
+    "Display",
     "Event",
     "EventManager",
     "Frame",
     "GameObject",
     "Input",
+    "Layer",
     "Loop",
     "Option",
+    "Pointer",
+    "PointerMove",
     "Prospect",
     "Reaction",
     "Scene",

@@ -6,8 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from rhythmlab.engine.animation import AnimationTexture
-from rhythmlab.engine.sidecar import read_frame_size
-from rhythmlab.engine.texture import Texture
+from rhythmlab.engine.sidecar import read_sheet
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
 from rhythmlab.reading import as_path
@@ -55,13 +54,4 @@ class Assets:
         if name not in self._files:
             near = get_close_matches(str(name), self._files) or self.names
             raise RhythmLabError(f"There is no texture called {name!r}. Try {', '.join(near)}.")
-        path, density = self._files[name]
-        texture = Texture.load(path, density)
-        sidecar = read_frame_size(path)
-        if sidecar is None:
-            return AnimationTexture(texture, texture.region[2:])
-        try:
-            return AnimationTexture(texture, sidecar.size)
-        except RhythmLabError as error:
-            message = f"{path.name}: {error.message}"
-            raise RhythmLabError(message, sidecar.file, sidecar.line) from None
+        return read_sheet(*self._files[name])

@@ -1,170 +1,94 @@
-"""An ipycanvas Canvas that keeps its drawing commands instead of sending them.
-
-This is the only Python that touches ipycanvas's private manager; `widget/link/js/painter.js` is the
-other half. A picture stands alone: it starts blank, with default styles, whatever came before.
-"""
+"""An ipycanvas Canvas that keeps its drawing commands instead of sending them."""
 
 import math
-from base64 import b64encode
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from io import BytesIO
-from numbers import Real
 from typing import Any
 
 import ipycanvas
-import ipywidgets
 import numpy as np
-from ipycanvas.canvas import COMMANDS, _CanvasManager
-from PIL import Image
+import traitlets
+from ipycanvas.canvas import COMMANDS
 
-from rhythmlab.engine.texture import Sheet, Texture
+from rhythmlab.engine.frame import Display
+from rhythmlab.engine.picture import HEIGHT, WIDTH, Command, Picture, Sheet
+from rhythmlab.engine.recorder import Recorder, check_radius, plain
+from rhythmlab.engine.styles import MISSING_COLOURS, Gradient, gradient, wrong_style
+from rhythmlab.engine.texture import Texture, as_texture
 from rhythmlab.errors import RhythmLabError
 
-WIDTH, HEIGHT = 800, 450
-"""Every picture's size. The browser scales it to the notebook and to the screen's density."""
+__all__ = ["HEIGHT", "WIDTH", "Canvas", "Command"]
 
-Command = list[Any]
-"""ipycanvas's [code, arguments, number of arrays], then our extras: the arrays, or a tag."""
-MAX_KEPT = 1000
-"""How many different images, or gradients, one game may draw. The browser keeps them all."""
-_MISSPELT_IN_IPYWIDGETS = {"beige": "#f5f5dc", "indianred": "#cd5c5c", "indigo": "#4b0082"}
-_AS_THEY_ARE = frozenset((int, str, bool, dict, type(None)))
-_RADII = {code: [2] for name, code in COMMANDS.items() if "Arc" in name or "Circle" in name}
-_RADII |= {COMMANDS["arc"]: [2], COMMANDS["ellipse"]: [2, 3], COMMANDS["arcTo"]: [4]}
-"""Which arguments of a command are radii."""
-
-
-class _Recorder(_CanvasManager):  # type: ignore[misc]
-    """Takes the place of the manager that would send each command to the browser."""
-
-    commands: list[Command]
-
-    def open(self) -> None:
-        """Stay off the wire until `Canvas.connect`."""
-
-    def send_draw_command(
-        self, canvas: object, name: int, args: Sequence[Any] = (), buffers: Sequence[Any] = ()
-    ) -> None:
-        plain = [arg if type(arg) in _AS_THEY_ARE else _plain(arg) for arg in args]
-        for i in _RADII.get(name, ()):
-            _check_radius(plain[i], buffers)
-        while plain and plain[-1] is None:
-            plain.pop()
-        if buffers:
-            arrays = [_frozen(buffer) for buffer in buffers]
-            self.commands.append([name, plain, len(arrays), {"arrays": arrays}])
-        else:
-            self.commands.append([name, plain])
-
-    def send_command(self, canvas: object, command: Command, buffers: Sequence[Any] = ()) -> None:
-        self.send_draw_command(canvas, command[0], command[1], buffers)
-
-
-def _plain(value: Any) -> Any:
-    """A finite number, cut to the digits that a screen can show, since they go over the link."""
-    if type(value) is not float:
-        if isinstance(value, list | tuple):
-            return [_plain(item) for item in value]
-        if not isinstance(value, Real):
-            raise RhythmLabError(f"Cannot draw with {value!r}. Give a number.")
-        value = float(value)
-    if value - value != 0:
-        raise RhythmLabError(f"Cannot draw at {value}. Look for a 0 / 0 or a missing value.")
-    steps = 10_000 if -16 < value < 16 else 100
-    return round(value * steps) / steps
-
-
-def _check_radius(radius: Any, buffers: Sequence[Any]) -> None:
-    """The browser would refuse a negative one too, but could not name the line that drew it."""
-    if isinstance(radius, dict):  # It stands for an array.
-        radius = np.min(memoryview(buffers[radius["idx"]]), initial=0)
-    if isinstance(radius, Real) and radius < 0:
-        raise RhythmLabError(f"Cannot draw with a radius of {radius}. Write max(radius, 0).")
-
-
-def _frozen(buffer: Any) -> str:
-    """A copy of an array argument, which its owner may change before the picture is shown."""
-    array = np.asarray(memoryview(buffer))
-    if array.dtype.kind == "f" and array.size:
-        _plain(np.abs(array).max())
-    return b64encode(array.tobytes()).decode()
-
-
-def _as_texture(image: object) -> Texture:
-    """ipycanvas would decode an image anew in each frame, too late for the refresh."""
-    if isinstance(image, ipywidgets.Image):
-        return _decoded(bytes(image.value))
-    if isinstance(image, Image.Image):
-        return Texture.from_image(image)
-    raise RhythmLabError(
-        f"Cannot draw a {type(image).__name__}. Give a Texture: a sheet's .frame(0) or "
-        '.animate_by_time(now, 0.1), or rl.Texture.load("mine.png").'
-    )
-
-
-@lru_cache(maxsize=32)
-def _decoded(file: bytes) -> Texture:
-    try:
-        return Texture.from_image(Image.open(BytesIO(file)).convert("RGBA"))
-    except OSError as error:
-        raise RhythmLabError("This Image holds no picture. Make it from a PNG file.") from error
-
-
-def _refuse_too_many(kept: Sized, what: str, cure: str) -> None:
-    if len(kept) >= MAX_KEPT:
-        raise RhythmLabError(f"This scene has drawn {MAX_KEPT} different {what}, the limit. {cure}")
+MAX_KNOWN_STYLES = 1000
+_DRAW_IMAGE, _SET, _SAVE, _RESTORE = (
+    COMMANDS[name] for name in ("drawImage", "set", "save", "restore")
+)
 
 
 class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
     """ipycanvas's own API, plus textures and tags. `picture` is what this frame has drawn."""
 
     def __init__(self) -> None:
-        recorder = _Recorder()
-        recorder.commands = []
+        recorder = Recorder()
         super().__init__(
             _canvas_manager=recorder, width=WIDTH, height=HEIGHT, _send_client_ready_event=False
         )
-        self._recorder = (
-            recorder  # A plain attribute is several times quicker to read than a trait.
-        )
-        self.sheets: dict[int, Sheet] = {}
-        """The images that pictures have used, by number."""
+        self._recorder = recorder  # Several times quicker to read than the trait.
+        self.display = Display()
+        """The same as `frame.display`, for drawing code that is given no frame."""
         self._known_styles: dict[tuple[str, str | float], Command] = {}
-        self._gradients: dict[str, Any] = {}
 
     def open(self) -> None:
         """Stay off the wire until `connect`."""
 
     def connect(self) -> str:
         """Make the browser's half of this canvas, and give its id."""
-        _CanvasManager.open(self._recorder)
+        self._recorder.connect()
         super().open()
         return str(self.model_id)
 
     def close(self) -> None:
         """Close every widget that was made for this canvas."""
         if self.comm is not None:
-            for widget in (self._recorder, self.layout, *self._gradients.values()):
-                widget.close()
+            self._recorder.close()
+            self.layout.close()
         super().close()
 
     @property
-    def picture(self) -> list[Command]:
-        """The commands drawn since `begin_picture`."""
-        return self._recorder.commands
+    def picture(self) -> Picture:
+        """What has been drawn since `begin_picture`."""
+        return self._recorder.picture
+
+    @property
+    def sheets(self) -> dict[int, Sheet]:
+        return self.picture.sheets
 
     def begin_picture(self) -> None:
         """Start again from a blank picture."""
-        self._recorder.commands = []
+        self._recorder.picture = Picture()
+
+    def draw_picture(self, picture: Picture) -> None:
+        """Draw again what another frame or canvas drew."""
+        self.picture.extend(picture)
+        self.picture.sheets.update(picture.sheets)
 
     @contextmanager
     def tagged(self, tag: str) -> Iterator[None]:
         """Name what is drawn inside, so that a reaction can hide it. Its styles end with it."""
-        self.picture.append([COMMANDS["save"], [], 0, {"tag": tag}])
+        self.picture.append([_SAVE, [], 0, {"tag": tag}])
         yield
-        self.picture.append([COMMANDS["restore"], [], 0, {"end": 1}])
+        self.picture.append([_RESTORE, [], 0, {"end": 1}])
+
+    @contextmanager
+    def counter(self, name: str, value: int, least: int | None = None) -> Iterator[None]:
+        """Let reactions change `value`, where it is written inside, before the kernel knows.
+
+        All that is drawn inside is hidden while the number is under `least`.
+        """
+        counter = {"tag": name, "value": int(value), "least": least}
+        self.picture.append([_SAVE, [], 0, counter])
+        yield
+        self.picture.append([_RESTORE, [], 0, {"end": 1}])
 
     def draw_image(
         self,
@@ -179,19 +103,16 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
             if isinstance(image, ipycanvas.Canvas | ipycanvas.MultiCanvas):
                 super().draw_image(image, x, y, width, height)
                 return
-            image = _as_texture(image)
-        if image.sheet.number not in self.sheets:
-            _refuse_too_many(self.sheets, "images", "Draw parts of one sheet, or draw shapes.")
-            self.sheets[image.sheet.number] = image.sheet
-        if width is None:
-            width, height = image.size
-        place = (x, y, width, width if height is None else height)
-        plain = [value if type(value) is int else _plain(value) for value in place]
-        arguments = [image.sheet.number, *image.region, *plain]
-        self._recorder.commands.append([COMMANDS["drawImage"], arguments])
+            image = as_texture(image)
+        picture, sheet = self._recorder.picture, image.sheet
+        picture.sheets[sheet.number] = sheet
+        place = [v if type(v) is int else plain(v) for v in image.place(x, y, width, height)]
+        picture.append([_DRAW_IMAGE, [sheet.number, *image.region, *place]])
 
     def put_image_data(self, image_data: Any, x: float = 0, y: float = 0) -> None:
         """Draw an array of pixels."""
+        from PIL import Image
+
         self.draw_image(Image.fromarray(np.asarray(image_data).astype(np.uint8)), x, y)
 
     def rotate(self, angle: float) -> None:
@@ -199,7 +120,9 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
         super().rotate(angle % math.tau)
 
     def on_key_down(self, *args: Any, **kwargs: Any) -> None:
-        raise RhythmLabError("Keys and clicks come with the frame. Read frame.inputs in `update`.")
+        raise RhythmLabError(
+            "Keys and clicks come with the frame. Read frame.inputs or frame.pointer in `update`."
+        )
 
     on_mouse_down = on_mouse_up = on_mouse_move = on_touch_start = on_key_down
 
@@ -210,28 +133,46 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
     def sleep(self, time: float) -> None:
         raise RhythmLabError("A frame cannot sleep. Work out what to draw from frame.now instead.")
 
-    def create_linear_gradient(self, *args: Any, **kwargs: Any) -> Any:
-        return self._gradient(super().create_linear_gradient, args, kwargs)
+    def create_linear_gradient(
+        self, x0: float, y0: float, x1: float, y1: float, color_stops: Iterable[tuple[float, str]]
+    ) -> Gradient:
+        """A style that changes colour from one point to another."""
+        return gradient((x0, y0, x1, y1), color_stops)
 
-    def create_radial_gradient(self, *args: Any, **kwargs: Any) -> Any:
-        return self._gradient(super().create_radial_gradient, args, kwargs)
-
-    def _gradient(self, make: Any, args: Any, kwargs: Any) -> Any:
-        """Each gradient is a widget, so one that is asked for in every frame is made once."""
-        key = repr((make.__name__, args, kwargs))
-        if key not in self._gradients:
-            _refuse_too_many(self._gradients, "gradients", "Make one, and move it with translate.")
-            self._gradients[key] = make(*args, **kwargs)
-        return self._gradients[key]
+    def create_radial_gradient(
+        self,
+        x0: float,
+        y0: float,
+        r0: float,
+        x1: float,
+        y1: float,
+        r1: float,
+        color_stops: Iterable[tuple[float, str]],
+    ) -> Gradient:
+        """A style that changes colour from one circle to another."""
+        check_radius(plain(min(r0, r1)))
+        return gradient((x0, y0, r0, x1, y1, r1), color_stops)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Set a style. Checking a value costs more than drawing, so each is checked once."""
-        if name not in self.ATTRS or type(value) not in (str, float, int):
+        if name not in self.ATTRS:
             super().__setattr__(name, value)
+        elif type(value) is Gradient and name.endswith("_style"):
+            self._trait_values[name] = value
+            self._recorder.picture.append([_SET, [self.ATTRS[name], value]])
+        elif type(value) not in (str, float, int):
+            self._check_and_set(name, value)
         elif command := self._known_styles.get((name, value)):
             self._trait_values[name] = value
-            self._recorder.commands.append(command)
+            self._recorder.picture.append(command)
         else:
-            super().__setattr__(name, _MISSPELT_IN_IPYWIDGETS.get(value, value))
-            if len(self._known_styles) < 1000:
-                self._known_styles[name, value] = self.picture[-1]
+            self._check_and_set(name, MISSING_COLOURS.get(value, value))
+            if len(self._known_styles) >= MAX_KNOWN_STYLES:
+                self._known_styles.clear()
+            self._known_styles[name, value] = self.picture[-1]
+
+    def _check_and_set(self, name: str, value: Any) -> None:
+        try:
+            super().__setattr__(name, value)
+        except traitlets.TraitError:
+            raise wrong_style(name, value, self.traits()[name]) from None

@@ -1,9 +1,11 @@
-"""Contacts between hitboxes, and the enter, stay and exit calls that they earn."""
+"""Contacts between hitboxes, and the enter, stay and exit calls that they cause."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
+
+from rhythmlab.engine.broad_phase import overlapping
 
 if TYPE_CHECKING:
     from rhythmlab.engine.frame import Frame
@@ -56,7 +58,7 @@ class Collisions:
             self.contacts[key] = pair
             _tell_both(stage, pair, frame)
 
-    def part_from_the_dead(self, frame: Frame) -> None:
+    def end_contacts_of_dead(self, frame: Frame) -> None:
         """End the contacts of dead objects, and no others."""
         for key, (a, b) in list(self.contacts.items()):
             if a.is_dead or b.is_dead:
@@ -64,19 +66,18 @@ class Collisions:
 
 
 def _overlapping(scene: Scene, group: str, other_group: str) -> Iterator[Pair]:
-    """Sweep from left to right, so that only boxes which share some x are compared."""
-    boxes = [
-        (Box(*box), name, obj)
-        for name in dict.fromkeys((group, other_group))
-        for obj in scene.group(name)
-        if not obj.is_dead and (box := obj.hitbox()) is not None
-    ]
-    open_boxes: dict[str, list[tuple[Box, GameObject]]] = {group: [], other_group: []}
-    for box, name, obj in sorted(boxes, key=lambda entry: entry[0].x):
-        rivals = open_boxes[other_group if name == group else group]
-        rivals[:] = [rival for rival in rivals if rival[0].x + rival[0].width > box.x]
-        yield from ((other, obj) for other_box, other in rivals if box.overlaps(other_box))
-        open_boxes[name].append((box, obj))
+    objects, boxes = _hitboxes(scene, group)
+    is_same = group == other_group
+    others, other_boxes = (objects, boxes) if is_same else _hitboxes(scene, other_group)
+    for i, j in overlapping(boxes, other_boxes):
+        if i < j or not is_same:
+            yield objects[i], others[j]
+
+
+def _hitboxes(scene: Scene, group: str) -> tuple[list[GameObject], list[Box]]:
+    living = [obj for obj in scene.group(group) if not obj.is_dead]
+    solid = [(obj, Box(*box)) for obj in living if (box := obj.hitbox()) is not None]
+    return [obj for obj, _ in solid], [box for _, box in solid]
 
 
 def _tell_both(stage: str, pair: Pair, frame: Frame) -> None:

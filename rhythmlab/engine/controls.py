@@ -83,6 +83,11 @@ class Controls:
         self.buttons: list[Button] = []
         self.reactions: dict[str, Reaction] = {}
 
+    @property
+    def button_keys(self) -> list[str]:
+        """What the buttons count as. A button may have a name that no real key has."""
+        return [button.key for button in self.buttons]
+
     def prospects(self, start: float, end: float) -> Iterable[Prospect]:
         """Override this where the reaction depends on when the key is pressed (loop times)."""
         return ()

@@ -1,7 +1,7 @@
 """Deferred events: changes to the scene wait in a queue until the frame has been drawn.
 
 An object whose deletion is requested in frame N lives through N, is dead in N+1, and is gone
-in N+2. That one dead frame lets everything that touched it hear that it has left.
+in N+2. In that one dead frame, everything that touched it gets `on_collision_exit`.
 """
 
 from __future__ import annotations
@@ -35,23 +35,21 @@ class Create(Event):
     group: str = "default"
 
     def apply(self, scene: Scene, frame: Frame) -> None:
-        self.obj.is_dead = False
         scene.insert(self.obj, self.group)
+        self.obj.is_dead = self.obj.is_doomed  # Alive, unless it was deleted in the same frame.
         frame.trace.record("created", self.obj)
-        if self.obj.is_doomed:  # Deleted before it was born.
-            Delete(self.obj).apply(scene, frame)
 
 
 @dataclass(frozen=True)
 class Delete(Event):
-    """Mark an object dead. It is freed a frame later."""
+    """Put an object on the dead list. The next flush frees it."""
 
     obj: GameObject
 
     def apply(self, scene: Scene, frame: Frame) -> None:
-        if scene.holds(self.obj) and not self.obj.is_dead:
-            self.obj.is_dead = True
-            frame.trace.record("dead", self.obj)
+        self.obj.is_dead = True
+        frame.events.dead.append((self.obj, scene))
+        frame.trace.record("dead", self.obj)
 
 
 @dataclass(frozen=True)
@@ -65,12 +63,11 @@ class ChangeScene(Event):
 
 
 class EventManager:
-    """The queue, the dead list, and the scene that they act on."""
+    """The queue of events, the dead list, and the scene that they act on."""
 
     def __init__(self, scene: Scene, trace: Trace) -> None:
         self.queue: deque[tuple[Event, Scene]] = deque()
         self.dead: list[tuple[GameObject, Scene]] = []
-        self.next_scene: Scene | None = None
         self._trace = trace
         self._enter(scene)
 
@@ -83,9 +80,8 @@ class EventManager:
     def create(self, obj: GameObject, group: str = "default") -> None:
         """Add `obj`. It is first updated and drawn in the next frame."""
         require(obj, GameObject)
-        if obj.is_dead:  # An old object may be used again.
+        if obj.is_dead:  # An old object is used again.
             obj.is_doomed = False
-            obj.is_dead = self.scene.holds(obj)
         self.post(Create(obj, group))
 
     def delete(self, obj: GameObject) -> bool:
@@ -104,23 +100,15 @@ class EventManager:
         self.post(ChangeScene(scene))
 
     def flush(self, frame: Frame) -> None:
-        """Free last frame's dead, then apply the queue in order."""
+        """Free last frame's dead, apply the queue in order, and change scene if one was asked."""
         self._free_the_dead()
         for _ in range(len(self.queue)):  # What is posted meanwhile waits for the next flush.
             event, scene = self.queue.popleft()
             self._trace.record("applied", event)
             event.apply(scene, frame)
-        self._list_the_dead()
-        if self.next_scene is not None:
+        if self.next_scene is not self.scene:
             self._leave(frame)
             self._enter(self.next_scene)
-            self.next_scene = None
-
-    def _list_the_dead(self) -> None:
-        """Ask the objects themselves, since one may have died in another scene that shares it."""
-        listed = {id(obj) for obj, _ in self.dead}
-        newly = [obj for obj in self.scene.objects if obj.is_dead and id(obj) not in listed]
-        self.dead += [(obj, self.scene) for obj in newly]
 
     def _free_the_dead(self) -> None:
         for obj, scene in self.dead:
@@ -129,14 +117,14 @@ class EventManager:
         self.dead.clear()
 
     def _leave(self, frame: Frame) -> None:
-        """The scene gets no next frame, so its dead pay their exits and are freed now."""
-        if self.next_scene is not self.scene:
-            self.scene.collisions.part_from_the_dead(frame)
-            self._free_the_dead()
-            self.scene.is_running = False
+        """The scene gets no next frame: call `on_collision_exit` for its dead, and free them."""
+        self.scene.collisions.end_contacts_of_dead(frame)
+        self._free_the_dead()
+        self.scene.is_running = False
 
     def _enter(self, scene: Scene) -> None:
-        self.scene = scene
+        """Start `scene`. An object that it shares with another scene may have died there."""
+        self.scene = self.next_scene = scene
+        self.dead += [(obj, scene) for obj in scene.objects if obj.is_dead]
         scene.is_running = True
-        self._list_the_dead()
         self._trace.record("scene", scene)

@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from rhythmlab.errors import RhythmLabError
+from rhythmlab.engine.keys import KEYS, check_key
+from rhythmlab.engine.picture import WIDTH
 
 if TYPE_CHECKING:
     from rhythmlab.engine.events import EventManager
+    from rhythmlab.engine.inputs import Input, Pointer
     from rhythmlab.engine.speaker import Speaker
     from rhythmlab.engine.trace import Trace
 
 
-class Input(NamedTuple):
-    """A key going down or coming up, stamped with the loop time at which it really happened."""
+class Display(NamedTuple):
+    """The screen on which the picture is shown.
 
-    key: str
-    """The physical key, as browsers name it: "Space", "ArrowUp", "KeyD". A click is "Pointer"."""
-    down: bool
-    time: float
-    position: tuple[float, float] | None = None
-    """Where on the picture a click or touch was."""
+    >>> Display(width=400).units(12)
+    24.0
+    """
+
+    width: float = WIDTH
+    """The picture's width on the page, in CSS pixels."""
+    touch: bool = False
+    """Whether the player uses a touch screen."""
+    reduced_motion: bool = False
+    """Whether the player has asked their system for less motion."""
+
+    def units(self, pixels: float) -> float:
+        """How many units of the canvas are shown as `pixels` CSS pixels."""
+        return pixels * WIDTH / self.width
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +47,9 @@ class Frame:
     watermark: float
     """Every input up to this time has arrived. In a notebook it trails `now`."""
     inputs: tuple[Input, ...]
+    keys_down: Collection[str]
+    pointer: Pointer
+    display: Display
     events: EventManager
     speaker: Speaker
     trace: Trace
@@ -45,9 +58,15 @@ class Frame:
 
     def pressed(self, *keys: str) -> bool:
         """Whether one of `keys` went down since the frame before."""
-        for key in keys:
-            if len(key) < 2 or not key[0].isupper():
-                raise RhythmLabError(
-                    f"No key is called {key!r}. Write a name such as 'KeyA', 'Space' or 'ArrowUp'."
-                )
+        self._check(keys)
         return any(event.down and event.key in keys for event in self.inputs)
+
+    def held(self, *keys: str) -> bool:
+        """Whether one of `keys` is down, after this frame's inputs."""
+        self._check(keys)
+        return any(key in self.keys_down for key in keys)
+
+    def _check(self, keys: tuple[str, ...]) -> None:
+        for key in keys:
+            if not isinstance(key, str) or key not in KEYS:
+                check_key(key, self.events.scene.controls.button_keys)

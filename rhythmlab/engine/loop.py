@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.engine.events import EventManager
-from rhythmlab.engine.frame import Frame, Input
+from rhythmlab.engine.frame import Frame
+from rhythmlab.engine.inputs import Input, InputState, PointerMove
 from rhythmlab.engine.scene import Scene, require
 from rhythmlab.engine.speaker import Speaker
 from rhythmlab.engine.trace import NoTrace, Trace
@@ -30,6 +31,8 @@ class Loop:
         self.canvas = Canvas()
         self.link: Mapping[str, float] = {}
         self.frame: Frame | None = None
+        """The latest frame."""
+        self.restart_count()
 
     @property
     def scene(self) -> Scene:
@@ -37,7 +40,10 @@ class Loop:
         return self.events.scene
 
     def step(
-        self, now: float | None = None, inputs: Iterable[Input] = (), watermark: float | None = None
+        self,
+        now: float | None = None,
+        inputs: Iterable[Input | PointerMove] = (),
+        watermark: float | None = None,
     ) -> Frame:
         """Run one whole frame."""
         frame = self._next_frame(now, inputs, watermark)
@@ -53,8 +59,17 @@ class Loop:
             self.events.flush(frame)
         return frame
 
+    def change_scene(self, scene: Scene) -> None:
+        """Change scene between two frames, so that the old scene gets no extra one."""
+        self.events.change_scene(scene)
+        self.events.flush(self.frame or self._next_frame(None, (), None))
+
+    def restart_count(self) -> None:
+        """Make the next frame number 0, with no key down. Loop time goes on."""
+        self._number, self._input_state = 0, InputState()
+
     def _next_frame(
-        self, now: float | None, inputs: Iterable[Input], watermark: float | None
+        self, now: float | None, inputs: Iterable[Input | PointerMove], watermark: float | None
     ) -> Frame:
         now = self.clock() if now is None else now
         before = self.frame
@@ -62,17 +77,24 @@ class Loop:
             raise RhythmLabError(
                 f"Loop time only goes forward, but {now} s follows {before.now} s."
             )
+        state = self._input_state.after(inputs, self.scene.controls.button_keys)
+        if self.scene.status == "playing":  # Any other scene is not told when a key comes up.
+            self._input_state = state
         self.frame = Frame(
-            number=before.number + 1 if before else 0,
+            number=self._number,
             now=now,
-            dt=now - before.now if before else 0.0,
+            dt=now - before.now if before and self._number else 0.0,
             watermark=now if watermark is None else watermark,
-            inputs=tuple(inputs),
+            inputs=state.inputs,
+            keys_down=state.held.keys(),
+            pointer=state.pointer,
+            display=self.canvas.display,
             events=self.events,
             speaker=Speaker(now),
             trace=self.trace,
             link=self.link,
         )
+        self._number += 1
         self.trace.frame = self.frame.number
         with self.trace.phase("inputs"):
             self.canvas.begin_picture()

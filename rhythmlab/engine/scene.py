@@ -32,7 +32,11 @@ class Scene:
     """Time passes only while "playing". Any other scene gets a frame when a key goes down."""
     is_running = False
     """Whether a loop is running it. If so, its objects change only through events."""
+    result: Any = None
+    """What `finish` was given."""
 
+    reported: list[object]
+    """The results that the widget has yet to save."""
     controls: Controls
     collisions: Collisions
     _groups: dict[str, dict[int, GameObject]]
@@ -41,6 +45,7 @@ class Scene:
         # Set up here, so that a subclass which forgets `super().__init__()` still works.
         scene = super().__new__(cls)
         scene.controls, scene.collisions, scene._groups = Controls(), Collisions(), {}
+        scene.reported = []
         return scene
 
     def __init__(self, groups: Iterable[str] = ()) -> None:
@@ -88,7 +93,7 @@ class Scene:
                 obj.update(frame)
 
     def final_update(self, frame: Frame) -> None:
-        """Give every object its last word of the frame, the dead too."""
+        """Give every object its last call of the frame, the dead too."""
         for obj in self.objects:
             frame.trace.record("final_update", obj)
             obj.final_update(frame)
@@ -99,6 +104,20 @@ class Scene:
             if not obj.is_dead:
                 frame.trace.record("draw", obj)
                 obj.draw(canvas, frame)
+
+    def finish(self, result: object = None) -> None:
+        """Stop time, and hand `result` to the widget, which saves it."""
+        self.status, self.result = "finished", result
+        if result is not None:
+            self.reported.append(result)
+
+    def report(self, result: object) -> None:
+        """Hand `result` to the widget, which saves it, and keep running."""
+        self.reported.append(result)
+
+    def result_so_far(self) -> object:
+        """What to save if the kernel stops while this scene is being played. None saves nothing."""
+        return None
 
     def pause_screen(self) -> Scene | None:
         """The scene that covers this one during a pause. None gives a plain one."""

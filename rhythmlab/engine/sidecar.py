@@ -1,51 +1,56 @@
-"""The small file beside a sprite sheet that gives the size of its frames."""
+"""The small file beside a sprite sheet that says where its frames are."""
 
 import csv
 import json
 import re
 from pathlib import Path
-from typing import NamedTuple
 
+from rhythmlab.engine.animation import AnimationTexture
+from rhythmlab.engine.aseprite import read_aseprite
+from rhythmlab.engine.texture import Texture
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.reading import decode, read_bytes
 
-MAX_BYTES = 2**20
+MAX_BYTES = 4 * 2**20
 _WORD = re.compile(r"(?<![\d.,])[^\W\d]|[^\W\deE]")  # A letter, but not the e of 1e1.
 
 
-class Sidecar(NamedTuple):
-    """A frame size in pixels, and where it was written."""
-
-    size: tuple[int, int]
-    file: Path
-    line: int
-
-
-def read_frame_size(image: Path) -> Sidecar | None:
-    """Read `name.json`, or else `name.csv`, beside `name.png`. None if there is neither."""
+def read_sheet(image: Path, density: int) -> AnimationTexture:
+    """An image, cut as `name.json` or else `name.csv` says. With neither, it is one frame."""
+    texture = Texture.load(image, density)
     beside = {
         path.suffix.lower(): path for path in image.parent.iterdir() if path.stem == image.stem
     }
     for ending, read in ((".json", _from_json), (".csv", _from_csv)):
         if file := beside.get(ending):
-            return read(decode(read_bytes(file, MAX_BYTES), file), file)
-    return None
+            return read(decode(read_bytes(file, MAX_BYTES), file), texture, file)
+    return AnimationTexture(texture, texture.region[2:])
 
 
-def _from_json(text: str, file: Path) -> Sidecar:
+def _grid(texture: Texture, size: tuple[int, int], file: Path, line: int) -> AnimationTexture:
+    try:
+        return AnimationTexture(texture, size)
+    except RhythmLabError as error:
+        message = f"{Path(texture.sheet.name).name}: {error.message}"
+        raise RhythmLabError(message, file, line) from None
+
+
+def _from_json(text: str, texture: Texture, file: Path) -> AnimationTexture:
     cure = 'Write {"widthPerFrame": 10, "heightPerFrame": 20}, in whole pixels.'
     line = text.lower().partition("widthperframe")[0].strip().count("\n") + 1
     try:
         fields = {key.strip().lower(): value for key, value in json.loads(text).items()}
+        if "frames" in fields and "widthperframe" not in fields:
+            return read_aseprite(fields, texture, file)
         size = _pixels(fields["widthperframe"]), _pixels(fields["heightperframe"])
     except json.JSONDecodeError as error:
         raise RhythmLabError(f"is not JSON ({error.msg}). {cure}", file, error.lineno) from None
     except (AttributeError, KeyError, ValueError, RecursionError):
         raise RhythmLabError(f"gives no frame size. {cure}", file, line) from None
-    return Sidecar(size, file, line)
+    return _grid(texture, size, file, line)
 
 
-def _from_csv(text: str, file: Path) -> Sidecar:
+def _from_csv(text: str, texture: Texture, file: Path) -> AnimationTexture:
     cure = "Write the width and height in whole pixels, as in 10,20."
     columns: list[int] = []
     for line, row in enumerate(text.split("\n"), start=1):
@@ -59,7 +64,7 @@ def _from_csv(text: str, file: Path) -> Sidecar:
             except (ValueError, IndexError):
                 problem = f"{row[:40]!r} is not a frame size. {cure}"
                 raise RhythmLabError(problem, file, line) from None
-            return Sidecar((width, height), file, line)
+            return _grid(texture, (width, height), file, line)
     raise RhythmLabError(f"gives no frame size. {cure}", file, 1)
 
 

@@ -1,5 +1,6 @@
 """Sounds that a scene asks for. Frames run ahead of time, so each has a time of its own."""
 
+import math
 from typing import NamedTuple, Protocol
 
 from rhythmlab.errors import RhythmLabError
@@ -18,13 +19,16 @@ class Audible(Protocol):
 
 
 class Cue(NamedTuple):
-    """Start `sound` at loop time `at`. With no sound, silence everything cued before."""
+    """Start `sound` at loop time `at`. With no sound, stop what was cued before."""
 
     sound: Audible | None
     at: float
     offset: float = 0.0
     rate: float = 1.0
     volume: float = 1.0
+    loop: bool = False
+    stops: Audible | None = None
+    """The one sound that a cue with no sound stops. None is all of them."""
 
 
 class Speaker:
@@ -41,15 +45,28 @@ class Speaker:
         offset: float = 0.0,
         rate: float = 1.0,
         volume: float = 1.0,
+        loop: bool = False,
     ) -> None:
-        """Play `sound` from `offset` seconds in, at loop time `at` or as this frame is shown."""
-        if not hasattr(sound, "duration"):
-            raise RhythmLabError(
-                f"Cannot play {sound!r:.40}. Give a Sound, such as rl.effect('tap') or "
-                "rl.Sound.from_bytes(name, Path(name).read_bytes())."
-            )
-        self.cues.append(Cue(sound, self._now if at is None else at, offset, rate, volume))
+        """Play `sound` from `offset` seconds in, at loop time `at` or as this frame is shown.
 
-    def stop(self) -> None:
-        """Silence what has been cued so far, as this frame is shown."""
-        self.cues.append(Cue(None, self._now))
+        With `loop`, it repeats until it is stopped.
+        """
+        _require_sound(sound)
+        at = self._now if at is None else at
+        if not (rate > 0 and math.isfinite(at + offset + rate + volume)):
+            raise RhythmLabError("Cannot play a sound so. Give finite numbers, and a rate over 0.")
+        self.cues.append(Cue(sound, float(at), float(offset), float(rate), float(volume), loop))
+
+    def stop(self, sound: Audible | None = None, at: float | None = None) -> None:
+        """Stop `sound`, or all that has been cued, at loop time `at` or as this frame is shown."""
+        if sound is not None:
+            _require_sound(sound)
+        self.cues.append(Cue(None, float(self._now if at is None else at), stops=sound))
+
+
+def _require_sound(sound: object) -> None:
+    if not hasattr(sound, "duration"):
+        raise RhythmLabError(
+            f"{sound!r:.40} is not a sound. Give a Sound, such as rl.effect('tap') or "
+            "rl.Sound.load('mine.ogg')."
+        )

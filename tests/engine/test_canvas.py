@@ -8,11 +8,11 @@ import ipycanvas
 import ipywidgets
 import numpy as np
 import pytest
-import traitlets
 from ipycanvas.canvas import _CanvasManager
 from PIL import Image, ImageColor
 
 import rhythmlab as rl
+from rhythmlab.engine import Layer
 from rhythmlab.engine.canvas import Canvas
 
 
@@ -88,14 +88,30 @@ def test_numpy_numbers_become_plain_ones():
 def test_a_wrong_colour_is_refused_every_time():
     canvas = Canvas()
     for _ in range(2):
-        with pytest.raises(traitlets.TraitError):
+        with pytest.raises(rl.RhythmLabError, match="Did you mean 'purple'"):
             canvas.fill_style = "blurple"
 
 
-def test_a_gradient_asked_for_in_every_frame_is_made_once():
-    canvas = Canvas()
-    made = {canvas.create_linear_gradient(0, 0, x, 1, [(0, "red")]) for x in (1, 1, 2)}
-    assert len(made) == 2
+def test_a_canvas_keeps_no_image_or_gradient_of_an_earlier_picture():
+    canvas, widgets = Canvas(), len(ipywidgets.widgets.widget._instances)
+    for i in range(1100):
+        canvas.begin_picture()
+        canvas.put_image_data([[i % 256, i // 256]])
+        canvas.fill_style = canvas.create_linear_gradient(0, 0, i, 1, [(0, "red")])
+    assert len(canvas.picture.sheets) == 1
+    assert len(ipywidgets.widgets.widget._instances) == widgets
+
+
+def test_a_layer_is_drawn_once_and_is_one_command_on_any_canvas():
+    calls, sprite = [], rl.Assets()["playerRun"].frame(0)
+    layer = Layer(
+        40, 30, lambda canvas: calls.append([scribble(canvas), canvas.draw_image(sprite)])
+    )
+    for canvas in (Canvas(), Canvas()):
+        canvas.draw_image(layer, 5, 6)
+        assert [args[1:] for _, args in canvas.picture] == [[0, 0, 40, 30, 5, 6, 40, 30]]
+    assert len(calls) == 1
+    assert layer.sheet.needs == (sprite.sheet,)
 
 
 def test_a_headless_canvas_opens_no_comm():
@@ -112,7 +128,7 @@ def test_every_kind_of_image_becomes_a_texture_that_is_sent_once():
         canvas.draw_image(image)
         canvas.draw_image(ipywidgets.Image(value=file.getvalue()))
         canvas.put_image_data(np.asarray(image))
-    assert len(canvas.sheets) == 1
+    assert len(canvas.picture.sheets) == 1
     assert {tuple(args[1:]) for _, args in canvas.picture} == {(0, 0, 4, 2, 0, 0, 4, 2)}
 
 
@@ -120,12 +136,12 @@ def test_every_kind_of_image_becomes_a_texture_that_is_sent_once():
     ("mistake", "cure"),
     [
         (lambda canvas: canvas.draw_image(rl.Assets()["playerRun"]), r"\.frame\(0\)"),
-        (lambda canvas: canvas.draw_image(ipywidgets.Image(value=b"no")), "from a PNG"),
+        (lambda canvas: canvas.draw_image(ipywidgets.Image(value=b"no")), "Save a PNG"),
         (lambda canvas: canvas.on_key_down(print), "frame.inputs"),
-        (
-            lambda canvas: [canvas.put_image_data([[i % 256, i // 256]]) for i in range(1001)],
-            "limit",
-        ),
+        (lambda canvas: setattr(canvas, "text_align", "centre"), "'center'"),
+        (lambda canvas: canvas.create_linear_gradient(0, 0, 1, 1, [(0, "rde")]), "'red'"),
+        (lambda canvas: canvas.create_radial_gradient(0, 0, -1, 1, 1, 1, []), "radius"),
+        (lambda canvas: Layer(10, 10, None), "function that takes the canvas"),
     ],
 )
 def test_what_would_fail_silently_in_the_browser_names_its_cure(mistake, cure):

@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -25,7 +26,7 @@ def test_a_contact_that_ends_and_begins_again_is_told_to_both_sides():
     )
 
 
-def test_a_doomed_object_still_collides_and_a_dead_one_pays_its_exit_once():
+def test_a_doomed_object_still_collides_and_a_dead_one_exits_once():
     doomed, wall = Actor({1: die}, HERE), Actor(box=HERE)
     latecomer = Actor({2: move_to(HERE)}, THERE)
     run(doomed, latecomer, frames=5)
@@ -46,8 +47,27 @@ def test_only_the_listed_pairs_of_groups_collide():
     assert [len(contacts(actor)) for actor in (hero, coin, other_coin, cloud)] == [2, 1, 1, 0]
 
 
-@given(st.lists(st.builds(rl.Box, *[st.integers(0, 20)] * 4), max_size=12))
-def test_the_sweep_finds_what_comparing_every_pair_finds(boxes):
+@given(
+    st.lists(st.builds(rl.Box, *[st.integers(0, 60)] * 2, *[st.integers(0, 12)] * 2), min_size=30)
+)
+def test_the_search_finds_what_comparing_every_pair_finds(boxes):
     loop = run(*(Actor(box=box) for box in boxes), frames=1)
     expected = sum(a.overlaps(b) for a, b in combinations(boxes, 2))
     assert len(loop.scene.collisions.contacts) == expected
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        lambda i: rl.Box(0, 10 * i, 8, 8),
+        lambda i: rl.Box(10 * i, 0, 8, 8),
+        lambda i: rl.Box(10 * i, 10, 8, 8) if i % 2 else rl.Box(-10, 10 * i, 8, 8),
+        lambda i: rl.Box(0, i, 5000, 0.5) if i % 2 else rl.Box(i, 3000, 0.5, 5000),
+    ],
+    ids=["column", "row", "corner", "stripes"],
+)
+def test_objects_that_do_not_touch_cost_a_few_comparisons_each(place, monkeypatch):
+    compared, overlaps = [], rl.Box.overlaps
+    monkeypatch.setattr(rl.Box, "overlaps", lambda *two: compared.append(1) or overlaps(*two))
+    run(*(Actor(box=place(i)) for i in range(2000)), frames=1)
+    assert len(compared) < 20 * 2000

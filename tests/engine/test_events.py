@@ -116,8 +116,8 @@ def test_an_object_that_died_in_one_scene_leaves_the_other_that_shared_it():
     assert other.objects == ()
 
 
-def test_an_object_marked_dead_by_hand_is_freed_and_can_join_a_new_scene():
-    actor = Actor({0: lambda me, _: setattr(me, "is_dead", True)})
+def test_an_object_that_died_can_join_a_new_scene():
+    actor = Actor({0: die})
     assert run(actor, frames=2).scene.objects == ()
     actor.script = {}
     assert run(actor, frames=3).scene.objects == (actor,)
@@ -162,6 +162,12 @@ def test_an_exception_loses_no_other_event_and_repeats_none():
         (lambda loop: loop.events.change_scene("title"), r"class Mine\(rl.Scene\)"),
         (lambda loop: loop.frame.pressed("space"), "'Space'"),
         (lambda loop: loop.frame.speaker.play("boom.wav"), "Give a Sound"),
+        (lambda loop: loop.frame.held("Up"), "Write 'ArrowUp'"),
+        (lambda loop: loop.frame.pressed("A"), "Write 'KeyA'"),
+        (lambda loop: loop.step(inputs="Space"), r"\[rl.Input"),
+        (lambda loop: loop.step(inputs=["Space"]), r"\[rl.Input"),
+        (lambda loop: loop.step(inputs=[rl.Input("Esc", True, 0)]), "Write 'Escape'"),
+        (lambda loop: rl.AnimationTexture(rl.Assets()["logo"].texture, 10), r"\(10, 20\)"),
         (lambda loop: loop.step(now=-1), "only goes forward"),
     ],
 )

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import rhythmlab as rl
+from rhythmlab.engine import PointerMove
 from tests.engine.actors import Actor, run, scene_of
 
 
@@ -53,3 +54,26 @@ def test_judging_loads_no_plotting_tables_or_widgets():
         "print(sorted({'matplotlib', 'pandas', 'ipywidgets', 'scipy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_key_is_held_from_its_press_to_its_release():
+    loop = rl.Loop(rl.Scene())
+    script = [[], [rl.Input("KeyA", True, 0)], [], [rl.Input("KeyA", False, 0)]]
+    assert [loop.step(inputs=one).held("KeyA", "KeyB") for one in script] == [0, 1, 1, 0]
+
+
+def test_the_pointer_hovers_drags_and_stays_where_it_was_let_go():
+    loop = rl.Loop(rl.Scene())
+    assert loop.step().pointer.position is None
+    hover = PointerMove(0, (1, 2))
+    assert loop.step(inputs=[hover]).pointer == ((1, 2), None, (hover,))
+    frame = loop.step(inputs=[rl.Input("Pointer", True, 0, (3, 4)), PointerMove(0, (5, 6))])
+    assert (frame.pointer[:2], frame.pointer.down, len(frame.inputs)) == (((5, 6), (3, 4)), True, 1)
+    loop.step(inputs=[rl.Input("Pointer", False, 0, (7, 8))])
+    assert loop.step().pointer == ((7, 8), None, ())
+
+
+def test_a_button_may_have_a_name_of_its_own():
+    scene = rl.Scene()
+    scene.controls.buttons.append(rl.Button("Shop", rl.Box(0, 0, 9, 9)))
+    assert rl.Loop(scene).step(inputs=[rl.Input("Shop", True, 0)]).pressed("Shop")

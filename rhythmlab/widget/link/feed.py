@@ -3,8 +3,9 @@
 import math
 from typing import Any
 
-from rhythmlab.engine.canvas import Canvas, Command
+from rhythmlab.engine.canvas import Canvas
 from rhythmlab.engine.controls import Clip, Controls, Option, Reaction
+from rhythmlab.engine.picture import Picture
 from rhythmlab.widget.link.packet import Files
 
 CLIP_FPS = 60
@@ -65,11 +66,13 @@ class ControlsFeed:
             )
         return self._numbers[reaction]
 
-    def _draw(self, clip: Clip) -> list[list[Command]]:
+    def _draw(self, clip: Clip) -> list[Picture]:
         pictures = []
         for i in range(math.ceil(clip.duration * CLIP_FPS)):
             self._canvas.begin_picture()
             with self._canvas.tagged("clip"):
                 clip.draw(self._canvas, i / CLIP_FPS)
             pictures.append(self._canvas.picture)
+            for sheet in self._canvas.picture.sheets.values():
+                self._files.image(sheet)
         return pictures

@@ -1,15 +1,14 @@
 """One message to the browser: compressed JSON, and the files that it mentions first."""
 
+import json
 import zlib
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-import orjson
-
+from rhythmlab.engine.picture import Sheet
 from rhythmlab.engine.speaker import Audible, Cue
-from rhythmlab.engine.texture import Sheet
 
 WINDOW = 8192
 """How much of the message before a message may refer to, in bytes. `js/link.js` agrees."""
@@ -49,8 +48,10 @@ class Files:
 
     def image(self, sheet: Sheet) -> None:
         """Make sure that the browser has `sheet`."""
-        name = f"image:{sheet.number}"
+        name = f"{sheet.kind}:{sheet.number}"
         if name not in self._sent:
+            for needed in sheet.needs:
+                self.image(needed)
             self._send(name, sheet.data)
 
     def sound(self, sound: Audible) -> str:
@@ -64,7 +65,8 @@ class Files:
 
     def cue(self, cue: Cue) -> dict[str, Any]:
         """A cue as the browser reads it."""
-        return {**cue._asdict(), "sound": self.sound(cue.sound) if cue.sound else None}
+        sound, stops = (one and self.sound(one) for one in (cue.sound, cue.stops))
+        return {**cue._asdict(), "sound": sound, "stops": stops}
 
     @property
     def are_waiting(self) -> bool:
@@ -74,9 +76,9 @@ class Files:
     def pack(self, body: dict[str, Any]) -> Parcel:
         """One message: `body`, then the files that are waiting to go."""
         waiting, self._waiting = self._waiting, []
-        text = orjson.dumps(
-            {**body, "files": [name for name, _ in waiting]}, option=orjson.OPT_SERIALIZE_NUMPY
-        )
+        text = json.dumps(
+            {**body, "files": [name for name, _ in waiting]}, default=lambda x: x.item()
+        ).encode()
         # Frames are much like the ones just sent. Any other message can be read on its own.
         follows = body["kind"] == "frames"
         packer = zlib.compressobj(wbits=-zlib.MAX_WBITS, zdict=self._before if follows else b"")

@@ -4,7 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from rhythmlab.engine import Input, Scene
-from rhythmlab.engine.canvas import Command
+from rhythmlab.engine.picture import Picture
 from rhythmlab.engine.speaker import Cue
 
 
@@ -15,7 +15,7 @@ class Shot(NamedTuple):
     seen: int
     """The number of the last input that the frame knew of."""
     controls: int
-    picture: list[Command]
+    picture: Picture
 
 
 class Run:
@@ -41,9 +41,14 @@ class Run:
         self.watermark = max(self.watermark, watermark)
         while len(self.shots) > 1 and self.shots[1].time <= self.watermark:
             self.shots.popleft()
-        stops = [i for i, cue in enumerate(self.cues) if not cue.sound and cue.at <= self.watermark]
-        self.cues = [cue for cue in self.cues[max(stops, default=0) :] if self._is_to_come(cue)]
+        kept: list[Cue] = []
+        for cue in self.cues:
+            if cue.sound is None and cue.at <= self.watermark:
+                kept = [one for one in kept if cue.stops and one.sound is not cue.stops]
+            elif self._is_to_come(cue):
+                kept.append(cue)
+        self.cues = kept
 
     def _is_to_come(self, cue: Cue) -> bool:
         length = (cue.sound.duration - cue.offset) / cue.rate if cue.sound else 0.0
-        return cue.at + length > self.watermark
+        return cue.loop or cue.at + length > self.watermark

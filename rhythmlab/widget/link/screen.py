@@ -4,6 +4,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import traitlets
@@ -29,8 +30,13 @@ class Screen(anywidget.AnyWidget):
     notice = traitlets.Unicode().tag(sync=True)
     """A line of plain text under the picture."""
 
-    def __init__(self, scene: Scene, on_scene: Callable[[Scene], None] = lambda _: None) -> None:
-        self.session = Session(scene, on_scene)
+    def __init__(
+        self,
+        scene: Scene,
+        on_scene: Callable[[Scene], None] = lambda _: None,
+        on_result: Callable[[Any], None] = lambda _: None,
+    ) -> None:
+        self.session = Session(scene, on_scene, on_result)
         self.error: str | None = None
         """The traceback of the exception that stopped the game."""
         self.lock = threading.RLock()  # Under some JupyterLabs, messages come on their own thread.

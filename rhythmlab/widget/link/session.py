@@ -14,6 +14,7 @@ from typing import Any, get_args
 from rhythmlab.audio import effect
 from rhythmlab.engine import Frame, Input, Loop, Scene, Texture
 from rhythmlab.engine.cards import Pause, Ready
+from rhythmlab.engine.keys import KEYS
 from rhythmlab.engine.scene import Status
 from rhythmlab.engine.speaker import Cue
 from rhythmlab.errors import RhythmLabError
@@ -32,12 +33,17 @@ FORECAST_MARGIN = 0.5
 class Session:
     """Runs a scene for one browser at a time."""
 
-    def __init__(self, scene: Scene, on_scene: Callable[[Scene], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        on_scene: Callable[[Scene], None] = lambda _: None,
+        on_result: Callable[[Any], None] = lambda _: None,
+    ) -> None:
         """`on_scene` hears of each scene as it takes over."""
         self.loop = Loop(Scene())
         self.files = Files()
         self._frame = self.loop.step()
-        self._on_scene = on_scene
+        self._on_scene, self._on_result = on_scene, on_result
         self._client: str | None = None
         self._seen = 0
         """The number of the last input taken from this page, and from each earlier one."""
@@ -66,8 +72,10 @@ class Session:
             self.files.reset(request["held"], request["undecodable"], heard)
         keys = self._receive(request)
         reply = self._tick(request) if request["kind"] == "tick" else self._still(request, keys)
-        for sheet in self.loop.canvas.sheets.values():
-            self.files.image(sheet)
+        pictures = [shot.picture for shot in self._run.shots] if self._run else []
+        for picture in (*pictures, reply.get("picture")):
+            for sheet in getattr(picture, "sheets", {}).values():
+                self.files.image(sheet)
         return reply | {"received": self._seen}
 
     def preload(self) -> None:
@@ -88,8 +96,10 @@ class Session:
         stamped, keys = [], []
         for number, key, down, time, position in request["inputs"]:
             if number > self._seen:  # The browser repeats an input until it hears that we have it.
-                self._seen, place = number, position and tuple(position)
-                if time is None:
+                self._seen, place = number, tuple(position) if isinstance(position, list) else None
+                if key not in KEYS and place is None:
+                    continue
+                if not isinstance(time, int | float):
                     keys.append(Input(key, down, self._frame.now, place))
                 else:
                     stamped.append(Input(key, down, time, place))
@@ -146,7 +156,6 @@ class Session:
         if self._next is not None:
             self._change_to(self._next)
             self._next, self._run, keys = None, None, []
-            self.loop.canvas.sheets.clear()
         cues: list[Cue] = []
         # A frame for each key, so that a key which changes the scene is the last that it sees.
         for key in keys:
@@ -203,17 +212,23 @@ class Session:
     def _step(self, now: float, inputs: list[Input], watermark: float | None = None) -> Frame:
         scene = self.loop.scene
         self._frame = self.loop.step(now, inputs, watermark)
+        self._hand_over_results(scene)
         if self.loop.scene is not scene:
             if type(scene) is Ready:
-                self.loop.frame = None  # A learner's scene starts at frame 0, as it does headless.
+                self.loop.restart_count()  # The scene starts at frame 0, as it does headless.
             self._on_scene(self.loop.scene)
         return self._frame
 
     def _change_to(self, scene: Scene) -> None:
         """Change scene between frames, so that a pause costs the paused scene no extra frame."""
-        self.loop.events.change_scene(scene)
-        self.loop.events.flush(self._frame)
+        self._hand_over_results(self.loop.scene)
+        self.loop.change_scene(scene)
+        self._hand_over_results(scene)
         self._on_scene(scene)
+
+    def _hand_over_results(self, scene: Scene) -> None:
+        while scene.reported:
+            self._on_result(scene.reported.pop(0))
 
     def _new_feed(self, since: float) -> ControlsFeed:
         number, controls = next(self._feed_numbers), self.loop.scene.controls

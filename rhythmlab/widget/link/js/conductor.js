@@ -277,7 +277,7 @@ export class Conductor {
       kind: "still",
       pause: this.#mustPause,
       watermark: this.#watermark,
-      held: [...(this.#painter?.sprites.sheets.keys() ?? []), ...this.sounds.buffers.keys()],
+      held: [...(this.#painter?.sprites.names ?? []), ...this.sounds.buffers.keys()],
       heard: this.link.heard,
       undecodable: [...this.sounds.undecodable],
       link: this.pacer.quality,

@@ -1,10 +1,12 @@
 // Hands pictures to ipycanvas. This is the only JavaScript that touches its private models;
-// engine/canvas.py is the other half.
+// engine/recorder.py is the other half.
 import { Sprites } from "./sprites.js";
 
 /** @typedef {import("./reactions.js").Command} Command */
 
 const MAX_PIXELS_WIDE = 2400;
+const MAX_LAYER_SIDE = 4096; // Pixels. An iPad refuses a larger canvas.
+const [DRAW_IMAGE, SET_TRANSFORM, RESET_TRANSFORM, SET] = [31, 40, 41, 42]; // ipycanvas's codes.
 
 export class Painter {
   sprites = new Sprites();
@@ -30,16 +32,6 @@ export class Painter {
   constructor(model) {
     this.#model = model;
     this.#manager = model.get("_canvas_manager");
-    const [drawImage, execute] = [model.drawImage.bind(model), model.executeCommand.bind(model)];
-    // ipycanvas takes no source rectangle, so a texture is drawn here: [sheet, source, place].
-    model.drawImage = (/** @type {any[]} */ args, /** @type {any} */ buffers) =>
-      typeof args[0] === "number" ? this.sprites.draw(model.ctx, args) : drawImage(args, buffers);
-    // Python draws in its own units, whatever the canvas's size in pixels.
-    model.executeCommand = (/** @type {string} */ name, /** @type {any[]} */ args) => {
-      if (name !== "setTransform" && name !== "resetTransform") return execute(name, args);
-      model.ctx.setTransform(this.#scale, 0, 0, this.#scale, 0, 0);
-      if (name === "setTransform") model.ctx.transform(...args);
-    };
   }
 
   /** @returns {HTMLCanvasElement} */
@@ -63,7 +55,7 @@ export class Painter {
 
   /** Give back the memory of the images and of the canvas. */
   release() {
-    this.sprites.release();
+    for (const name of this.sprites.names) this.sprites.forget(name);
     // A new element, since a canvas keeps every text that it has shaped.
     this.canvas.remove();
     this.#model.canvas = document.createElement("canvas");
@@ -78,16 +70,51 @@ export class Painter {
       this.#blank(pixelsWide);
       const { ctx } = this.#model;
       for (const layer of layers) {
-        const commands = withReplacements(layer, replaced);
-        const arrays = commands.flatMap((command) => command[3]?.arrays ?? []).map(fromBase64);
         ctx.save();
-        this.#manager.currentCanvas = this.#model;
-        if (commands.length) await this.#manager.processCommand(commands, arrays);
+        await this.#draw(withReplacements(layer, replaced), this.#scale);
         ctx.restore();
       }
     });
     this.#queue = done.catch(() => {}).then(() => void (this.#waiting -= 1));
     return done;
+  }
+
+  /** ipycanvas runs each command, but for those that it cannot: textures, our gradients, and
+   * transforms in Python's units. @param {Command[]} commands @param {number} scale */
+  async #draw(commands, scale) {
+    const { ctx } = this.#model;
+    this.#manager.currentCanvas = this.#model;
+    for (const command of commands) {
+      const [code, args] = command;
+      if (code === DRAW_IMAGE && typeof args[0] === "number") {
+        const sheet = this.sprites.sheets.get(args[0]);
+        if (!sheet) continue; // It was lost with a message, and comes again.
+        if (sheet.layer && !sheet.image) await this.#drawLayer(sheet, sheet.layer);
+        this.sprites.draw(ctx, sheet, args);
+      } else if (code === SET && Array.isArray(args[1])) {
+        ctx[args[0] ? "strokeStyle" : "fillStyle"] = gradient(ctx, args[1]);
+      } else if (code === SET_TRANSFORM || code === RESET_TRANSFORM) {
+        ctx.setTransform(scale, 0, 0, scale, 0, 0);
+        if (args.length) ctx.transform(...args);
+      } else {
+        await this.#manager.processCommand(command, command[3]?.arrays?.map(fromBase64) ?? []);
+      }
+    }
+  }
+
+  /** @param {import("./sprites.js").Sheet} sheet @param {import("./sprites.js").Layer} layer */
+  async #drawLayer(sheet, { width, height, commands }) {
+    const density = Math.min(this.#scale, MAX_LAYER_SIDE / Math.max(width, height));
+    const image = new OffscreenCanvas(Math.ceil(width * density), Math.ceil(height * density));
+    const [screen, ctx] = [this.#model.ctx, image.getContext("2d")];
+    ctx?.scale(density, density);
+    this.#model.ctx = ctx;
+    try {
+      await this.#draw(commands, density);
+    } finally {
+      if (this.#model.ctx === ctx) this.#model.ctx = screen; // Unless it has been released.
+    }
+    Object.assign(sheet, { image, density });
   }
 
   /** @param {number} pixelsWide */
@@ -119,6 +146,13 @@ export function withReplacements(commands, replaced) {
     else if (skipping && end) skipping -= 1;
   }
   return kept;
+}
+
+/** @param {any} ctx @param {any[]} style Its points or circles, and its stops. */
+function gradient(ctx, [shape, stops]) {
+  const style = ctx[shape.length === 4 ? "createLinearGradient" : "createRadialGradient"](...shape);
+  for (const [share, colour] of stops) style.addColorStop(share, colour);
+  return style;
 }
 
 /** @param {string} text */

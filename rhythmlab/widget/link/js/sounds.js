@@ -1,14 +1,14 @@
 // Plays the sounds that Python cues, and those of reactions.
 import { Clock } from "./clock.js";
 
-/** @typedef {{sound: string | null, at: number, offset: number, rate: number, volume: number}} Cue */
+/** @typedef {{sound: string | null, at: number, offset: number, rate: number, volume: number, loop: boolean, stops: string | null}} Cue */
 
 export class Sounds {
   /** @type {Map<string, AudioBuffer>} */
   buffers = new Map();
   /** @type {Set<string>} The kernel sends these again as WAV. */
   undecodable = new Set();
-  /** @type {Set<{source: AudioBufferSourceNode, gain: GainNode}>} */
+  /** @type {Set<{source: AudioBufferSourceNode, gain: GainNode, name: string, until: number}>} */
   #voices = new Set();
   #clock;
 
@@ -37,18 +37,22 @@ export class Sounds {
   }
 
   /** Play a cue, or the part of it that lies after loop time `from`. @param {Cue} cue @param {number} from */
-  cue({ sound, at, offset, rate, volume }, from) {
+  cue({ sound, at, offset, rate, volume, loop, stops }, from) {
     const { context, isAudible } = this.#clock;
     if (!context || !isAudible) return;
     const due = this.#clock.toAudio(at);
     if (sound === null) {
-      for (const { source } of this.#voices) source.stop(Math.max(due, 0));
+      for (const voice of this.#voices) {
+        if (stops && voice.name !== stops) continue;
+        voice.until = Math.min(voice.until, Math.max(due, 0)); // A second stop replaces the first.
+        voice.source.stop(voice.until);
+      }
       return;
     }
     // A long sound that is late joins in step with the clock; a blip just plays.
-    const isLong = (this.buffers.get(sound)?.duration ?? 0) > 1;
+    const isLong = loop || (this.buffers.get(sound)?.duration ?? 0) > 1;
     const when = Math.max(due, this.#clock.toAudio(from), isLong ? context.currentTime + 0.03 : 0);
-    this.#start(sound, volume, rate, when, offset + (when - due) * rate);
+    this.#start(sound, volume, rate, when, offset + (when - due) * rate, loop);
   }
 
   /** Silence everything, fading over `seconds`. @param {number} seconds */
@@ -62,18 +66,18 @@ export class Sounds {
   }
 
   /** @param {string} name @param {number} volume @param {number} rate @param {number} when @param {number} offset */
-  #start(name, volume, rate, when, offset) {
+  #start(name, volume, rate, when, offset, loop = false) {
     const { context } = this.#clock;
     const buffer = this.buffers.get(name);
-    if (!context || !buffer || offset >= buffer.duration) return;
-    const source = new AudioBufferSourceNode(context, { buffer, playbackRate: rate });
-    const voice = { source, gain: new GainNode(context, { gain: volume }) };
+    if (!context || !buffer || (offset >= buffer.duration && !loop)) return;
+    const source = new AudioBufferSourceNode(context, { buffer, loop, playbackRate: rate });
+    const voice = { source, name, until: Infinity, gain: new GainNode(context, { gain: volume }) };
     source.connect(voice.gain).connect(context.destination);
     source.onended = () => {
       voice.gain.disconnect();
       this.#voices.delete(voice);
     };
-    source.start(when, Math.max(offset, 0));
+    source.start(when, Math.max(offset, 0) % buffer.duration);
     this.#voices.add(voice);
   }
 }
