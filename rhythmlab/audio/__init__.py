@@ -4,7 +4,8 @@ from rhythmlab.audio.backing import backing_track, click_track, tone_track
 from rhythmlab.audio.beat import estimate_tempo
 from rhythmlab.audio.effects import EFFECTS, effect
 from rhythmlab.audio.mixing import mix
-from rhythmlab.audio.onsets import Onsets, find_onsets, waveform
+from rhythmlab.audio.onsets import Onsets, find_onsets
+from rhythmlab.audio.outline import waveform
 from rhythmlab.audio.sound import Sound
 
 __all__ = [

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from rhythmlab.audio.sound import Samples, Sound
+from rhythmlab.audio.sound import Sound
 from rhythmlab.audio.synth import Wave
 
 _HOP = 0.005  # seconds from one spectrum to the next
@@ -55,13 +55,6 @@ def find_onsets(sound: Sound) -> Onsets:
     for column in onsets:
         column.flags.writeable = False
     return onsets
-
-
-def waveform(sound: Sound, columns: int) -> Samples:
-    """The greatest amplitude, from 0 to 1, in each of `columns` equal stretches of the sound."""
-    wave, _ = sound.samples()
-    starts = np.arange(columns) * wave.size // max(columns, 1)
-    return np.maximum.reduceat(np.abs(wave).ravel(), starts).clip(max=1)
 
 
 def _mono(sound: Sound) -> tuple[Wave, float]:

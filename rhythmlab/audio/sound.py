@@ -1,29 +1,30 @@
 """A sound as the bytes of a file, which is how it travels to the browser."""
 
-import io
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from os import PathLike
 from typing import Self
 
 import numpy as np
-import soundfile
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from rhythmlab.audio import codec
+from rhythmlab.audio.blocks import Samples, resampled, with_channels
+from rhythmlab.audio.headers import Header, read_header
+from rhythmlab.audio.mp3 import id3_size, read_mp3
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.reading import as_path, read_bytes
 
-Samples = NDArray[np.float32]
-"""Between -1 and 1: one row per instant, with a column per channel unless it is mono."""
-
 LONGEST = 3600.0
 """The longest sound that is made or decoded, in seconds."""
-
 MAX_BYTES = 512 * 2**20
+MAX_SAMPLES = 2 * 3600 * 48_000 * 2
+"""Over all channels: two hours of stereo. The browser keeps every one, in four bytes."""
 
-_BLOCK = 1 << 16  # Much longer writes overflow the Vorbis encoder's stack.
-_UNKNOWN_LENGTH = 1 << 62  # What the header of an ogg file with no last page claims.
+_SHORT = 40_000  # samples: a sound this short is not worth compressing
+_MAX_WAV_SAMPLES = 40_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,73 +48,77 @@ class Sound:
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> Self:
-        """The sound in a file's bytes. Only the header is read, if it gives the length."""
-        with _opened(name, data) as file:
-            frames = file.frames
-            if frames >= _UNKNOWN_LENGTH:
-                frames = sum(len(block) for block in _blocks(file))
-            if not frames:
-                raise RhythmLabError("holds no sound. Save or download it again.", file=name)
-            return cls(name, data, frames / file.samplerate)
+        """The sound in a file's bytes. Nothing is decoded yet."""
+        data = bytes(data)
+        data = data[id3_size(data) :]
+        if mp3 := read_mp3(data):
+            data, header = mp3.standard_bytes(), Header(mp3.length, *mp3.format[2:])
+        else:
+            header = read_header(data) or codec.decoded_header(name, data)
+        length, rate, channels = header
+        if not length:
+            raise RhythmLabError("holds no sound. Save or download it again.", file=name)
+        if length * channels > MAX_SAMPLES:
+            raise RhythmLabError(
+                f"is too large for a browser: {length / rate / 60:.0f} minutes of {channels} "
+                f"channels at {rate / 1000:g} kHz. Save at most two hours, in stereo at 48 kHz.",
+                file=name,
+            )
+        return cls(name, data, length / rate)
 
     @classmethod
     def from_samples(cls, name: str, samples: ArrayLike, rate: int, quality: float = 0.3) -> Self:
-        """Encode samples: as wav if they are few, else as Vorbis of a `quality` from 0 to 1."""
+        """Encode samples from -1 to 1: one list, or a row for each instant of a stereo sound."""
         wave = np.asarray(samples, dtype=np.float32)
-        if wave.size <= 16_000:
-            data = _encode(wave, rate, format="WAV")
+        rows = wave[:, None] if wave.ndim == 1 else wave
+        starts = range(0, max(len(rows), 1), codec.BLOCK)
+        return cls.from_blocks(name, (rows[at : at + codec.BLOCK] for at in starts), rate, quality)
+
+    @classmethod
+    def from_blocks(cls, name: str, blocks: Iterable[Samples], rate: int, quality: float) -> Self:
+        """Encode as Vorbis of a `quality` from 0 to 1; as wav if short, or if nothing else can."""
+        rest = iter(blocks)
+        first = next(rest)
+        every, channels = chain([first], rest), first.shape[1]
+        if first.size > _SHORT and codec.has_codecs():
+            data = codec.encode_vorbis(every, rate, channels, quality)
         else:
-            data = _encode(wave, rate, format="OGG", compression_level=1 - quality)
-        return cls(name, data, len(wave) / rate)
+            data = codec.encode_wav(every, rate, channels)
+        header = read_header(data)
+        return cls(name, data, header.length / rate if header else 0.0)
+
+    @cached_property
+    def header(self) -> Header:
+        """The length in samples, the sample rate and the number of channels, when decoded."""
+        return codec.decoded_header(self.name, self.data)
+
+    def blocks(self) -> Iterator[Samples]:
+        """The decoded samples, a second or two at a time."""
+        refuse_too_long(self.name, self.duration)
+        return codec.decode(self.name, self.data)
 
     def samples(self) -> tuple[Samples, int]:
-        """The decoded samples, and how many of them make a second."""
-        refuse_too_long(self.name, self.duration)
-        with _opened(self.name, self.data) as file:
-            return np.concatenate(list(_blocks(file))), file.samplerate
+        """All the samples (one list, if mono), and how many of them make a second."""
+        wave = np.concatenate([np.zeros((0, self.header.channels), np.float32), *self.blocks()])
+        return wave[:, 0] if self.header.channels == 1 else wave, self.header.rate
 
     def as_wav(self) -> "Sound":
-        """The same sound as 16-bit wav: ten times the size, but every browser can play it."""
-        wave, rate = self.samples()
-        return Sound(self.name, _encode(wave, rate, format="WAV"), len(wave) / rate)
+        """The same sound as wav, which every browser can play. A long one is made mono and dull."""
+        own_rate = self.header.rate
+        is_long = self.duration * min(own_rate, 48_000) * 2 > _MAX_WAV_SAMPLES
+        channels = 1 if is_long else min(self.header.channels, 2)
+        rates = [rate for rate in (own_rate, 48_000, 32_000, 24_000, 16_000) if rate <= 48_000]
+        fitting = (rate for rate in rates if self.duration * rate <= _MAX_WAV_SAMPLES)
+        rate = min(next(fitting, 12_000), own_rate)
+        blocks = resampled((with_channels(b, channels) for b in self.blocks()), own_rate, rate)
+        return Sound(self.name, codec.encode_wav(blocks, rate, channels), self.duration)
 
 
 def refuse_too_long(name: str, seconds: float) -> None:
-    """Stop before a sound fills the memory."""
+    """Refuse a sound that is longer than `LONGEST`, before any work is spent on it."""
     if not seconds <= LONGEST:
         raise RhythmLabError(
             f"would last {seconds / 60:.0f} minutes, and the limit is {LONGEST / 60:.0f}. "
             "Shorten the song, or check that its times are in seconds.",
             file=name,
         )
-
-
-@contextmanager
-def _opened(name: str, data: bytes) -> Iterator[soundfile.SoundFile]:
-    try:
-        with soundfile.SoundFile(io.BytesIO(data)) as file:
-            yield file
-    except soundfile.SoundFileError as error:
-        raise RhythmLabError(
-            "is not a sound file that can be read. Save it as ogg, mp3 or wav.", file=name
-        ) from error
-
-
-def _blocks(file: soundfile.SoundFile) -> Iterator[Samples]:
-    """Read to the real end, which comes sooner than the header says in a file cut short."""
-    # An mp3 is read in one go: soundfile seeks after each read, which upsets its decoder.
-    size = file.frames + 1 if file.format == "MP3" else _BLOCK
-    while True:
-        block = file.read(size, dtype="float32")
-        yield block
-        if len(block) < size:
-            return
-
-
-def _encode(wave: Samples, rate: int, **options: str | float) -> bytes:
-    data = io.BytesIO()
-    channels = 1 if wave.ndim == 1 else wave.shape[1]
-    with soundfile.SoundFile(data, "w", rate, channels, **options) as file:
-        for start in range(0, len(wave), _BLOCK):
-            file.write(wave[start : start + _BLOCK].clip(-1, 1))
-    return data.getvalue()

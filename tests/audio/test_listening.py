@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rhythmlab.audio import Sound, backing_track, drums, estimate_tempo, find_onsets, waveform
+from rhythmlab.audio import Sound, backing_track, drums, estimate_tempo, find_onsets
 from rhythmlab.audio.synth import add
 from rhythmlab.errors import RhythmLabError
 
@@ -34,11 +34,3 @@ def test_silence_has_no_onsets_and_no_tempo(length):
     assert len(find_onsets(silence).times) == 0
     with pytest.raises(RhythmLabError, match=r"hush\.wav: .* Give its BPM"):
         estimate_tempo(silence)
-
-
-def test_a_waveform_is_the_peak_of_each_column():
-    wave = np.zeros((400, 2))
-    wave[150, 1], wave[399, 0] = -0.5, 0.25
-    sound = Sound.from_samples("two", wave, 8000)
-    assert waveform(sound, 4) == pytest.approx([0, 0.5, 0, 0.25], abs=1e-4)
-    assert len(waveform(sound, 5000)) == 5000

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from rhythmlab.audio import EFFECTS, Sound, effect
+from rhythmlab.audio import EFFECTS, Sound, effect, waveform
+from rhythmlab.audio.codec import encode_wav
 from rhythmlab.errors import RhythmLabError
 
 NOISE = np.random.default_rng(0).uniform(-0.4, 0.4, (88_200, 2))
@@ -60,7 +61,7 @@ def test_as_wav_keeps_the_samples():
 def test_an_effect_is_small_and_heard_within_a_millisecond(name):
     wave, rate = effect(name).samples()
     assert effect(name) is effect(name)
-    assert len(effect(name).data) < 16_000
+    assert len(effect(name).data) < (80_000 if name == "fanfare" else 16_000)
     assert 0.3 < np.abs(wave).max() < 0.8
     assert np.abs(wave[: rate // 1000]).max() > 0.4 * np.abs(wave).max()
     assert abs(wave[-1]) < 0.01
@@ -71,6 +72,40 @@ def test_an_unknown_effect_lists_the_known_ones():
         effect("boing")
 
 
-def test_making_sound_needs_no_scipy():
-    code = "import sys, rhythmlab.audio as a; a.effect('go'); sys.exit('scipy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+WITHOUT_CODECS = """
+import sys
+sys.modules["soundfile"] = sys.modules["scipy"] = None
+from rhythmlab import audio, folders
+assert 30 < audio.Sound.load(folders.bundled("charts") / "first-steps.ogg").duration < 40
+assert all(audio.effect(name).data[:4] == b"RIFF" for name in audio.EFFECTS)
+assert audio.backing_track(range(60), 4, [1, 2], [0, 1]).duration == 60
+"""
+
+
+def test_a_bundled_song_the_effects_and_a_backing_track_need_only_numpy():
+    assert subprocess.run([sys.executable, "-c", WITHOUT_CODECS]).returncode == 0
+
+
+@pytest.mark.parametrize("format", ["OGG", "MP3", "WAV", "FLAC"])
+def test_a_length_needs_no_decoder(format, monkeypatch):
+    data = saved(format)
+    monkeypatch.setitem(sys.modules, "soundfile", None)
+    sound = Sound.from_bytes("song", data)
+    assert sound.duration == 2
+    with pytest.raises(RhythmLabError, match="Install the package soundfile"):
+        sound.samples()
+
+
+def test_a_sound_that_no_browser_could_hold_is_refused_from_its_header():
+    ten_minutes_of_8_channels = 192_000 << 44 | 7 << 41 | 15 << 36 | 600 * 192_000
+    data = saved("FLAC")
+    with pytest.raises(RhythmLabError, match="10 minutes of 8 channels at 192 kHz"):
+        Sound.from_bytes("big.flac", data[:18] + ten_minutes_of_8_channels.to_bytes(8) + data[26:])
+
+
+def test_a_waveform_is_the_peak_of_each_column():
+    wave = np.zeros((200_000, 2))
+    wave[65_536, 1], wave[199_999, 0] = -0.5, 0.25
+    sound = Sound.from_bytes("two", encode_wav([wave], 8000, 2))
+    assert waveform(sound, 4) == pytest.approx([0, 0.5, 0, 0.25], abs=1e-4)
+    assert len(waveform(effect("tap"), 5000)) == 5000

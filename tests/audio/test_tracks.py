@@ -1,7 +1,10 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
 from rhythmlab.audio import Sound, backing_track, click_track, drums, mix, tone_track
+from rhythmlab.audio.blocks import resampled
 from rhythmlab.audio.synth import hertz, limit
 from rhythmlab.errors import RhythmLabError
 
@@ -118,3 +121,35 @@ def test_the_limiter_lowers_only_what_is_too_loud():
     limit(track, 8000)
     assert np.abs(track).max() == pytest.approx(0.75)
     assert track[:3000] == pytest.approx(0.5)
+
+
+def test_a_key_sound_has_its_own_volume_at_each_play():
+    plays = [(time, "a", lambda: key_sound(44_100), volume) for time, volume in [(0, 1), (1, 0.3)]]
+    wave, rate = mix(None, plays).samples()
+    assert [wave[:rate].max(), wave[rate:].max()] == pytest.approx([0.5, 0.15], abs=0.03)
+
+
+def test_a_mix_is_the_same_whatever_its_windows(monkeypatch):
+    hum = Sound.from_samples("hum", 0.6 * np.sin(np.arange(30_000) / 9), 32_000).data
+    plays = [(time, name, lambda: hum) for name in "ab" for time in (-0.2, 0.3, 1.7)]
+    whole, _ = mix(None, plays).samples()
+    monkeypatch.setattr("rhythmlab.audio.mixing._WINDOW", 7001)
+    assert np.array_equal(mix(None, plays).samples()[0], whole)
+
+
+@pytest.mark.slow
+def test_a_long_mix_is_never_whole_in_memory():
+    music = Sound.from_samples("song", np.zeros(8000), 8000)
+    tracemalloc.start()
+    sound = mix(music, [(3300, "a", lambda: key_sound(8000))])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < sound.duration * 8000 * 2 * 4
+
+
+@pytest.mark.parametrize("rates", [(44_100, 48_000), (96_000, 44_100), (22_051, 44_100)])
+def test_resampling_in_blocks_leaves_no_seams(rates):
+    old, new = (np.sin(2000 * np.arange(5 * rate) / rate)[:, None] for rate in rates)
+    result = np.concatenate(list(resampled(np.array_split(old, 7), *rates)))
+    assert len(result) == len(new)
+    assert np.abs(result - new)[500:-500].max() < 0.003
