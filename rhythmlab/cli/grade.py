@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from rhythmlab.chart.spreadsheet import write_table
-from rhythmlab.course.checks import EXERCISES
+from rhythmlab.course.catalogue import bundled_exercises
 from rhythmlab.course.hand_ins.archive import SUFFIX
 from rhythmlab.course.hand_ins.grading import TIME_LIMIT_S, grade, open_hand_in
-from rhythmlab.course.hand_ins.packing import restore
+from rhythmlab.course.hand_ins.restoring import restore
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.reading import as_path
 from rhythmlab.saving import write_atomically
@@ -49,17 +49,20 @@ def run(arguments: Namespace) -> int:
     unpack = arguments.unpack and as_path(arguments.unpack)
     files = _files(folder, ours=[path.resolve() for path in (output, unpack) if path])
     print(WARNING, flush=True)
-    titles = [f"{exercise.number} {name}" for name, exercise in EXERCISES.items()]
+    titles = [f"{exercise.number} {name}" for name, exercise in bundled_exercises().items()]
     header, rows = ["student", "file", "downloaded", "passed", "problem", *titles], []
     for file in files:
         marks, name = grade(file, arguments.time_limit), file.relative_to(folder)
         if unpack and marks.student:
             marks.problems += _unpack(file, unpack / "_".join(name.with_suffix("").parts))
         problem = "; ".join(marks.problems)
-        statuses = [marks.statuses.get(exercise, "not run") for exercise in EXERCISES]
+        statuses = [marks.statuses.get(exercise, "not run") for exercise in bundled_exercises()]
         rows.append([marks.student, _shown(name), marks.made_at, marks.passed, problem, *statuses])
         write_atomically(output, write_table(header, rows))
-        print(f"{_shown(name)}: {marks.passed} of {len(EXERCISES)}. {_shown(problem)}", flush=True)
+        print(
+            f"{_shown(name)}: {marks.passed} of {len(bundled_exercises())}. {_shown(problem)}",
+            flush=True,
+        )
     print(f"Wrote {output}")
     return 0
 

@@ -3,6 +3,7 @@
 import re
 import sys
 import traceback
+from types import FrameType
 
 _HINTS = {
     r"RhythmLabError": "rhythmlab refused what this line gave it. Its message says why.",
@@ -16,20 +17,22 @@ _HINTS = {
     r"TypeError.* for \^": "In Python a power is written `x ** 2`.",
     r"TypeError.*'list' and": "A list cannot do arithmetic. `np.array(numbers)` can.",
     r"TypeError.*not callable": "Brackets make a call. To set a value use `=`; to multiply, `*`.",
-    r"ValueError.*truth value": "That compares item by item. Put `list(...)` round the column.",
+    r"ValueError.*truth value": "That compares item by item. Put `list(...)` around the column.",
 }
 """By a pattern for the error's type and message."""
 
 
+def is_students(frame: FrameType) -> bool:
+    """Whether a call runs the student's code, and not this package, Python or a library."""
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    is_ours = package == "rhythmlab" or package in sys.stdlib_module_names
+    return not is_ours and "site-packages" not in frame.f_code.co_filename
+
+
 def own_lines(error: BaseException) -> traceback.StackSummary:
-    """The calls that led to `error`, less those inside this package, Python and its libraries."""
-    return traceback.StackSummary.extract(
-        (frame, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if "site-packages" not in frame.f_code.co_filename
-        and frame.f_globals.get("__name__", "").partition(".")[0]
-        not in {"rhythmlab", *sys.stdlib_module_names}
-    )
+    """The calls in the student's code that led to `error`."""
+    calls = traceback.walk_tb(error.__traceback__)
+    return traceback.StackSummary.extract(call for call in calls if is_students(call[0]))
 
 
 def hint_for(error: BaseException) -> str:

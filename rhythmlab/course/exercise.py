@@ -1,7 +1,7 @@
 """What a check is made of: cases, what each expects, and hints for the usual mistakes."""
 
-import _thread
-import threading
+import math
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
@@ -12,9 +12,13 @@ from typing import Any, Literal
 import numpy as np
 
 from rhythmlab.course.blame import hint_for, own_lines
+from rhythmlab.course.time_limit import interrupted_after
+from rhythmlab.errors import RhythmLabError
 
-PATIENCE_S = 10.0
-"""How long a check waits before it calls an answer endless. A right one takes under a second."""
+TIME_LIMIT_S = 10.0
+"""A check stops an answer after this long. A right one takes under a second."""
+
+NO_ERROR = "no error"
 
 Mistake = tuple[object, str]
 """What a usual mistake gives, and the hint for it."""
@@ -22,13 +26,18 @@ Mistake = tuple[object, str]
 
 @dataclass(frozen=True)
 class Outcome:
-    """How an answer fared. A wrong one has the first case that it failed."""
+    """The result of a check. A wrong answer has the first case that it failed."""
 
     status: Literal["passed", "wrong", "not tried"]
     case: str = ""
     expected: str = ""
     got: str = ""
     hint: str = ""
+
+    @property
+    def raised(self) -> bool:
+        """Whether the answer raised an error."""
+        return self.expected == NO_ERROR
 
 
 class Mismatch(Exception):
@@ -46,6 +55,7 @@ class Exercise:
     number: str
     name: str
     check: Callable[[Any], None]
+    points: float = 1
 
     @property
     def lesson(self) -> int:
@@ -55,7 +65,7 @@ class Exercise:
     def run(self, answer: object) -> Outcome:
         """Try an answer. Whatever it raises becomes part of the outcome."""
         try:
-            with case(self.name), interrupted_after(PATIENCE_S):
+            with case(self.name), interrupted_after(TIME_LIMIT_S):
                 self.check(answer)
         except _CaseFailed as failed:
             assert failed.__cause__ is not None
@@ -63,30 +73,21 @@ class Exercise:
         return Outcome("passed")
 
 
-EXERCISES: dict[str, Exercise] = {}
-"""Every exercise, by the name of its answer. `checks` fills it."""
-
-
-def exercise(number: str, name: str) -> Callable[[Callable[[Any], None]], Exercise]:
-    """Make a function the check of the answer called `name`."""
+def exercise(
+    number: str, name: str, points: float = 1
+) -> Callable[[Callable[[Any], None]], Exercise]:
+    """Make a function the check of the answer called `name`, and list it in its module."""
+    if not (isinstance(number, str) and isinstance(name, str) and name.isidentifier()):
+        raise RhythmLabError('Give a number and the name of the answer: @exercise("A.1", "ease").')
+    if not (isinstance(points, int | float) and 0 <= points < math.inf):
+        raise RhythmLabError(f"points is {points!r}. Write a number, 0 or more.")
+    listed = sys._getframe(1).f_globals.setdefault("__exercises__", [])
 
     def register(check: Callable[[Any], None]) -> Exercise:
-        EXERCISES[name] = Exercise(number, name, check)
-        return EXERCISES[name]
+        listed.append(made := Exercise(number, name, check, points))
+        return made
 
     return register
-
-
-@contextmanager
-def interrupted_after(seconds: float) -> Iterator[None]:
-    """Press Jupyter's stop button, in effect, if what is inside takes longer than this."""
-    alarm = threading.Timer(seconds, _thread.interrupt_main)
-    if threading.current_thread() is threading.main_thread():
-        alarm.start()
-    try:
-        yield
-    finally:
-        alarm.cancel()
 
 
 @contextmanager
@@ -103,7 +104,7 @@ def case(description: str) -> Iterator[None]:
 def require(condition: object, expected: str, got: object, hint: str) -> None:
     """Fail the case unless `condition` holds. Text in `got` is shown as it is."""
     if got is None and not condition:
-        hint = "It ended and met no `return`, so it gave None. Printing a value does not return it."
+        hint = "It ended with no `return`, so it gave None. Printing a value does not return it."
     if not condition:
         raise Mismatch(expected, got if isinstance(got, str) else shown(got), hint)
 
@@ -124,12 +125,13 @@ def expect_call(
     within: float = 1e-6,
 ) -> None:
     """A whole case: one call of a function, and what it should return."""
-    with case(f"{answer.__name__}({', '.join(map(shown, arguments))})"):
+    name = getattr(answer, "__name__", "answer")
+    with case(f"{name}({', '.join(map(shown, arguments))})"):
         expect(answer(*deepcopy(arguments)), wanted, hint, *usual, within=within)
 
 
 def same(got: Any, wanted: Any, within: float = 1e-6) -> bool:
-    """Equality that forgives rounding, and takes a list, a tuple and an array as alike.
+    """Equality that allows for rounding, and treats a list, a tuple and an array alike.
 
     >>> same(np.array([0.1 + 0.2, 1]), (0.3, 1)), same([1], [1, 1]), same("1", 1)
     (True, False, False)
@@ -178,12 +180,14 @@ def _explain(description: str, error: BaseException) -> Outcome:
         return Outcome("not tried", hint=hint)
     if isinstance(error, KeyboardInterrupt):
         hint = (
-            "Look for a `while` loop whose condition never turns false. Does the loop change what "
+            "Look for a `while` loop whose condition is always true. Does the loop change what "
             "it tests? Does it wait for two floats to be exactly equal?"
         )
         return Outcome("wrong", description, "an answer", "no answer: it had to be stopped", hint)
     got, hint = f"{type(error).__name__}: {error}"[:400], "Keep the names that the cell began with."
+    if isinstance(error, AssertionError) and not theirs:  # A teacher's check used `assert`.
+        return Outcome("wrong", description, hint=str(error)[:400] or "A test of it failed.")
     if theirs:
         got += f"\nin {theirs[-1].name}: {theirs[-1].line}"
         hint = hint_for(error)
-    return Outcome("wrong", description, "no error", got, hint)
+    return Outcome("wrong", description, NO_ERROR, got, hint)

@@ -1,33 +1,24 @@
 """`course.check`: try a student's answer, and say how it went."""
 
 import re
-import time
 from dataclasses import dataclass
 from html import escape
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from rhythmlab.course.checks import EXERCISES
+from rhythmlab.course import attempts
+from rhythmlab.course.catalogue import bundled_exercises, exercise_files, own_exercises
 from rhythmlab.course.exercise import Exercise, Outcome
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.folders import home
 
 _LOOKS = {
     "passed": ("✓", "passed", "#009e73"),
     "wrong": ("✗", "not right yet", "#d55e00"),
     "not tried": ("○", "not tried yet", "#888888"),
 }
-
-
-class Attempt(NamedTuple):
-    """The cell in which an answer was last checked, and when."""
-
-    cell: str
-    time: float
-
-
-attempts: dict[str, Attempt] = {}
-"""By the answer's name. A hand-in looks here for work that has been run and not yet saved."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,8 +43,9 @@ class Feedback:
         )
         return (
             f'<div role="status" style="border-left: 4px solid {_LOOKS[self.outcome.status][2]}; '
-            f'padding: 4px 12px; line-height: 1.5"><b>{self._heading}</b><div style="display: '
-            f'grid; grid-template-columns: max-content 1fr; gap: 2px 14px">{rows}</div></div>'
+            f'padding: 4px 12px; line-height: 1.5"><b>{escape(self._heading)}</b>'
+            '<div style="display: grid; grid-template-columns: max-content 1fr; gap: 2px 14px">'
+            f"{rows}</div></div>"
         )
 
     @property
@@ -74,7 +66,7 @@ def check(answer: object) -> Feedback:
     outcome = exercise.run(answer)
     shell: Any = get_ipython()
     if shell is not None and outcome.status != "not tried":
-        attempts[exercise.name] = Attempt(shell.history_manager.input_hist_raw[-1], time.time())
+        attempts.record(exercise, outcome, shell.history_manager.input_hist_raw, home())
     return Feedback(exercise, outcome)
 
 
@@ -88,10 +80,13 @@ def solved(answer: object) -> bool:
 
 
 def _exercise_of(answer: object) -> Exercise:
-    name = getattr(answer, "__name__", None)
-    if name not in EXERCISES:
+    """A teacher's exercise comes before one of the course's that has the same name."""
+    name = getattr(answer, "__name__", "")
+    found = own_exercises(exercise_files(Path.cwd())).get(name) or bundled_exercises().get(name)
+    if found is None:
         raise RhythmLabError(
             f"No exercise asks for {name or answer!r:.60}. Keep the name that the cell began "
-            "with, and put no brackets after it: course.check(bias_and_spread)."
+            "with, and put no brackets after it: course.check(bias_and_spread). For an exercise "
+            "from your teacher, their exercises.py must be in the same folder as this notebook."
         )
-    return EXERCISES[name]
+    return found

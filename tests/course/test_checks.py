@@ -1,28 +1,28 @@
 """Every check passes its solution, waits on an untouched cell, and explains the usual mistakes."""
 
-import signal
 import sys
 from statistics import NormalDist
 
 import pytest
 
 from rhythmlab import course
-from rhythmlab.course import exercise
-from rhythmlab.course.checks import EXERCISES
+from rhythmlab.course import exercise, time_limit
+from rhythmlab.course.catalogue import bundled_exercises
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Settings
 from rhythmlab.judging import Grade, Rules
 from tests.course.answers import answer, cells_by_name
 from tests.course.mistakes import MISTAKES
 
+EXERCISES = bundled_exercises()
 
-def test_each_of_ten_lessons_has_three_exercises_under_their_numbers():
+
+def test_each_exercise_has_a_cell_under_its_number_and_the_first_thirty_keep_their_names():
     numbers = [f"{lesson}.{n}" for lesson in range(1, 11) for n in (1, 2, 3)]
-    assert [one.number for one in EXERCISES.values()] == numbers
+    assert [EXERCISES[name].number for name in MISTAKES] == numbers
     assert list(cells_by_name()) == list(EXERCISES)
     for name, (lesson, cell) in cells_by_name().items():
         assert f"### {EXERCISES[name].number} " in lesson.cells[lesson.cells.index(cell) - 1].text
-        assert len(MISTAKES[name]) >= 2
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -106,17 +106,16 @@ def test_an_answer_that_quits_is_only_wrong():
     assert course.check(blend).outcome.status == "wrong"
 
 
-def test_an_endless_answer_is_stopped(monkeypatch):
+@pytest.mark.parametrize("way", [time_limit._by_alarm, time_limit._by_tracing])
+def test_an_endless_answer_is_stopped_with_no_thread(way, monkeypatch):
     def steps_due(saved, dt, step, most):
         while dt >= step:
             pass
 
-    monkeypatch.setattr(exercise, "PATIENCE_S", 0.2)
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # As in a kernel.
-    try:
-        assert "`while` loop" in course.check(steps_due).outcome.hint
-    finally:
-        signal.signal(signal.SIGINT, before)
+    monkeypatch.setattr(exercise, "TIME_LIMIT_S", 0.1)
+    monkeypatch.setattr(exercise, "interrupted_after", way)
+    monkeypatch.delattr("threading.Thread.start")
+    assert "`while` loop" in course.check(steps_due).outcome.hint
 
 
 def test_an_answer_that_changes_its_input_does_not_change_the_case():

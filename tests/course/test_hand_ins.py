@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 import time
 from io import BytesIO
 from pathlib import Path
@@ -12,11 +14,13 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab import course
-from rhythmlab.course import feedback
+from rhythmlab.course import attempts
+from rhythmlab.course.catalogue import bundled_exercises
+from rhythmlab.course.exercise import Outcome
 from rhythmlab.course.hand_ins import archive
 from rhythmlab.course.hand_ins.archive import HandIn
-from rhythmlab.course.hand_ins.grading import grade
-from rhythmlab.course.hand_ins.packing import pack, restore
+from rhythmlab.course.hand_ins.notebooks import code_of
+from rhythmlab.course.hand_ins.restoring import restore
 from rhythmlab.folders import bundled
 from tests.course.work import BLEND, hand_in, notebook
 
@@ -50,23 +54,78 @@ def zipped(manifest=MANIFEST, **files):
     return out.getvalue()
 
 
-def test_work_and_plays_come_back_whole_and_clutter_stays_behind(work, home, tmp_path):
-    mine = {"02.ipynb": notebook(BLEND), "夜.csv": b"beat\n4\n"}
-    kept = {"plays/one.json": b"{}", "settings.json": b"{}"}
-    put(work, mine | {"old.rhythmlab": b"x", ".secret.json": b"x", "elsewhere/a.ipynb": b"x"})
-    put(home, kept | {"songs/pack/a.ogg": b"x", "plays/.ipynb_checkpoints/a.json": b"x"})
-    read = HandIn.from_bytes(pack(" 山田 O'Neil ", work, home).to_bytes())
+def download(*arguments, **options):
+    """The panel, and the hand-in that its button gives."""
+    panel = course.hand_in("A", *arguments, **options)
+    return panel, HandIn.from_bytes(panel.download()[1])
+
+
+def upload(panel, data, **page):
+    """Upload from a page on which no other notebook is open. Gives the panel's message."""
+    panel._receive("mine.rhythmlab", data)
+    return panel._restore_arrived({"current": "", "others": []} | page)
+
+
+def check(home, *history, status="passed"):
+    attempts.record(bundled_exercises()["blend"], Outcome(status), history, home)
+
+
+def test_work_comes_back_whole_and_the_panel_says_what_stays_out(work, home, tmp_path):
+    code = "load('my-art/ship.png'); open('scores.json'); open('credentials.json')"
+    mine = {
+        "02.ipynb": notebook(BLEND, code, "open(f'level{n}.txt'); open('../far.ogg')"),
+        "夜.csv": b"beat\n4\n",
+        "夜.toml": b'music = "song.FLAC"',
+        "song.FLAC": b"x",
+        "hero.jpg": b"x",
+        "hero.json": b"{}",
+        "my-art/ship.png": b"x",
+        "my-art/deep/more.ipynb": notebook("1"),
+        "scores.json": b"{}",
+        "level1.txt": b"x",
+        "report.md": b"x",
+    }
+    others = ["old.rhythmlab", ".env", "credentials.json", "secrets.py", "tax.pdf", "bank.csv"]
+    others += ["other.json", "a\\b.py", "venv/pyvenv.cfg", "venv/lib/a.py", "__pycache__/a.pyc"]
+    kept = {"plays/one.json": b"{}", "settings.json": b"{}", "songs/pack/a.ogg": b"x"}
+    put(work, mine | dict.fromkeys(others, b"x") | {"../far.ogg": b"x"})
+    put(home, kept | {"plays/.ipynb_checkpoints/a.json": b"x"})
+    panel, read = download()
     restore(read, tmp_path / "new work", tmp_path / "new home")
-    assert read.student == "山田 O'Neil"
     assert (contents(tmp_path / "new work"), contents(tmp_path / "new home")) == (mine, kept)
+    inside, outside = panel.listing.value.split("Left out")
+    assert all(name in inside for name in mine)
+    assert all(name in outside for name in [*others[:8], "venv/", "../far.ogg"])
 
 
-def test_the_stored_sample_opens_whole_and_is_graded(work, home):
+def test_the_student_can_add_a_file_and_leave_one_out(work):
+    put(work, {"essay.pdf": b"x", "photos/a.png": b"x", "data/a.bin": b"x", "data/id_rsa": b"x"})
+    files = download(add=["essay.pdf", "data/"], leave_out="photos")[1].files
+    assert sorted(files) == ["work/data/a.bin", "work/essay.pdf"]
+
+
+def test_a_notebook_in_a_subfolder_hands_in_the_whole_course(work, monkeypatch):
+    put(work, {"01-play.ipynb": BLANK, "extra/a.ipynb": notebook("1")})
+    monkeypatch.chdir(work / "extra")
+    assert list(download()[1].files) == ["work/01-play.ipynb", "work/extra/a.ipynb"]
+
+
+def test_past_the_limit_only_what_no_notebook_uses_is_left_out(work, home, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_BYTES", 5000)
+    big = b"x" * 3000
+    put(work, {"1.ipynb": notebook("'used.wav'"), "used.wav": big, "unused.wav": big})
+    put(home, {"songs/pack/a.ogg": big, "songs/pack/a.sm": b"x"})
+    panel, read = download()
+    assert list(read.files) == ["work/1.ipynb", "work/used.wav"]
+    assert "songs/pack (too large" in panel.listing.value
+
+
+def test_the_stored_sample_opens_whole_and_holds_its_play(work, home):
     sample = HandIn.from_bytes(SAMPLE.read_bytes())
     restore(sample, work, home)
     assert (sample.student, sample.made_at) == ("Sample Student", "2027-01-03T12:00:00+00:00")
     assert rl.history().simulated.tolist() == [True]
-    assert (grade(SAMPLE).statuses["blend"], list(contents(work))) == ("passed", ["1.ipynb"])
+    assert list(contents(work)) == ["1.ipynb"]
 
 
 def test_an_upload_replaces_a_notebook_that_was_only_run(work, home):
@@ -84,8 +143,8 @@ def test_an_upload_never_replaces_code_or_prose_that_was_typed(work, home, typed
     newer, older = BLANK.replace(typed, b"mine"), notebook(BLEND)
     put(work, {"1.ipynb": newer})
     panel = course.hand_in()
-    assert "1 (uploaded 1).ipynb" in panel.upload("a.rhythmlab", hand_in("A", older))
-    assert "already" in panel.upload("a.rhythmlab", hand_in("A", older))
+    assert "1 (uploaded 1).ipynb" in upload(panel, hand_in("A", older))
+    assert "already" in upload(panel, hand_in("A", older))
     assert contents(work) == {"1.ipynb": newer, "1 (uploaded 1).ipynb": older}
     assert panel.student.value == "A"
 
@@ -96,10 +155,36 @@ def test_an_uploaded_blank_notebook_leaves_work_alone(work, home):
     assert contents(work) == mine
 
 
-def test_an_upload_never_replaces_other_files(work, home):
-    put(home, {"settings.json": b"new"})
-    restore(HandIn("A", "", {"home/settings.json": b"old"}), work, home)
-    assert contents(home) == {"settings.json": b"new", "settings (uploaded 1).json": b"old"}
+@pytest.mark.parametrize("page", [{"others": ["1.ipynb"]}, {"others": None}])
+def test_an_upload_never_replaces_a_notebook_that_may_be_open_elsewhere(work, page):
+    put(work, {"1.ipynb": BLANK})
+    upload(course.hand_in(), hand_in("A", mine := notebook(BLEND)), **page)
+    assert contents(work) == {"1.ipynb": BLANK, "1 (uploaded 1).ipynb": mine}
+
+
+def test_files_that_belong_together_get_one_new_name(work, home):
+    settings = b'title = "Mine"\nmusic = "c.wav"'
+    put(work, here := {"c.csv": b"beat\n4", "c.toml": settings, "c.wav": b"1", "p.png": b"1"})
+    theirs = here | {"c.csv": b"beat\n5", "c.wav": b"2", "p.png": b"2", "p.json": b"{}"}
+    for _ in range(2):
+        restore(HandIn("A", "", {f"work/{name}": theirs[name] for name in theirs}), work, home)
+    assert contents(work) == here | {
+        "c (uploaded 1).csv": b"beat\n5",
+        "c (uploaded 1).toml": b'title = "Mine"\nmusic = "c (uploaded 1).wav"',
+        "c (uploaded 1).wav": b"2",
+        "p (uploaded 1).png": b"2",
+        "p (uploaded 1).json": b"{}",
+    }
+
+
+def test_uploaded_settings_apply_unless_they_were_changed_here_too(work, home):
+    rl.Settings.change(offset_ms=35, volume=0.2, keys={"drum": [["KeyA"], ["KeyB"]]})
+    data = download()[1].to_bytes()
+    (home / "settings.json").unlink()
+    rl.Settings.change(player="B", volume=0.5, keys={"runner": [["KeyX"], ["KeyY"], ["KeyZ"]]})
+    assert "volume" in upload(course.hand_in(), data)
+    now = rl.Settings.load()
+    assert (now.player, now.offset_ms, now.volume, len(now.keys)) == ("B", 35, 0.5, 2)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +206,7 @@ def test_an_upload_never_replaces_other_files(work, home):
 def test_a_bad_upload_is_refused_by_name_and_writes_nothing(data, words, work, monkeypatch):
     monkeypatch.setattr(archive, "MAX_BYTES", 10**6)
     with pytest.raises(rl.RhythmLabError, match=f"mine.rhythmlab: .*{words}"):
-        course.hand_in().upload("mine.rhythmlab", data)
+        upload(course.hand_in(), data)
     assert contents(work.parent) == {}
 
 
@@ -129,15 +214,46 @@ def test_a_download_needs_a_name_and_carries_it(work):
     with pytest.raises(rl.RhythmLabError, match="your name"):
         course.hand_in(" ").download()
     name, data = course.hand_in("AC/DC").download()
-    assert (name, HandIn.from_bytes(data).student) == ("AC DC.rhythmlab", "AC/DC")
+    assert (name, HandIn.from_bytes(data).student) == ("AC_DC.rhythmlab", "AC/DC")
 
 
-def test_a_download_waits_for_an_answer_that_is_not_saved(work, monkeypatch):
-    put(work, {"2.ipynb": BLANK})
-    os.utime(work / "2.ipynb", (0, 0))
-    put(work, {"another.ipynb": notebook("1 + 1")})
-    monkeypatch.setitem(feedback.attempts, "blend", feedback.Attempt(BLEND, time.time() - 60))
-    with pytest.raises(rl.RhythmLabError, match=r"Ctrl\+S"):
-        course.hand_in("A").download()
-    put(work, {"2.ipynb": notebook(BLEND + "  # Edited again, and then saved.")})
-    assert b"Edited" in HandIn.from_bytes(course.hand_in("A").download()[1]).files["work/2.ipynb"]
+@pytest.mark.parametrize("saved_later", [False, True])
+def test_an_answer_that_passed_and_was_not_saved_is_in_the_hand_in(work, home, saved_later):
+    put(work, {"1.ipynb": notebook("1"), "2.ipynb": BLANK.replace(b'"# ', b'"# Mine ', 1)})
+    helper, answer = (
+        "def share(a, b): return a / b",
+        BLEND.replace("saved / step", "share(saved, step)"),
+    )
+    check(home, "def share(): 0", helper, "unused = 1", answer, "course.check(blend)")
+    check(home, "def blend(): return 'broken afterwards'", status="wrong")
+    os.utime(work / "2.ipynb", (0, time.time() + (60 if saved_later else -60)))
+    panel, read = download()
+    packed = read.files["work/2.ipynb"]
+    nbformat.validate(nbformat.reads(packed.decode(), 4))
+    assert [cell for cell in code_of(packed) if cell not in code_of(BLANK)] == [helper, answer]
+    assert "2.3 blend" in panel.message.text and b"# Mine" in packed
+
+
+def test_an_edit_that_was_saved_after_the_check_is_handed_in_as_it_is(work, home):
+    check(home, BLEND)
+    put(work, {"2.ipynb": (edited := notebook(BLEND + "  # Edited, and then saved."))})
+    os.utime(work / "2.ipynb", (0, time.time() + 60))
+    assert download()[1].files["work/2.ipynb"] == edited
+
+
+def test_an_answer_whose_notebook_was_never_saved_gets_one(work, home):
+    check(home, BLEND)
+    assert code_of(download()[1].files["work/unsaved-answers.ipynb"]) == [BLEND]
+
+
+@pytest.mark.slow
+def test_the_checks_and_the_hand_in_need_only_numpy_and_pure_python(work):
+    program = f"""
+import sys, threading
+del threading.Thread.start
+sys.modules.update(dict.fromkeys("pandas scipy matplotlib soundfile psutil yaml".split()))
+from rhythmlab import course
+{BLEND}
+assert course.check(blend) and course.hand_in("A").download()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

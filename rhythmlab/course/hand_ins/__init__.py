@@ -1,1 +1,1 @@
-"""A student's work as one file: packing it, bringing it back, and grading a class's."""
+"""A student's work as one file: choosing what goes in, packing it, and bringing it back."""

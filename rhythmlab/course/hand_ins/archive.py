@@ -1,8 +1,8 @@
 """The hand-in file: a zip archive with a versioned manifest.
 
     hand-in.json    {"format": "rhythmlab hand-in", "version": 1, "student": ..., "made_at": ...}
-    work/...        the notebooks, and the charts and pictures beside them
-    home/...        plays, saved charts and settings
+    work/...        the notebooks' folder, with its subfolders
+    home/...        plays, songs, settings and the records of checked answers
 
 Its name does not end in .zip, since some browsers unpack those as they download them.
 """
@@ -82,10 +82,16 @@ def check_size(sizes: Mapping[str, int], file: str | PathLike[str] | None = None
         largest = max(sizes, key=sizes.__getitem__).partition("/")[2]
         raise RhythmLabError(
             f"A hand-in holds up to {MAX_FILES:,} files and {MAX_BYTES // 10**6} MB, and this is "
-            f"{len(sizes):,} files and {sum(sizes.values()) / 10**6:,.0f} MB. Move the largest, "
-            f"{largest!r:.80}, to another folder.",
+            f"{len(sizes):,} files and {sum(sizes.values()) / 10**6:,.0f} MB. Leave out "
+            f"the largest: course.hand_in(leave_out=[{largest!r:.80}]).",
             file,
         )
+
+
+def is_safe(part: str) -> bool:
+    """Whether this can be the name of a file or folder in a hand-in."""
+    is_text = not any("\ud800" <= letter <= "\udfff" or letter == "\0" for letter in part)
+    return is_text and bool(part.strip(". ")) and "\\" not in part and not Path(part).anchor
 
 
 def _is_ours(name: str, file: str | PathLike[str] | None) -> bool:
@@ -93,8 +99,8 @@ def _is_ours(name: str, file: str | PathLike[str] | None) -> bool:
     root, *parts = name.split("/")
     if root not in ("work", "home") or not parts:
         return False
-    if any(not part.strip(". ") or "\\" in part or Path(part).anchor for part in parts):
-        raise RhythmLabError(f"holds the unsafe name {name!r:.80}. Download it afresh.", file)
+    if not all(map(is_safe, parts)):
+        raise RhythmLabError(f"holds the unsafe name {name!r:.80}. Download it again.", file)
     return not any(part.startswith(".") for part in parts)
 
 

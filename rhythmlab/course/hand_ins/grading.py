@@ -13,9 +13,9 @@ from time import monotonic, sleep
 
 import psutil
 
-from rhythmlab.course.checks import EXERCISES
+from rhythmlab.course.catalogue import bundled_exercises
 from rhythmlab.course.hand_ins.archive import MAX_BYTES, HandIn
-from rhythmlab.course.hand_ins.packing import restore
+from rhythmlab.course.hand_ins.restoring import restore
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.reading import read_bytes
 
@@ -113,6 +113,8 @@ def _read_log(log: Path, ending: str, marks: Marks) -> None:
                 case {"running": notebook}:
                     running = notebook
                 case {"finished": _}:
-                    marks.statuses = dict.fromkeys(EXERCISES, "not tried") | marks.statuses
+                    marks.statuses = (
+                        dict.fromkeys(bundled_exercises(), "not tried") | marks.statuses
+                    )
                     return
     marks.problems.append(f"{ending}, in {running}")

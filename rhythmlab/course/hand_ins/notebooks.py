@@ -7,6 +7,11 @@ Cells = list[tuple[str, str]]
 """The type and the text of each cell that is not empty."""
 
 
+def code_of(notebook: bytes) -> list[str]:
+    """The text of a notebook's code cells."""
+    return [text for kind, text in cells_of(notebook) or () if kind == "code"]
+
+
 def cells_of(notebook: bytes) -> Cells | None:
     """A notebook's cells, or None if the bytes are not a notebook."""
     try:

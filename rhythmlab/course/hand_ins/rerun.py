@@ -14,9 +14,9 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from rhythmlab.course.checks import EXERCISES
-from rhythmlab.course.exercise import interrupted_after
+from rhythmlab.course.catalogue import bundled_exercises
 from rhythmlab.course.hand_ins.notebooks import cells_of, is_untouched
+from rhythmlab.course.time_limit import interrupted_after
 
 CELL_PATIENCE_S = 30.0
 
@@ -28,7 +28,7 @@ def findings(notebook: Path, shell: Any) -> Iterator[dict[str, str]]:
         yield {"problem": f"{notebook.name} is damaged"}
         return
     code = [text for kind, text in cells if kind == "code"]
-    mentioned = [name for name in EXERCISES if _defines(name, code)]
+    mentioned = [name for name in bundled_exercises() if _defines(name, code)]
     if is_untouched(data) or not mentioned:
         return
     yield {"running": notebook.name}
@@ -39,7 +39,7 @@ def findings(notebook: Path, shell: Any) -> Iterator[dict[str, str]]:
     for name in mentioned:
         # The student's own call of the check may be gone, so we make it afresh.
         ran = name in shell.user_ns
-        status = EXERCISES[name].run(shell.user_ns[name]).status if ran else "wrong"
+        status = bundled_exercises()[name].run(shell.user_ns[name]).status if ran else "wrong"
         yield {"exercise": name, "status": status}
 
 

@@ -1,0 +1,89 @@
+"""A record of each checked answer, kept in the student's own folder.
+
+A kernel sees a notebook only as it was last saved. The record has the cells as they ran, so a
+hand-in can hold an answer that was not saved. The class board reads the status and the hint.
+"""
+
+import json
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from rhythmlab.course.exercise import Exercise, Outcome
+from rhythmlab.course.statements import statements_of
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import read_bytes
+from rhythmlab.saving import safe_name, save_file
+
+FOLDER = "answers"
+FORMAT, VERSION = "rhythmlab answer", 1
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The last answer to an exercise that passed. If none has passed, the last that was checked."""
+
+    number: str
+    name: str
+    status: str
+    hint: str
+    time: float
+    """Seconds since 1970."""
+    cells: tuple[str, ...]
+    """The cells that define the answer and what it uses, in the order in which they ran."""
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self | None:
+        """The record in a file, or None if it holds something else."""
+        with suppress(ValueError, KeyError, TypeError, RecursionError, OverflowError):
+            it = json.loads(data)
+            if (it["format"], it["version"]) == (FORMAT, VERSION):
+                number, name, status, hint = (
+                    str(it[key]) for key in ("number", "name", "status", "hint")
+                )
+                cells = tuple(map(str, it["cells"]))
+                return cls(number, name, status, hint, float(it["time"]), cells)
+        return None
+
+    def to_bytes(self) -> bytes:
+        return json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}).encode()
+
+    def replaces(self, other: "Attempt | None") -> bool:
+        """Whether to keep this one in place of `other`."""
+        if other is None or (self.status == "passed") == (other.status == "passed"):
+            return other is None or self.time > other.time
+        return self.status == "passed"
+
+
+def record(exercise: Exercise, outcome: Outcome, history: Sequence[str], home: Path) -> None:
+    """Remember an answer. `history` is every cell that this kernel has run, with this one last."""
+    cells = _cells_for(exercise.name, history)
+    now = time.time()
+    attempt = Attempt(exercise.number, exercise.name, outcome.status, outcome.hint, now, cells)
+    with suppress(RhythmLabError):  # A full disk must not hide the result of the check.
+        keep(attempt, home / FOLDER / safe_name(f"{exercise.number} {exercise.name}.json"))
+
+
+def keep(attempt: Attempt, path: Path) -> bool:
+    """Save a record, unless the one that is there counts for more."""
+    before = Attempt.from_bytes(read_bytes(path)) if path.is_file() else None
+    if is_kept := attempt.replaces(before):
+        save_file(path, attempt.to_bytes(), overwrite=True)
+    return is_kept
+
+
+def _cells_for(name: str, history: Sequence[str]) -> tuple[str, ...]:
+    """The last cell that set `name`, the last cell that set each name which it uses, and so on."""
+    parsed = [statements_of(cell) for cell in history]
+    last_setter = {
+        one: index for index, cell in enumerate(parsed) for part in cell for one in part.sets
+    }
+    chosen, waiting = set(), [name]
+    while waiting:
+        if (index := last_setter.pop(wanted := waiting.pop(), None)) is not None:
+            chosen.add(index)
+            waiting += [one for part in parsed[index] if wanted in part.sets for one in part.uses]
+    return tuple(history[index].strip() for index in sorted(chosen))

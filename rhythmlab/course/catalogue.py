@@ -1,0 +1,85 @@
+"""Finding exercises: the course's, and those in a teacher's file beside the notebooks."""
+
+import linecache
+import pkgutil
+import re
+import sys
+import traceback
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import MappingProxyType, ModuleType
+
+from rhythmlab.course.exercise import Exercise
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import decode, read_bytes
+
+Exercises = Mapping[str, Exercise]
+"""By the name of the answer, in the order of their numbers."""
+
+PACKAGES = ("rhythmlab.course.checks", "rhythmlab.course.projects")
+
+
+@cache
+def bundled_exercises() -> Exercises:
+    """The course's own. Any module in `PACKAGES` may define some."""
+    modules = [
+        import_module(module.name)
+        for package in filter(find_spec, PACKAGES)
+        for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}.")
+    ]
+    return _by_name(one for module in modules for one in _defined_in(module))
+
+
+def is_exercise_file(name: str) -> bool:
+    """Whether a file is called `exercises.py`, or something like `exercises_week2.py`."""
+    return re.fullmatch(r"exercises([_-][\w-]+)?\.py", name, re.IGNORECASE) is not None
+
+
+def exercise_files(folder: Path) -> dict[str, str]:
+    """The text of each of a teacher's files in `folder`, by its name."""
+    paths = [path for path in sorted(folder.glob("*.*")) if is_exercise_file(path.name)]
+    texts = {path.name: decode(read_bytes(path), path) for path in paths}
+    return {name: text for name, text in texts.items() if "rhythmlab.course" in text}
+
+
+def own_exercises(files: Mapping[str, str]) -> Exercises:
+    """The exercises that a teacher's files define. This runs those files."""
+    found = [one for name, text in files.items() for one in _run(name, text)]
+    for values in ([one.name for one in found], [one.number for one in found]):
+        if twice := [value for value in values if values.count(value) > 1]:
+            message = f"two exercises are called {twice[0]!r}. Give each its own name and number."
+            raise RhythmLabError(message, " and ".join(files))
+    return _by_name(found)
+
+
+def in_order(number: str) -> list[tuple[int, str]]:
+    """A key that sorts 2.1 before 10.1, and both before A.1."""
+    parts = re.findall(r"\d+|[^\d.]+", number)
+    return [(int(part), "") if part.isdecimal() else (sys.maxsize, part) for part in parts]
+
+
+@lru_cache(maxsize=32)
+def _run(name: str, text: str) -> list[Exercise]:
+    # Under this package's name, so that an error in a check is never shown as the student's line.
+    module = sys.modules[f"{__name__}.{name}"] = ModuleType(f"{__name__}.{name}")
+    module.__file__ = name
+    linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
+    try:
+        exec(compile(text, name, "exec"), vars(module))
+    except Exception as error:
+        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == name]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        raise RhythmLabError(f"{type(error).__name__}: {error}", name, line) from error
+    return _defined_in(module)
+
+
+def _defined_in(module: ModuleType) -> list[Exercise]:
+    return list(vars(module).get("__exercises__", ()))
+
+
+def _by_name(exercises: Iterable[Exercise]) -> Exercises:
+    ordered = sorted(exercises, key=lambda one: in_order(one.number))
+    return MappingProxyType({one.name: one for one in ordered})

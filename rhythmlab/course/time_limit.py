@@ -1,0 +1,53 @@
+"""Stopping code that never ends, with no threads: Python in a browser has none."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from time import monotonic
+from types import FrameType
+from typing import Any
+
+from rhythmlab.course.blame import is_students
+
+
+def interrupted_after(seconds: float) -> AbstractContextManager[None]:
+    """Raise KeyboardInterrupt, as Jupyter's stop button does, if the block takes this long."""
+    has_alarm = hasattr(signal, "setitimer") and sys.platform != "emscripten"
+    is_main = threading.current_thread() is threading.main_thread()
+    return _by_alarm(seconds) if has_alarm and is_main else _by_tracing(seconds)
+
+
+@contextmanager
+def _by_alarm(seconds: float) -> Iterator[None]:
+    """The alarm repeats, since a bare `except:` may catch the first one."""
+    started = monotonic()
+    outer_handler = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    outer_s, outer_interval = signal.setitimer(signal.ITIMER_REAL, seconds, 0.5)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, outer_handler or signal.SIG_DFL)
+        if outer_s:
+            left_s = max(outer_s - (monotonic() - started), 0.01)
+            signal.setitimer(signal.ITIMER_REAL, left_s, outer_interval)
+
+
+@contextmanager
+def _by_tracing(seconds: float) -> Iterator[None]:
+    """Look at the clock before each of the student's own lines."""
+    deadline = monotonic() + seconds
+
+    def on_line(frame: FrameType, event: str, argument: object) -> Any:
+        if monotonic() > deadline:
+            raise KeyboardInterrupt
+        return on_line
+
+    outer = sys.gettrace()
+    sys.settrace(lambda frame, event, argument: on_line if is_students(frame) else None)
+    try:
+        yield
+    finally:
+        sys.settrace(outer)

@@ -1,0 +1,72 @@
+"""A student's work goes from one server to an empty one. Any environment can run this."""
+
+import shutil
+from pathlib import Path
+
+from rhythmlab.course.hand_ins.notebooks import code_of
+from rhythmlab.folders import bundled
+from tests.browser.lab import Notebook
+from tests.course.work import BLEND, NOTE_X
+
+FIRST, LOOP, CLOCKS = "01-play.ipynb", "02-the-loop.ipynb", "03-clocks.ipynb"
+SOURCES = "() => jupyterapp.shell.currentWidget.model.sharedModel.cells.map((cell) => cell.source)"
+
+
+def run_cell(notebook, containing, code=None):
+    """Run the last cell that has this text, after typing `code` in its place."""
+    sources = notebook.page.evaluate(SOURCES)
+    notebook.run(code, max(index for index, text in enumerate(sources) if containing in text))
+
+
+def start_afresh(root):
+    """Leave only the blank notebooks, as a new server has them."""
+    for folder in ("my-rhythmlab", "my-art"):
+        shutil.rmtree(root / folder, ignore_errors=True)
+    for name, blank in BLANK.items():
+        (root / name).write_bytes(blank)
+
+
+BLANK = {name: (bundled("notebooks") / name).read_bytes() for name in (FIRST, LOOP, CLOCKS)}
+
+
+def round_trip(server, browser, root=None):
+    """Download with two answers unsaved, upload into an open blank notebook, and autosave.
+
+    `root` is the server's folder, if that is not `server.root`.
+    """
+    root = Path(root or server.root)
+    start_afresh(root)
+    (root / "my-art").mkdir()
+    (root / "my-art" / "ship.jpg").write_bytes(b"a ship")
+    checked = "from rhythmlab import course\n\n{}\n\ncourse.check({})".format
+    clocks = Notebook(server, browser, CLOCKS)
+    run_cell(clocks, "def note_x", checked(NOTE_X, "note_x"))
+    clocks.close()
+
+    loop = Notebook(server, browser, LOOP)
+    run_cell(loop, "course.hand_in()", "from rhythmlab import course\ncourse.hand_in()")
+    run_cell(loop, "def blend", BLEND)  # Typed, and neither checked nor saved.
+    run_cell(loop, "course.hand_in()")
+    loop.page.get_by_label("Your name").fill("Zoë <b>")
+    with loop.page.expect_download() as arriving:
+        loop.page.get_by_role("button", name="Download my work").click()
+    loop.page.get_by_text("added to your hand-in: 3.2 note_x").wait_for()
+    file = server.log.with_name(arriving.value.suggested_filename)
+    arriving.value.save_as(file)
+    loop.close()
+
+    start_afresh(root)
+    loop = Notebook(server, browser, LOOP)
+    loop.value(after="from rhythmlab import course")
+    run_cell(loop, "course.hand_in()")
+    loop.page.locator(".rhythmlab-hand-in input[type=file]").set_input_files(file)
+    loop.page.locator("dialog", has_text="Files brought back").get_by_role("button").click()
+    assert BLEND in loop.page.evaluate(SOURCES)
+    loop.page.evaluate("() => jupyterapp.shell.currentWidget.model.dirty = true")
+    loop.command("docmanager:save")  # As the autosave does. A "File Changed" dialog would block it.
+    assert BLEND in code_of((root / LOOP).read_bytes())
+    assert checked(NOTE_X, "note_x") in code_of((root / CLOCKS).read_bytes())
+    assert (root / "my-art" / "ship.jpg").read_bytes() == b"a ship"
+    assert not list(root.glob("* (uploaded *"))
+    loop.close()
+    return file
