@@ -5,10 +5,13 @@ from rhythmlab.judging.files import load_replay
 from rhythmlab.judging.forecast import Candidate, Span, forecast
 from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment
+from rhythmlab.judging.predicting import predict
 from rhythmlab.judging.replay import Replay
-from rhythmlab.judging.result import Result, judge
+from rhythmlab.judging.result import Result, TimedHits, judge
 from rhythmlab.judging.rules.presets import RULE_NAMES, rules_for, rules_named
 from rhythmlab.judging.rules.rules import Grade, Rules
+from rhythmlab.judging.stroke import Stroke
+from rhythmlab.judging.totals import Totals
 
 __all__ = [
     "RULE_NAMES",
@@ -21,9 +24,13 @@ __all__ = [
     "Result",
     "Rules",
     "Span",
+    "Stroke",
+    "TimedHits",
+    "Totals",
     "forecast",
     "judge",
     "load_replay",
+    "predict",
     "rules_for",
     "rules_named",
     "simulate",

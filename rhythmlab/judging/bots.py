@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from itertools import accumulate
 from numbers import Real
 from typing import Any
@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 from rhythmlab.chart import Chart
 from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.replay import Replay
+from rhythmlab.judging.replay import TAP_S, Replay
+from rhythmlab.judging.rules.holds import HOLDS
 from rhythmlab.judging.rules.presets import resolve
 from rhythmlab.judging.rules.rules import Rules
+from rhythmlab.judging.stroke import lane_number
 from rhythmlab.judging.targets import check_timing
-from rhythmlab.judging.uncertainty import Floats
 
-TAP_S = 0.04
-"""How long a key stays down for a tap."""
-LIFT_S = 0.001
+Floats = NDArray[np.float64]
+KEY_UP_S = 0.001
 """A key comes up at least this long before it goes down again."""
 ROLL_S = 0.1
 """The time between the taps that keep a roll alive."""
@@ -72,12 +72,17 @@ def simulate(
     rules: Rules | str | None = None,
     **details: Any,
 ) -> Replay:
-    """A bot's play of a chart. The same seed gives the same play. `details` go to the Replay.
+    """A bot's play of a chart. The same seed gives the same play.
+
+    `details` such as `sd_ms` change the bot, and the others, such as `rate`, go to the Replay.
 
     >>> simulate(Chart.from_notes([1.0, 2.0]), Bot(bias_ms=-20, sd_ms=0)).time.tolist()
     [0.98, 1.98]
     """
     require_chart(chart)
+    if not isinstance(bot, Bot):
+        raise RhythmLabError(f"simulate needs a Bot, such as Bot(sd_ms=20), not {bot!r:.40}.")
+    bot = replace(bot, **{f.name: details.pop(f.name) for f in fields(Bot) if f.name in details})
     try:
         random = np.random.default_rng(seed)
     except (TypeError, ValueError):
@@ -87,16 +92,18 @@ def simulate(
     bias_ms = _bias_ms(chart, bot, rate)
     time = chart.time + (bias_ms + _noise_ms(bot, len(chart), random)) * rate / 1000
     let_go = chart.end + (bias_ms + random.normal(0, bot.sd_ms, len(chart))) * rate / 1000
-    release = np.where(np.isnan(chart.end), time + TAP_S * rate, np.fmax(let_go, time + LIFT_S))
+    release = np.where(np.isnan(chart.end), time + TAP_S * rate, np.fmax(let_go, time + KEY_UP_S))
     pressed = random.random(len(chart)) >= bot.miss_rate
     presses = np.column_stack([time, chart.lane, release])
     strays = _strays(chart, bot, presses[pressed], random)
     rolls = _roll_taps(chart, presses, pressed, rules, rate)
-    if rules.holds == "ungraded":
+    if not HOLDS[rules.holds].is_graded:
         pressed &= ~(chart.end > chart.time)
+    if rules.lifts and "lift" in chart.kind:
+        _release_on_lifts(chart, presses, pressed, rules.reach_ms / 1000 * rate)
     presses = np.concatenate([presses[pressed], strays, rolls])
     presses = presses[np.argsort(presses[:, 0], kind="stable")]
-    _lift_in_time(presses, chart.mines if rules.mine_ms else ())
+    _release_in_time(presses, _mines_to_avoid(chart, rules, rate))
     if bot.frame_rate:
         frame = rate / bot.frame_rate
         presses[:, ::2] = np.ceil(presses[:, ::2] / frame - 1e-9) * frame
@@ -106,8 +113,14 @@ def simulate(
 def _bias_ms(chart: Chart, bot: Bot, rate: float) -> Floats:
     """The error that the bot makes on average, at each note."""
     extra = bot.lane_bias_ms
-    by_lane = extra if isinstance(extra, Mapping) else dict(enumerate(extra))
-    lanes = np.array([by_lane.get(lane, 0.0) for lane in range(chart.lanes)], dtype=float)
+    try:
+        pairs = extra.items() if isinstance(extra, Mapping) else enumerate(extra)
+        by_lane = {lane_number(lane): float(ms) for lane, ms in pairs}
+    except (TypeError, ValueError):
+        raise RhythmLabError(
+            f"A bot's lane_bias_ms is a list or {{lane: ms}}, not {extra!r:.40}."
+        ) from None
+    lanes = np.array([by_lane.get(lane, 0.0) for lane in range(chart.lanes)])
     minutes = (chart.time - chart.time[:1]) / rate / 60
     return np.asarray(bot.bias_ms + lanes[chart.lane] + bot.drift_ms_per_min * minutes)
 
@@ -140,11 +153,11 @@ def _roll_taps(
     chart: Chart, presses: Floats, pressed: NDArray[np.bool_], rules: Rules, rate: float
 ) -> Floats:
     """The taps that follow each roll's head, where the rules have rolls."""
-    drumming, holds = rules.holds == "ungraded", chart.end > chart.time
-    if not drumming and rules.holds != "life":
+    drumming, holds = not HOLDS[rules.holds].is_graded, chart.end > chart.time
+    if not drumming and not HOLDS[rules.holds].rolls_need_taps:
         return np.empty((0, 3))
-    gap = min(ROLL_S, max(rules.let_go_ms[1] / 2000, LIFT_S)) * rate
-    reach = rules.reach_ms / 1000 * rate + LIFT_S  # No tap may take a note instead.
+    gap = min(ROLL_S, max(rules.let_go_ms[1] / 2000, KEY_UP_S)) * rate
+    reach = rules.reach_ms / 1000 * rate + KEY_UP_S  # No tap may take a note instead.
     taps = np.array(
         [
             (time, presses[note, 1], time + TAP_S)
@@ -159,12 +172,34 @@ def _roll_taps(
     return np.compress(first == last, taps, axis=0)
 
 
-def _lift_in_time(presses: Floats, mines: Sequence[tuple[float, int]]) -> None:
+def _release_on_lifts(
+    chart: Chart, presses: Floats, pressed: NDArray[np.bool_], reach: float
+) -> None:
+    """Make each lift a release. A key that is down just before it stays down until then."""
+    latest: dict[int, int] = {}
+    for note in np.flatnonzero(pressed).tolist():
+        lane, time = int(chart.lane[note]), presses[note, 0]
+        before, latest[lane] = latest.get(lane), note
+        if chart.kind[note] != "lift":
+            continue
+        gap = math.inf if before is None else max(time - presses[before, 2], 0)
+        presses[note] = time - min(TAP_S, gap / 3), lane, time
+        if before is not None and gap <= reach and chart.kind[before] != "lift":
+            presses[before, 2], pressed[note] = max(time, presses[before, 0]), False
+
+
+def _mines_to_avoid(chart: Chart, rules: Rules, rate: float) -> list[tuple[float, int]]:
+    """For each mine, the moment by which its key must be up."""
+    margin = 0 if rules.mines == "nearest" else (rules.mine_ms + 1) / 1000 * rate
+    return [(time - margin, lane) for time, lane in chart.mines if rules.has_mines]
+
+
+def _release_in_time(presses: Floats, mines: Sequence[tuple[float, int]]) -> None:
     """Bring each release forward, so that a key is up before its next press and the next mine."""
     stops = np.concatenate([presses[:, :2], np.reshape(mines, (-1, 2))])
     order = np.lexsort((stops[:, 0], stops[:, 1]))
     this, following = order[:-1], order[1:]
     same_key = (this < len(presses)) & (stops[this, 1] == stops[following, 1])
     this, following = this[same_key], following[same_key]
-    lifted = np.minimum(presses[this, 2], stops[following, 0] - LIFT_S)
+    lifted = np.minimum(presses[this, 2], stops[following, 0] - KEY_UP_S)
     presses[this, 2] = np.maximum(lifted, presses[this, 0])

@@ -1,29 +1,26 @@
 """The one judge. The live game, a bot, a test and a what-if plot all feed it the same way."""
 
 import math
-from bisect import insort
-from collections import defaultdict
+from heapq import heappop, heappush
+from typing import Any
 
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.judgment import Judgment, Row
+from rhythmlab.judging.judgment import Judgment
+from rhythmlab.judging.policies import Holds, Rolls, policies_for
 from rhythmlab.judging.replay import Replay
-from rhythmlab.judging.rules.holds import Ending, Hold
 from rhythmlab.judging.rules.presets import resolve
 from rhythmlab.judging.rules.rules import Rules
-from rhythmlab.judging.score import Score
-from rhythmlab.judging.targets import Lane, Section, check_timing, targets_for
-
-FOR_EVER_S = 1e12
+from rhythmlab.judging.stroke import Stroke, lane_number
+from rhythmlab.judging.targets import LONGEST_S, Section, check_timing, targets_for
+from rhythmlab.judging.totals import Totals
 
 
 class Judge:
-    """Turns stamped presses and releases into judgments, one input at a time.
+    """Turns presses and releases into judgments, one stroke at a time.
 
-    Times come in as raw song seconds; inside, they are whole microseconds less the offset.
-    Every input first settles all that fell due before it, which is why verdicts do not depend
-    on how often `advance` is called. `press`, `release`, `advance` and `finish` each return the
-    judgments that they gave.
+    Times come in as song seconds. Inside, they are whole microseconds with the offset taken off.
+    `take`, `press`, `release`, `advance` and `finish` each return the judgments that they gave.
 
     >>> judge = Judge(Chart.from_notes([1.0, 2.0]), "runner")
     >>> judge.press(1.02, lane=0)
@@ -43,191 +40,160 @@ class Judge:
     ) -> None:
         check_timing(offset_ms, rate)
         self.chart, self.rules = chart, resolve(rules, chart)
-        self.offset_ms, self.rate = offset_ms, rate
+        self.offset_ms, self.rate, self.section = offset_ms, rate, section
         self.offset_us = round(offset_ms * 1000 * rate)
         self.targets = targets_for(chart, self.rules, rate, section)
-        self.rows: list[Row] = []
+        self.strokes: list[Stroke] = []
+        self.judgments: list[Judgment] = []
+        self.totals = Totals(self.targets)
         self.used: list[int] = []
-        """The notes that presses have used up, in order."""
+        """The notes that strokes have taken, in order."""
         self.taken: int | None = None
-        """The note that the latest press took."""
-        self.holds: defaultdict[int, dict[int, Hold]] = defaultdict(dict)
-        """For each lane, the holds that are under way, by note."""
-        self._judgments: list[Judgment] = []
-        self._open = self.targets.played.copy()
+        """The note that the latest stroke took."""
+        self._open = set(self.targets.graded)
         self._deadlines = self.targets.deadlines.copy()
-        self._keys_down: set[int] = set()
-        self._second_key_until: dict[int, int] = {}
-        self._score = Score(self.targets)
+        """A heap of (last moment, note), so the soonest is always first."""
+        self._watermark = -LONGEST_S
+        self._holds, self._rolls = Holds(self), Rolls(self)
+        self._policies = policies_for(self, self._holds, self._rolls)
+        """What these rules add, such as holds and mines. Plain taps need none."""
 
-    def press(self, time: float, lane: int) -> list[Judgment]:
-        """A key went down. It takes the first open note within its reach, and only that one."""
-        already = len(self.judgments)
-        self._press(time, lane)
-        return self.judgments[already:]
+    def take(self, stroke: Stroke) -> list[Judgment]:
+        """Judge one stroke. A press takes the first open note within its reach, and no other."""
+        first_new = len(self.judgments)
+        now = self._miss_overdue_notes(stroke.time)
+        if self.targets.accepts(stroke):
+            self.strokes.append(stroke)
+            note = self.first_open_note(stroke, now) if stroke.down else None
+            for policy in self._policies:
+                note = policy.on_stroke(stroke, now, note)
+            if note is not None:
+                self.used.append(note)
+                verdict = self.targets.verdict(stroke, note, now)
+                self._close(note, verdict, error=now - self.targets.time[note])
+            self.taken = note
+        return self.judgments[first_new:]
 
-    def release(self, time: float, lane: int) -> list[Judgment]:
-        """A key came up. Only holds and mines care."""
-        already = len(self.judgments)
-        self._release(time, lane)
-        return self.judgments[already:]
+    def first_open_note(self, stroke: Stroke, now: int) -> int | None:
+        """Go through the notes within reach, in the order that the rules prefer."""
+        for note in self.targets.within_reach(stroke, now):
+            if note in self._open:
+                return note
+        return None
 
     def advance(self, watermark: float) -> list[Judgment]:
-        """Every input before this time has been given, so what is overdue was missed."""
-        already = len(self.judgments)
-        self._catch_up(min(max(watermark, -FOR_EVER_S), FOR_EVER_S))
-        return self.judgments[already:]
+        """Every stroke before this time has been given, so overdue notes are missed."""
+        first_new = len(self.judgments)
+        watermark = min(max(watermark, -2 * LONGEST_S), 200 * LONGEST_S)
+        self._miss_overdue_notes(watermark)
+        self._watermark = max(self._watermark, watermark)
+        return self.judgments[first_new:]
+
+    def _miss_overdue_notes(self, time: float) -> int:
+        """Pass every deadline before `time`, soonest first. Returns `time` in microseconds."""
+        if not math.isfinite(time):
+            raise RhythmLabError(f"A song time is a finite number of seconds, not {time}.")
+        now = round(time * 1e6) - self.offset_us
+        while self._deadlines and self._deadlines[0][0] < now:
+            deadline, note = heappop(self._deadlines)
+            if note in self._open:
+                self._close(note, "miss", error=None)
+            for policy in self._policies:
+                policy.on_deadline(note, deadline)
+        return now
+
+    def _close(self, note: int, verdict: str, error: int | None) -> None:
+        """The note was pressed or missed, so no press can take it again."""
+        self._open.remove(note)
+        if note in self.targets.taps:
+            self.give(note, "tap", verdict, error)
+        else:
+            self._holds.begin(note, verdict, error)
+
+    def give(self, note: int, part: str, verdict: str, error: int | None) -> None:
+        """Record a verdict on one part of a note. `error` is in microseconds of song time."""
+        targets = self.targets
+        time = targets.end_seconds[note] if part == "release" else targets.seconds[note]
+        error_ms = math.nan if error is None else error / (1000 * self.rate)
+        self.record(Judgment(note, part, time, targets.lane[note], verdict, error_ms))
+
+    def record(self, judgment: Judgment) -> None:
+        """Keep a judgment, and add it to the totals."""
+        self.judgments.append(judgment)
+        self.totals.add(judgment)
+
+    def add_deadline(self, deadline: int, note: int) -> None:
+        """Have the policies' `on_deadline` called once this moment has passed."""
+        heappush(self._deadlines, (deadline, note))
+
+    def press(self, time: float, lane: int | str, note: int | None = None) -> list[Judgment]:
+        """A key went down. With `note`, the press is judged against that note only."""
+        return self.take(Stroke(time, lane_number(lane), True, note))
+
+    def release(self, time: float, lane: int | str) -> list[Judgment]:
+        """A key came up."""
+        return self.take(Stroke(time, lane_number(lane), False))
 
     def finish(self) -> list[Judgment]:
-        """No more inputs will come."""
-        return self.advance(FOR_EVER_S)
+        """No more strokes will come, so every note that is still open is missed."""
+        return self.advance(math.inf)
 
-    def play_through(self, replay: Replay) -> None:
-        """Take all of a replay's inputs that can matter, and finish."""
-        mines = self.targets.has_mines
-        # A tap with no recorded release must not stay down and set off every later mine.
-        taps = replay.never_released() if mines else set()
-        for time, lane, down in replay.each_input():
-            if down:
-                self._press(time, lane)
-                if taps and (time, lane) in taps and not self.holds[lane]:
-                    self._release(time, lane)
-            elif mines or self.holds[lane]:
-                self._release(time, lane)
-        self._catch_up(FOR_EVER_S)
+    def replay(self, **details: Any) -> Replay:
+        """The play so far, which `judge` gives the same verdicts. `details` go to the Replay."""
+        latest = min(max([self._watermark, *(stroke.time for stroke in self.strokes)]), LONGEST_S)
+        if self._open or self._holds.under_way:
+            details.setdefault("ended_at", latest)
+        # A key that is still down may have set off mines, so it must stay down in the replay.
+        after = min(latest + 1e-3, LONGEST_S)
+        releases = [Stroke(after, lane, False) for lane in self.targets.lanes if self.targets.mines]
+        as_played = {"offset_ms": self.offset_ms, "rate": self.rate, "section": self.section}
+        return Replay.from_strokes(
+            self.chart, self.strokes + releases, **{"rules": self.rules, **as_played, **details}
+        )
 
     def is_open(self, note: int) -> bool:
         """Whether a press can still take this note."""
-        return self._open[note]
+        return note in self._open
+
+    def is_graded(self, note: int) -> bool:
+        """Whether this note gets a verdict. Drum rolls and notes outside the section do not."""
+        return note in self.targets.graded
+
+    def is_under_way(self, note: int) -> bool:
+        """Whether this hold has begun and still waits for its last verdict."""
+        return note in self._holds.under_way
 
     def is_held(self, note: int) -> bool:
         """Whether this hold is under way with its key down."""
-        hold = self.holds[self.targets.lane[note]].get(note)
-        return hold is not None and hold.down
+        return self.is_under_way(note) and self._holds.under_way[note].down
 
-    @property
-    def judgments(self) -> list[Judgment]:
-        """Every judgment so far, in the order in which they were given."""
-        self._judgments += map(Judgment._make, self.rows[len(self._judgments) :])
-        return self._judgments
+    def holds_in(self, lane: int) -> list[int]:
+        """The holds that are under way in a lane."""
+        return list(self._holds.by_lane[lane])
 
-    @property
-    def score(self) -> Score:
-        """The totals so far."""
-        if self._score.seen < len(self.rows):
-            self._score.add(self.rows[self._score.seen :])
-        return self._score
+    def roll_hits(self, note: int) -> int:
+        """How often this drum roll has been hit."""
+        return self._rolls.hits[note]
 
     @property
     def combo(self) -> int:
-        """Verdicts in a row since one last broke the combo."""
-        return self.score.combo
+        """Hits in a row since the combo last broke."""
+        return self.totals.combo
 
     @property
     def max_combo(self) -> int:
         """The longest combo so far."""
-        return self.score.max_combo
+        return self.totals.max_combo
 
     @property
     def accuracy(self) -> float:
         """Points as a share of the most possible so far."""
-        return self.score.accuracy
+        return self.totals.accuracy
 
-    def _press(self, time: float, lane: int) -> None:
-        now = self._catch_up(time)
-        self._keys_down.add(lane)
-        self.taken = None
-        # This press may only complete the hit on a big drum note.
-        is_second_key = lane in self._second_key_until and now <= self._second_key_until.pop(lane)
-        if lane in self.targets.lanes and not is_second_key:
-            self._take(self.targets.lanes[lane], now)
-        if self.holds[lane]:
-            for hold in list(self.holds[lane].values()):
-                if hold.note != self.taken:
-                    hold.press(now, took_a_note=self.taken is not None)
-                    self._follow(hold, None)
+    @property
+    def holds(self) -> Any:  # OLD
+        return self._holds.by_lane
 
-    def _release(self, time: float, lane: int) -> None:
-        now = self._catch_up(time)
-        self._keys_down.discard(lane)
-        for hold in list(self.holds[lane].values()):
-            if hold.down:
-                self._follow(hold, hold.release(now))
-
-    def _catch_up(self, time: float) -> int:
-        """Settle every deadline before `time`, soonest first, and return it in microseconds."""
-        try:
-            now = round(time * 1e6) - self.offset_us
-        except (OverflowError, ValueError):
-            raise RhythmLabError(
-                f"A song time is a finite number of seconds, not {time}."
-            ) from None
-        deadlines = self._deadlines
-        while deadlines and -deadlines[-1][0] < now:
-            due, note = deadlines.pop()
-            if self._open[-note] or self.holds[self.targets.lane[-note]]:
-                self._fall_due(-note, -due)
-        return now
-
-    def _fall_due(self, note: int, due: int) -> None:
-        """A mine passes, a note that nobody took is missed, or a hold runs out."""
-        lane = self.targets.lane[note]
-        if note >= self.targets.count:
-            if self._open[note] and lane in self._keys_down:
-                self._set_off(note)
-        elif self._open[note]:
-            self._close(note, "miss", None)
-        elif (hold := self.holds[lane].get(note)) and hold.deadline == due:
-            self._follow(hold, hold.expire())
-
-    def _take(self, lane: Lane, now: int) -> None:
-        """Try the notes within reach, in the order that the rules give, until one is open."""
-        for note in lane.within_reach(now):
-            if not self._open[note]:
-                if lane.blocks(note, now):
-                    return
-                continue
-            if note >= lane.count:
-                self._set_off(note)
-                return
-            self.taken = note
-            self.used.append(note)
-            verdict = lane.verdict(note, now)
-            self._close(note, verdict, now - lane.time[note])
-            if lane.second_key and verdict != "miss" and lane.is_big(note):
-                self._second_key_until[lane.key] = now + lane.second_key
-            return
-        if lane.is_empty(now):
-            self.rows.append((-1, "empty", now / 1e6, lane.key, "empty", math.nan))
-
-    def _close(self, note: int, verdict: str, error: int | None) -> None:
-        """A note was pressed or missed. A tap is done; a hold has only begun."""
-        targets = self.targets
-        self._open[note] = False
-        if targets.end[note] == targets.time[note]:
-            self._give(note, "tap", verdict, error)
-            return
-        lane = targets.lanes[targets.lane[note]]
-        hold = self.holds[lane.key][note] = targets.hold(lane, note, verdict, error)
-        if not hold.once:
-            self._give(note, "head", verdict, error)
-        self._follow(hold, hold.begin())
-
-    def _follow(self, hold: Hold, ending: Ending | None) -> None:
-        """Give a hold its last judgment, or come back to it at its deadline."""
-        if ending is None:
-            insort(self._deadlines, (-hold.deadline, -hold.note))
-        else:
-            del self.holds[hold.lane.key][hold.note]
-            self._give(hold.note, "hold" if hold.once else "release", *ending)
-
-    def _set_off(self, mine: int) -> None:
-        self._open[mine] = False
-        time, lane = self.targets.seconds[mine], self.targets.lane[mine]
-        self.rows.append((-1, "mine", time, lane, "mine", math.nan))
-
-    def _give(self, note: int, part: str, verdict: str, error: int | None) -> None:
-        targets = self.targets
-        time = float(self.chart.end[note]) if part == "release" else targets.seconds[note]
-        error_ms = math.nan if error is None else error / (1000 * self.rate)
-        self.rows.append((note, part, time, targets.lane[note], verdict, error_ms))
+    @property
+    def score(self) -> Totals:  # OLD
+        return self.totals

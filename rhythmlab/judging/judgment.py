@@ -1,5 +1,6 @@
 """One verdict on one part of one note."""
 
+import math
 from typing import NamedTuple
 
 
@@ -17,7 +18,7 @@ class Judgment(NamedTuple):
     error_ms: float
     """Real milliseconds, or NaN if nothing was timed. For a whole hold, its head's error."""
 
-
-Row = tuple[int, str, float, int, str, float]
-"""A judgment's fields as a plain tuple, which is how the judge keeps them. Python makes a plain
-tuple faster, and its garbage collector stops watching one, which tells on a long play."""
+    @property
+    def is_timed_hit(self) -> bool:
+        """Whether a press earned a grade. Only these enter the figures on timing."""
+        return not (self.verdict == "miss" or self.part == "release" or math.isnan(self.error_ms))

@@ -1,8 +1,8 @@
 """A play as data: a chart, and the raw stamps of every press and release."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -11,16 +11,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rhythmlab.chart import Chart
-from rhythmlab.chart.formats import READERS
 from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging.replay_fields import (
+    DETAILS,
+    EXTRA_COLUMNS,
+    check_names,
+    extra_columns,
+    named_columns,
+    press_columns,
+)
 from rhythmlab.judging.rules.presets import resolve
 from rhythmlab.judging.rules.rules import Rules
+from rhythmlab.judging.stroke import Stroke
 from rhythmlab.judging.targets import LONGEST_S, check_timing
-from rhythmlab.reading import as_path
+from rhythmlab.prediction import NO_NOTE
 
 if TYPE_CHECKING:
     import pandas as pd
+
+TAP_S = 0.04
+"""How long a key stays down for a tap."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,9 +57,25 @@ class Replay:
     """The counts that another game wrote in its replay file. They never enter our verdicts."""
     section: tuple[float, float] | None = None
     """In practice, only notes with `start <= time < end` are judged."""
+    ended_at: float | None = None
+    """The song time at which the play stopped early. Only verdicts given by then count."""
+    stage: str | None = None
+    """The name of the Stage class that showed it, if that is not the chart's own."""
+    mode: str | None = None
+    """The name of the class that it was played in, if that is not `InGame`."""
+    sync_ms: float = 0.0
+    """How much later than its notes the music was. The game moved the music, not the stamps."""
+    devices: Mapping[str, float] = field(default_factory=dict)
+    """What it was played on, each with the offset in ms that is already off its stamps."""
+    source: str = "rhythmlab"
+    """The game that recorded it: "rhythmlab", "osu!" or "osu! lazer"."""
+    recorded_combo: int | None = None
+    """The longest combo that another game wrote in its replay file."""
+    extra: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """Those of `EXTRA_COLUMNS` that some press has. NaN where a press has none."""
 
     def __post_init__(self) -> None:
-        for name, (convert, what) in _DETAILS.items():
+        for name, (convert, what) in DETAILS.items():
             value = getattr(self, name)
             try:
                 vars(self)[name] = convert(value)
@@ -63,11 +90,14 @@ class Replay:
     ) -> Self:
         """A replay from rows of (time, lane) or (time, lane, release), in any order.
 
-        >>> Replay.from_presses(Chart.from_notes([2.0]), [(3.25, 1, 3.75), (2.0, 0)]).inputs()
-        [(2.0, 0, True), (3.25, 1, True), (3.75, 1, False)]
+        >>> Replay.from_presses(Chart.from_notes([2.0]), [(3.25, 1, 3.75), (2.0, 0)]).lane.tolist()
+        [0, 1]
         """
         require_chart(chart)
-        time, lane, release = _columns(presses)
+        check_names(details)
+        time, lane, release = press_columns(presses)
+        extra = extra_columns(details.pop("extra", None) or named_columns(presses), len(time))
+        note = extra.get("note", np.zeros(0))
         faults = {
             "its time is not a number of seconds": ~(np.abs(time) <= LONGEST_S),
             f"the chart's lanes are 0 to {chart.lanes - 1}": ~(
@@ -75,6 +105,9 @@ class Replay:
             ),
             "its release must be a time in the song, at or after the press": (release < time)
             | (release > LONGEST_S),
+            "its note must be a row of the chart, or -1": (note < -1)
+            | (note >= len(chart))
+            | (note % 1 > 0),
         }
         for cause, wrong in faults.items():
             if wrong.any():
@@ -84,102 +117,106 @@ class Replay:
                 )
         order = np.argsort(time, kind="stable")
         columns = time[order], lane[order].astype(np.int64), release[order]
-        for column in columns:
+        extra = {name: column[order] for name, column in extra.items()}
+        for column in (*columns, *extra.values()):
             column.flags.writeable = False
         details.setdefault("rules", None)
-        return cls(chart, *columns, **details)
+        return cls(chart, *columns, extra=extra, **details)
 
     @classmethod
-    def from_inputs(
-        cls, chart: Chart, inputs: Iterable[tuple[float, int, bool]], **details: Any
-    ) -> Self:
-        """A replay from (time, lane, down) as a judge was given them."""
-        presses: list[list[float]] = []
-        down_in: dict[int, list[list[float]]] = {}
-        for time, lane, down in sorted(inputs, key=lambda event: event[0]):
+    def from_strokes(cls, chart: Chart, strokes: Iterable[Stroke], **details: Any) -> Self:
+        """A replay from the strokes that a judge was given."""
+        presses: list[list[Any]] = []
+        down_in: dict[int, list[list[Any]]] = {}
+        for time, lane, down, note, velocity, position in sorted(strokes, key=lambda s: s.time):
             if down:
-                presses.append([time, lane, math.nan])
+                presses.append([time, lane, None, note, velocity, *(position or (None, None))])
                 down_in.setdefault(lane, []).append(presses[-1])
-            elif down_in.get(lane):
-                down_in[lane].pop()[2] = time
-        return cls.from_presses(chart, presses, **details)
+            else:
+                for press in down_in.pop(lane, ()):  # A lane may have several keys.
+                    press[2] = None if note == NO_NOTE else time
+        extra = {name: [row[3 + i] for row in presses] for i, name in enumerate(EXTRA_COLUMNS)}
+        return cls.from_presses(chart, [row[:3] for row in presses], extra=extra, **details)
 
     @property
     def presses(self) -> "pd.DataFrame":
-        """A row per press, by time: time, release, lane."""
+        """A row per press, by time: time, release, lane, and any `extra` columns."""
         import pandas as pd
 
-        return pd.DataFrame({"time": self.time, "release": self.release, "lane": self.lane})
+        return pd.DataFrame(
+            {"time": self.time, "release": self.release, "lane": self.lane, **self.extra}
+        )
 
-    def inputs(self) -> list[tuple[float, int, bool]]:
-        """Every press and release as (time, lane, down), in the order in which they happened."""
-        return list(self.each_input())
+    @property
+    def is_full(self) -> bool:
+        """Whether the whole chart was played: it is no practice, and did not end early."""
+        return self.section is None and self.ended_at is None
 
-    def each_input(self) -> Iterator[tuple[float, int, bool]]:
-        """As `inputs`, one at a time."""
+    def strokes(self) -> list[Stroke]:
+        """Every press and release, in the order in which they happened.
+
+        A press whose release was not recorded is given one with `note=-1`, which ends no hold.
+        """
+        unknown, release = np.isnan(self.release), self.release
+        if unknown.any():
+            next_press = np.append(self.time[1:], np.inf)
+            soon = np.minimum(self.time + (0 if self.chart.mines else TAP_S), next_press)
+            release = np.where(unknown, soon, release)
+        stamps = np.column_stack([self.time, release]).ravel()
+        order = np.argsort(stamps, kind="stable")
+        rows, down = order // 2, order % 2 == 0
+        note = np.where(unknown[rows] & ~down, NO_NOTE, None)  # type: ignore[call-overload]
+        columns = stamps[order], self.lane[rows], down, note
+        strokes = list(map(Stroke, *(column.tolist() for column in columns)))
+        if self.extra:
+            for place, row in enumerate(np.flatnonzero(down).tolist()):
+                strokes[row] = strokes[row]._replace(**self._extra_of(place))
+        return strokes
+
+    def restamped(self, time: NDArray[np.float64], release: NDArray[np.float64]) -> Self:
+        """The same presses with other stamps. No release comes before its press."""
+        order = np.argsort(time, kind="stable")
+        return replace(
+            self,
+            time=time[order],
+            lane=self.lane[order],
+            release=np.maximum(release, time)[order],
+            extra={name: column[order] for name, column in self.extra.items()},
+        )
+
+    def save(self, path: str | PathLike[str], overwrite: bool = False) -> Path:
+        """Write versioned JSON with the chart inside, but not its audio. Returns the path.
+
+        It may replace a replay. Replacing any other file needs `overwrite`.
+        """
+        from rhythmlab.judging.files import own
+
+        return own.write(self, path, overwrite)
+
+    def _extra_of(self, row: int) -> dict[str, Any]:
+        """A press's `extra` columns, as a Stroke's fields."""
+        has = {name: float(c[row]) for name, c in self.extra.items() if not math.isnan(c[row])}
+        return {
+            "note": int(has["note"]) if "note" in has else None,
+            "velocity": has.get("velocity"),
+            "position": (has["x"], has["y"]) if {"x", "y"} <= has.keys() else None,
+        }
+
+    @classmethod
+    def from_inputs(cls, chart: Chart, inputs: Any, **details: Any) -> Self:  # OLD
+        return cls.from_strokes(chart, [Stroke(*one) for one in inputs], **details)
+
+    def inputs(self) -> list[tuple[float, int, bool]]:  # OLD
         stamps = np.column_stack([self.time, self.release]).ravel()
         order = np.argsort(stamps, kind="stable")[: np.count_nonzero(~np.isnan(stamps))]
         lanes, down = self.lane[order // 2], order % 2 == 0
-        return zip(stamps[order].tolist(), lanes.tolist(), down.tolist(), strict=True)
+        return list(zip(stamps[order].tolist(), lanes.tolist(), down.tolist(), strict=True))
 
-    def never_released(self) -> set[tuple[float, int]]:
-        """The (time, lane) of each press that has no release."""
+    def never_released(self) -> set[tuple[float, int]]:  # OLD
         unknown = np.isnan(self.release)
         return set(zip(self.time[unknown].tolist(), self.lane[unknown].tolist(), strict=True))
-
-    def save(self, path: str | PathLike[str]) -> Path:
-        """Write versioned JSON with the chart inside, but not its audio. Returns the path."""
-        from rhythmlab.judging.files import own
-
-        file = as_path(path)
-        if file.suffix.lower() in (".osr", *READERS):
-            raise RhythmLabError("is not a name for our replays. End it in .json.", path)
-        own.write(self, file)
-        return file
 
     def __repr__(self) -> str:
         who = "" if self.player is None else f" by {self.player!r}"
         kind = "Simulated replay" if self.simulated else "Replay"
         return f"<{kind} of {self.chart.title!r}{who}: {len(self.time)} presses>"
-
-
-def _section(section: Any) -> tuple[float, float]:
-    start, end = (min(max(float(time), -LONGEST_S), LONGEST_S) for time in section)
-    if not start <= end:
-        raise ValueError("it ends before it starts")
-    return start, end
-
-
-def _figures(link: Any) -> dict[str, float]:
-    return {str(name): math.nan if x is None else float(x) for name, x in (link or {}).items()}
-
-
-def _or_none(convert: Callable[[Any], object]) -> Callable[[Any], object]:
-    return lambda value: None if value is None else convert(value)
-
-
-_DETAILS: dict[str, tuple[Callable[[Any], object], str]] = {
-    "player": (_or_none(str), "text"),
-    "offset_ms": (float, "a number"),
-    "rate": (float, "a number"),
-    "link": (_figures, "a mapping of numbers"),
-    "played_at": (_or_none(str), "text"),
-    "simulated": (bool, "True or False"),
-    "recorded_counts": (_or_none(lambda c: {str(k): int(n) for k, n in c.items()}), "a mapping"),
-    "section": (_or_none(_section), "(start, end) in seconds"),
-}
-"""How each detail is made plain, so that whatever a replay holds can be saved."""
-
-
-def _columns(presses: Any) -> NDArray[np.float64]:
-    """Times, lanes and releases, from rows, an array or a table such as `replay.presses`."""
-    try:
-        if hasattr(presses, "columns"):
-            presses = presses.reindex(columns=["time", "lane", "release"]).to_numpy(dtype=float)
-        if not (isinstance(presses, np.ndarray) and presses.shape[1:] == (3,)):
-            presses = [(*row, math.nan) if len(row) == 2 else row for row in presses]
-        return np.array(presses, dtype=float).reshape(len(presses), 3).T
-    except (TypeError, ValueError, OverflowError) as error:
-        raise RhythmLabError(
-            "Write each press as numbers: (time, lane) or (time, lane, release)."
-        ) from error

@@ -4,20 +4,31 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.judge import Judge
-from rhythmlab.judging.judgment import Judgment, Row
+from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rules.rules import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class TimedHits(NamedTuple):
+    """The timed hits of a play, by time, as columns."""
+
+    time: NDArray[np.float64]
+    """When each was due, in seconds."""
+    note: NDArray[np.int64]
+    lane: NDArray[np.int64]
+    error_ms: NDArray[np.float64]
+    press: NDArray[np.int64]
+    """The row in the replay of the press behind each."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,17 +38,20 @@ class Result:
     replay: Replay
     rules: Rules
     offset_ms: float
-    rows: tuple[Row, ...]
+    judgments: tuple[Judgment, ...]
+    """In the order in which the judge gave them."""
     counts: dict[str, int]
     """How often each of the rules' verdicts was given, zeros included."""
     accuracy: float
-    """Points as a share of the most possible, by the rules' weights."""
+    """Points as a share of the most possible, by the rules' weights. 0 if nothing was judged."""
     max_combo: int
+    score: int
+    """The number that the game shows: `Rules.points` for each verdict, and drum rolls' hits."""
+    is_full_combo: bool
 
-    @cached_property
-    def judgments(self) -> tuple[Judgment, ...]:
-        """In the order in which the judge gave them."""
-        return tuple(map(Judgment._make, self.rows))
+    @property
+    def rows(self) -> tuple[Judgment, ...]:  # OLD
+        return self.judgments
 
     @property
     def hits(self) -> "pd.DataFrame":
@@ -46,20 +60,35 @@ class Result:
 
         return pd.DataFrame(self.columns)
 
+    def timed_hits(self, releases: bool = False) -> TimedHits:
+        """The presses that earned a grade, which every figure on timing is made from.
+
+        A miss is never one, even if a press caused it. A hold's release is one only if asked for.
+        """
+        rows = self._is_graded if releases else self._is_timed_hit
+        time, note, lane, error_ms = (self.columns[name][rows] for name in TimedHits._fields[:4])
+        return TimedHits(time, note, lane, error_ms, self._presses_behind(rows))
+
     @property
     def errors_ms(self) -> NDArray[np.float64]:
-        """The error of each press that took a note, by the note's time. Releases are left out."""
-        return self._of_presses("error_ms")
+        """The error of each timed hit, by the note's time."""
+        return self._of_timed_hits("error_ms")
 
     @property
     def error_times(self) -> NDArray[np.float64]:
         """The time of the note behind each of `errors_ms`, in seconds."""
-        return self._of_presses("time")
+        return self._of_timed_hits("time")
 
     @property
     def error_notes(self) -> NDArray[np.int64]:
         """The chart's row behind each of `errors_ms`."""
-        return self._of_presses("note")
+        return self._of_timed_hits("note")
+
+    @property
+    def played_notes(self) -> NDArray[np.int64]:
+        """The chart's rows that were judged: all of them, in a full play."""
+        notes = self.columns["note"]
+        return np.flatnonzero(np.bincount(notes[notes >= 0]))
 
     @property
     def disputed_counts(self) -> Mapping[str, int] | None:
@@ -83,7 +112,7 @@ class Result:
 
     def summary(self, **options: Any) -> Mapping[str, Any]:
         """The figures of a results screen: accuracy, mean_ms, sd_ms, unstable_rate and more."""
-        from rhythmlab.judging.summary import summarise
+        from rhythmlab.analysis.summary import summarise
 
         return summarise(self, **options)
 
@@ -93,7 +122,9 @@ class Result:
         return result_card(self)
 
     def __repr__(self) -> str:
-        text = f"{self.replay.chart.title!r} under {self.rules.name}: {self.accuracy:.2%}"
+        text = f"{self.replay.chart.title!r} under {self.rules.name}: "
+        text += f"{self.accuracy:.2%}" if self.judgments else "no note was judged"
+        text += "" if self.replay.ended_at is None else " (ended early)"
         recorded = self.disputed_counts
         beside = f"; the game itself recorded {recorded}" if recorded else ""
         return f"<Result of {text}, {self.counts}{beside}>"
@@ -102,20 +133,44 @@ class Result:
     def columns(self) -> dict[str, NDArray[Any]]:
         """The columns of `hits` as arrays, which needs no pandas."""
         types = (np.int64, object, float, np.int64, object, float)
+        fields = zip(*self.judgments, strict=True) if self.judgments else [()] * len(types)
         columns = {
-            name: np.fromiter(map(itemgetter(place), self.rows), types[place], len(self.rows))
-            for place, name in enumerate(Judgment._fields)
+            name: np.fromiter(values, kind, len(values))
+            for name, values, kind in zip(Judgment._fields, fields, types, strict=True)
         }
         order = np.lexsort((columns["note"], columns["time"]))
         return {name: column[order] for name, column in columns.items()}
 
     @cached_property
-    def _pressed(self) -> NDArray[np.bool_]:
-        timed = ~np.isnan(self.columns["error_ms"])
-        return np.asarray(timed & (self.columns["part"] != "release"))
+    def _is_graded(self) -> NDArray[np.bool_]:
+        return np.asarray(~np.isnan(self.columns["error_ms"]) & (self.columns["verdict"] != "miss"))
 
-    def _of_presses(self, column: str) -> NDArray[Any]:
-        return np.asarray(self.columns[column][self._pressed])
+    @cached_property
+    def _is_timed_hit(self) -> NDArray[np.bool_]:
+        """`Judgment.is_timed_hit`, for all rows of `columns` at once."""
+        return np.asarray(self._is_graded & (self.columns["part"] != "release"))
+
+    def _of_timed_hits(self, column: str) -> NDArray[Any]:
+        return np.asarray(self.columns[column][self._is_timed_hit])
+
+    def _presses_behind(self, rows: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """Find each of these judgments' stamps again among the replay's presses and releases."""
+        replay, hit = self.replay, {name: column[rows] for name, column in self.columns.items()}
+        stamp = hit["time"] + (hit["error_ms"] + self.offset_ms) * replay.rate / 1000
+        by_release = hit["part"] == "release"
+        if self.rules.lifts:
+            by_release |= np.array(replay.chart.kind, dtype=object)[hit["note"]] == "lift"
+        lane_of_press = replay.lane.copy()
+        if (chosen := replay.extra.get("note")) is not None:
+            lane_of_press[chosen >= 0] = replay.chart.lane[chosen[chosen >= 0].astype(int)]
+        found = np.zeros(len(stamp), dtype=np.int64)
+        for stamps, wanted in ((replay.time, ~by_release), (replay.release, by_release)):
+            for lane in set(hit["lane"][wanted].tolist()):
+                presses = np.flatnonzero(lane_of_press == lane)
+                presses = presses[np.argsort(stamps[presses], kind="stable")]
+                mine = wanted & (hit["lane"] == lane)
+                found[mine] = presses[np.searchsorted(stamps[presses][:-1], stamp[mine] - 1e-5)]
+        return found
 
 
 def judge(
@@ -135,16 +190,23 @@ def judge(
             f"judge needs a Replay, not a {type(replay).__name__}. "
             "Pass result.replay, or open a file with load_replay."
         )
-    offset_ms = replay.offset_ms if offset_ms is None else float(offset_ms)
-    referee = Judge(
-        replay.chart,
-        replay.rules if rules is None else rules,
-        offset_ms=offset_ms,
-        rate=replay.rate,
-        section=replay.section,
-    )
-    referee.play_through(replay)
-    rows, score = tuple(referee.rows), referee.score
+    offset_ms = replay.offset_ms if offset_ms is None else offset_ms
+    rules = replay.rules if rules is None else rules
+    live = Judge(replay.chart, rules, offset_ms=offset_ms, rate=replay.rate, section=replay.section)
+    end = math.inf if replay.ended_at is None else replay.ended_at
+    for stroke in replay.strokes():
+        if stroke.time <= end:
+            live.take(stroke)
+    live.advance(end)
+    totals = live.totals
     return Result(
-        replay, referee.rules, offset_ms, rows, score.counts, score.accuracy, score.max_combo
+        replay,
+        live.rules,
+        float(offset_ms),
+        tuple(live.judgments),
+        totals.counts,
+        totals.accuracy if len(live.judgments) else 0.0,
+        totals.max_combo,
+        totals.score,
+        totals.is_full_combo,
     )

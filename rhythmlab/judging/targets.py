@@ -1,11 +1,14 @@
 """A chart as a rule set sees it: which notes a press could take, and what each would earn.
 
-Nothing here depends on earlier presses. The judge adds the state; the reaction tables need none.
+Nothing here depends on earlier presses. The judge adds the state; a prediction needs none.
 Times are whole microseconds of song time.
 """
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from numbers import Integral, Real
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,22 +16,27 @@ from numpy.typing import ArrayLike
 
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.rules.holds import HOLDS
+from rhythmlab.judging.rules.holds import HOLDS, ActiveHold
 from rhythmlab.judging.rules.matching import MATCHING, Times
 from rhythmlab.judging.rules.rules import Rules
 from rhythmlab.judging.rules.windows import Windows
+from rhythmlab.judging.stroke import Stroke
+from rhythmlab.prediction import NO_NOTE
 
 LONGEST_S = 1e7
 MOST_IN_REACH = 1000
+SLOWEST, FASTEST = 0.01, 100
 Section = tuple[float, float] | None
 
 
 def check_timing(offset_ms: float, rate: float) -> None:
     """Refuse an offset or a rate that no play can have."""
-    if not abs(offset_ms) <= LONGEST_S:
-        raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms}.")
-    if not 0.01 <= rate <= 100:
-        raise RhythmLabError(f"A rate is from 0.01 to 100, where 1 is as written, not {rate}.")
+    if not (isinstance(offset_ms, Real) and abs(offset_ms) <= LONGEST_S):
+        raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms!r:.40}.")
+    if not (isinstance(rate, Real) and SLOWEST <= rate <= FASTEST):
+        raise RhythmLabError(
+            f"A rate is from {SLOWEST} to {FASTEST}, where 1 is as written, not {rate!r:.40}."
+        )
 
 
 def microseconds(seconds: ArrayLike) -> Times:
@@ -37,49 +45,79 @@ def microseconds(seconds: ArrayLike) -> Times:
 
 
 class Targets:
-    """The notes of a chart, or of a section of it, laid out for one rule set at one rate.
-
-    Where the rules have mines, they are numbered on from the last note.
-    """
+    """The notes of a chart, or of a section of it, laid out for one rule set at one rate."""
 
     def __init__(self, chart: Chart, rules: Rules, rate: float, section: Section) -> None:
         self.rules, self.rate, self.section = rules, rate, section
-        self.count, self.kind, self.scratch = len(chart), chart.kind, chart.scratch
-        self.hold = HOLDS[rules.holds]
-        mines = np.reshape(chart.mines if rules.mine_ms else (), (-1, 2))
-        seconds = np.concatenate([chart.time, mines[:, 0]])
-        lane = np.concatenate([chart.lane, mines[:, 1].astype(np.int64)])
-        time = microseconds(seconds)
-        end = time.copy()
-        if rules.holds != "as taps":
-            end[: self.count] = microseconds(np.fmax(chart.time, chart.end))
+        self.kind, self.scratch = chart.kind, chart.scratch
+        hold = self._hold = HOLDS[rules.holds]
+        time, end = microseconds(chart.time), microseconds(np.fmax(chart.time, chart.end))
+        is_hold = hold.counts_as_hold(end - time, ~np.isnan(chart.end))
+        end = np.where(is_hold, end, time)
         start, stop = section or (-np.inf, np.inf)
-        played = (start <= seconds) & (seconds < stop)
-        if rules.holds == "ungraded":
-            played &= end == time
+        in_section = (start <= chart.time) & (chart.time < stop)
+        is_graded = in_section & (~is_hold | hold.is_graded)
 
-        # Plain lists, since Python reads one item of a list much faster than one of an array.
+        # Plain lists and sets, since Python reads one of their items much faster than an array's.
         self.time: list[int] = time.tolist()
         self.end: list[int] = end.tolist()
-        self.seconds: list[float] = seconds.tolist()
-        self.lane: list[int] = lane.tolist()
-        self.played: list[bool] = played.tolist()
-        self.has_mines = len(mines) > 0
+        self.seconds: list[float] = chart.time.tolist()
+        self.end_seconds: list[float] = chart.end.tolist()
+        self.lane: list[int] = chart.lane.tolist()
+        self.graded = frozenset(np.flatnonzero(is_graded).tolist())
+        self.taps = frozenset(np.flatnonzero(is_graded & ~is_hold).tolist())
+        self.rolls: list[int] = np.flatnonzero(in_section & ~is_graded).tolist()
+        """The drum rolls, which get no verdict."""
+        has_lifts = rules.lifts and "lift" in chart.kind
+        self.lifts = frozenset(n for n in self.taps if has_lifts and self.kind[n] == "lift")
+        """The notes that a release takes, and not a press."""
+        mines = chart.mines if rules.has_mines else ()
+        self.mines = sorted((float(at), int(lane)) for at, lane in mines if start <= at < stop)
 
         self.lanes: dict[int, Lane] = {}
         last = time.copy()
         for key in range(chart.lanes):
             shared = MATCHING[rules.matching].across_lanes
-            notes = np.flatnonzero(played & ((lane == key) | shared))
-            notes = notes[np.argsort(time[notes], kind="stable")]
+            notes = np.flatnonzero(is_graded & ((chart.lane == key) | shared))
             self.lanes[key] = Lane(self, key, notes, time[notes], end[notes])
             last[notes] = np.maximum(last[notes], self.lanes[key].closes)
-        last[self.count :] = time[self.count :]
-        soonest_last = np.argsort(last, kind="stable")[::-1]
-        self.deadlines: list[tuple[int, int]] = list(
-            zip((-last[soonest_last]).tolist(), (-soonest_last).tolist(), strict=True)
-        )
-        """(When, which) for each note. Negated, so that the soonest is at the end, ready to pop."""
+        notes = np.flatnonzero(is_graded)
+        notes = notes[np.argsort(last[notes], kind="stable")]
+        self.deadlines = list(zip(last[notes].tolist(), notes.tolist(), strict=True))
+        """(Last moment, note) for each note, soonest first. A sorted list is already a heap."""
+
+    def accepts(self, stroke: Stroke) -> bool:
+        """Whether the chart has this stroke's lane. A lane or note that is no number is refused."""
+        note = stroke.note
+        if note is not None and not (isinstance(note, Integral) and -1 <= note < len(self.time)):
+            raise RhythmLabError(
+                f"There is no note {note!r:.40}. Give its row, from 0 to {len(self.time) - 1}."
+            )
+        if stroke.lane in self.lanes:
+            return True
+        if not isinstance(stroke.lane, Integral):
+            raise RhythmLabError(f"A stroke's lane is a whole number, not {stroke.lane!r:.40}.")
+        return False
+
+    def within_reach(self, stroke: Stroke, now: int) -> list[int]:
+        """The notes that a stroke could take, in the order in which it tries them."""
+        if stroke.note is None:
+            return self.lanes[stroke.lane].within_reach(now)
+        if stroke.note == NO_NOTE:
+            return []
+        lane = self.lanes[self.lane[stroke.note]]
+        return [stroke.note] if -lane.early <= now - self.time[stroke.note] <= lane.late else []
+
+    def verdict(self, stroke: Stroke, note: int, now: int) -> str:
+        """What a stroke earns from this note. The wrong key misses it, unless it was chosen."""
+        lane = self.lane[note]
+        if lane != stroke.lane and stroke.note is None:
+            return "miss"
+        return self.lanes[lane].windows.verdict(now - self.time[note])
+
+    def start_hold(self, note: int, head: str, head_error: int | None) -> ActiveHold:
+        """An object that follows this hold from its head on, in the way of the rules."""
+        return self._hold(self.lanes[self.lane[note]], note, head, head_error)
 
 
 class Lane:
@@ -87,9 +125,7 @@ class Lane:
 
     def __init__(self, targets: Targets, key: int, notes: Times, time: Times, end: Times) -> None:
         rules = self.rules = targets.rules
-        self.key, self.count, self.has_mines = key, targets.count, targets.has_mines
-        self.time, self.end = targets.time, targets.end
-        self.kind, self.lane = targets.kind, targets.lane
+        self.key, self.time, self.end, self.kind = key, targets.time, targets.end, targets.kind
         self.is_scratch = key in targets.scratch
         extra = rules.scratch_extra_ms if self.is_scratch else 0.0
 
@@ -106,7 +142,9 @@ class Lane:
         self.early = max(*self.windows.early, limit(rules.early_miss_ms))
         self.late = max(*self.windows.late, limit(rules.late_miss_ms))
         self.mine, self.second_key = limit(rules.mine_ms), limit(rules.second_key_ms)
-        self.empty = rules.empty_ms and (limit(rules.empty_ms[0]), limit(rules.empty_ms[1] + extra))
+        empty_ms = (rules.scratch_empty_ms if self.is_scratch else None) or rules.empty_ms
+        self.empty = empty_ms and (limit(empty_ms[0]), limit(empty_ms[1]))
+        self.mines = [round(seconds * 1e6) for seconds, lane in targets.mines if lane == key]
 
         if (time[MOST_IN_REACH:] - time[:-MOST_IN_REACH] <= self.early + self.late).any():
             raise RhythmLabError(
@@ -114,46 +152,40 @@ class Lane:
                 "Thin the chart, or narrow the windows."
             )
 
-        self.matching = MATCHING[rules.matching](self.time, self.windows)
+        self.matching = MATCHING[rules.matching](self.time, self.end, self.windows)
         closes = self.matching.closes(time, end, self.late)
         self.notes: list[int] = notes.tolist()
         self.opens: list[int] = (time - self.early).tolist()
         self.closes: list[int] = np.minimum.accumulate(closes[::-1])[::-1].tolist()
 
     def within_reach(self, now: int) -> list[int]:
-        """The notes and mines that a press could take, in the order in which it tries them."""
+        """The notes that a press could take, in the order in which it tries them."""
         near = self.notes[bisect_left(self.closes, now) : bisect_right(self.opens, now)]
-        if self.has_mines:
-            near = [n for n in near if n < self.count or abs(now - self.time[n]) <= self.mine]
         return self.matching.order(near, now) if len(near) > 1 else near
-
-    def verdict(self, note: int, now: int) -> str:
-        """What a press earns if it takes this note."""
-        return (
-            self.windows.verdict(now - self.time[note]) if self.lane[note] == self.key else "miss"
-        )
-
-    def blocks(self, note: int, now: int) -> bool:
-        """Whether this note, once hit, swallows a press instead of passing it on."""
-        is_tap = note < self.count and self.end[note] == self.time[note]
-        return self.matching.locks and is_tap and now < self.time[note]
-
-    def is_empty(self, now: int) -> bool:
-        """Whether a press that takes no note is near enough to one to be punished."""
-        return self.empty is not None and bool(
-            self.between(now - self.empty[1], now + self.empty[0])
-        )
-
-    def is_big(self, note: int) -> bool:
-        """Whether a second press of this key can be part of hitting this note."""
-        if not self.rules.second_key_ms or note >= self.count:
-            return False
-        return self.kind[note] == "big" and self.lane[note] == self.key
 
     def between(self, first: int, last: int) -> list[int]:
         """The notes whose own time is from `first` to `last`."""
         start = bisect_left(self.opens, first - self.early)
         return self.notes[start : bisect_right(self.opens, last - self.early)]
+
+    def unfinished(self, first: int, last: int) -> list[int]:
+        """The notes that begin by `last`, from the oldest that ends at `first` or later."""
+        start = bisect_left(self._latest_end, first)
+        return self.notes[start : bisect_right(self.opens, last - self.early)]
+
+    def mines_between(self, first: int, last: int) -> list[int]:
+        """The times of the mines from `first` to `last`."""
+        return self.mines[bisect_left(self.mines, first) : bisect_right(self.mines, last)]
+
+    def is_empty(self, now: int) -> bool:
+        """Whether a press that takes no note is near enough to one to count as an "empty"."""
+        return self.empty is not None and bool(
+            self.between(now - self.empty[1], now + self.empty[0])
+        )
+
+    @cached_property
+    def _latest_end(self) -> list[int]:
+        return list(accumulate((self.end[note] for note in self.notes), max))
 
 
 _latest: WeakKeyDictionary[Chart, Targets] = WeakKeyDictionary()

@@ -29,7 +29,7 @@ def verdicts(notes, presses, rules="runner", **details):
 def tap(error_ms, rules, **details):
     """The verdict on a lone note, or None if the press did not take it."""
     result = play([1.0], [1.0 + error_ms / 1000], rules, **details)
-    return result.judgments[0].verdict if len(result.errors_ms) else None
+    return result.judgments[0].verdict if result.hits.error_ms.notna().any() else None
 
 
 def tangle(seed, count=40, gaps=(0, 0.02, 0.05, 0.1, 0.15, 0.3, 0.6), lanes=3):

@@ -3,7 +3,7 @@
 import pytest
 
 from rhythmlab.judging import rules_named
-from rhythmlab.judging.score import wife3
+from rhythmlab.judging.rules.wife3 import wife3
 from tests.judging.plays import play, tap, verdicts
 
 HOLD = [(1.0, 0, 2.0)]
@@ -111,7 +111,7 @@ def test_stable_swallows_a_press_while_a_note_that_was_hit_lies_ahead():
         ("stepmania", [], "miss dropped"),
         ("beatoraja rank 3", [(1.05, 0, 9.0)], "great"),
         ("beatoraja rank 3", [(1.0, 0, 1.83)], "good"),
-        ("beatoraja rank 3", [(1.0, 0, 1.5)], "miss"),
+        ("beatoraja rank 3", [(1.0, 0, 1.5)], "bad"),
         ("beatoraja CN rank 3", [(1.05, 0, 2.12)], "great pgreat"),
         ("beatoraja CN rank 3", [], "miss miss"),
         ("beatoraja HCN rank 3", [(1.05, 0, 2.12)], "great pgreat"),

@@ -3,7 +3,6 @@
 import io
 import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -40,16 +39,20 @@ def read(data: bytes, chart: Chart | Path | None, folder: Path) -> Replay:
             f"Use a play of a chart made for {osr.mode}."
         )
     if "MR" in osr.mods:
-        played = _mirrored(played)
+        # The chart as the player saw it, so that a lane is still one of their fingers.
+        played = played.take(np.arange(len(played)), lane=played.lanes - 1 - played.lane)
     time, keys = _frames(osr)
+    time += float(played.meta.get("offset_ms", 0)) / 1000  # osu! moves an old map's replays too.
     lanes = TAIKO_LANES if osr.mode == "taiko" else range(played.lanes)
     presses = _presses(time, keys, lanes)
-    if osr.mode == "taiko" and osr.lazer:  # lazer heeds only one press of a frame.
+    if osr.mode == "taiko" and osr.lazer:  # lazer uses only the first press of an instant.
         presses = presses[np.unique(presses[:, 0], return_index=True)[1]]
     counts = {name: osr.counts[place] for name, place in HEADER_GRADES[osr.mode].items()}
     # A failed play stops early, and the game never judged the notes after that.
     due = played.time[np.isnan(played.end)] if osr.mode == "taiko" else played.time
-    failed = len(due) > sum(counts.values()) and due[0] <= time[-1] < due[-1]
+    releases = np.isfinite(played.end).sum() * (osr.lazer or "SV2" in osr.mods)
+    expected = len(due) + (releases if osr.mode == "mania" else 0)
+    failed = expected > sum(counts.values()) and due[0] <= time[-1] < due[-1]
     return Replay.from_presses(
         played,
         presses,
@@ -59,7 +62,9 @@ def read(data: bytes, chart: Chart | Path | None, folder: Path) -> Replay:
         played_at=osr.played_at,
         simulated=not osr.mods.keys().isdisjoint({"AT", "CN"}),
         recorded_counts=counts,
-        section=(played.time[0], time[-1]) if failed else None,
+        recorded_combo=osr.max_combo,
+        source="osu! lazer" if osr.lazer else "osu!",
+        ended_at=time[-1] if failed else None,
     )
 
 
@@ -93,13 +98,16 @@ def _presses(
     toggled = keys ^ np.concatenate([[0], keys[:-1]])
     time, toggled = time[toggled != 0], toggled[toggled != 0]
     _check_count(int(np.bitwise_count(toggled).sum()) // 2, "presses")
-    rows = []
+    rows, frames = [], []
     # A frame does not say which of two keys came first. Kat before don fits the real play we have.
     for bit, lane in sorted(enumerate(lanes), key=lambda key: -key[1]):
-        flips = time[toggled >> bit & 1 == 1]
+        flipping = np.flatnonzero(toggled >> bit & 1)
+        flips = time[flipping]
+        frames.append(flipping[::2])
         down, up = np.append(flips, [np.nan] * (len(flips) % 2)).reshape(-1, 2).T
         rows.append(np.column_stack([down, np.full(len(down), lane), np.maximum(up, down)]))
-    return np.concatenate(rows)
+    # Several frames may have the same time. Their presses keep the order of the frames.
+    return np.concatenate(rows)[np.argsort(np.concatenate(frames), kind="stable")]
 
 
 def _check_count(count: int, what: str) -> None:
@@ -130,13 +138,3 @@ def _find_chart(md5: str, chart: Chart | Path | None, folder: Path) -> Chart:
     raise RhythmLabError(
         f"{cause}. Give chart= the .osu whose MD5 is {md5!r:.34}, or a folder or .osz with it."
     )
-
-
-def _mirrored(chart: Chart) -> Chart:
-    """The chart as the player saw it, so that a lane is still one of their fingers."""
-    flipped = Chart.from_notes(
-        chart.time, chart.lanes - 1 - chart.lane, chart.end, chart.interval, chart.kind
-    )
-    columns = ("time", "lane", "end", "interval", "kind")
-    meta = {name: value for name, value in chart.meta.items() if name != "md5"}
-    return replace(chart, meta=meta, **{name: getattr(flipped, name) for name in columns})

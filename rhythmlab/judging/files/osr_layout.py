@@ -25,6 +25,7 @@ class Osr(NamedTuple):
     chart_md5: str
     player: str
     counts: tuple[int, ...]
+    max_combo: int
     mods: dict[str, dict[str, Any]]
     """Each mod's acronym, with its settings."""
     played_at: str | None
@@ -48,10 +49,18 @@ def unpack(data: bytes) -> Osr:
         ) from error
 
 
+def chart_md5(data: bytes) -> str:
+    """The hash of the chart that an .osr was played on, from its first 64 bytes. "" if damaged."""
+    try:
+        return _text(io.BytesIO(data[5:64])).lower()
+    except (struct.error, ValueError):
+        return ""
+
+
 def _unpack(file: io.BytesIO) -> Osr:
     mode, version = _numbers(file, "Bi")
-    chart_md5, player, _replay_md5 = _text(file), _text(file), _text(file)
-    *counts, _score, _combo, _full_combo, mod_bits = _numbers(file, "6HiHBI")
+    md5, player, _replay_md5 = _text(file), _text(file), _text(file)
+    *counts, _score, combo, _full_combo, mod_bits = _numbers(file, "6HiHBI")
     _life_graph = _text(file)
     (ticks,) = _numbers(file, "q")
     frames = _packed(file)
@@ -63,9 +72,8 @@ def _unpack(file: io.BytesIO) -> Osr:
         listed = dict(json.loads(_packed(file))).get("mods", [])
         mods = {str(mod["acronym"]): dict(mod.get("settings", {})) for mod in listed}
     lazer = version >= FIRST_LAZER_VERSION
-    return Osr(
-        MODES[mode], lazer, chart_md5.lower(), player, tuple(counts), mods, _date(ticks), frames
-    )
+    date = _date(ticks)
+    return Osr(MODES[mode], lazer, md5.lower(), player, tuple(counts), combo, mods, date, frames)
 
 
 def _numbers(file: io.BytesIO, layout: str) -> tuple[int, ...]:

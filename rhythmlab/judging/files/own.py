@@ -3,27 +3,34 @@
 import json
 import math
 from dataclasses import asdict
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from rhythmlab.chart import Chart, chart_from_dict, chart_to_dict, load_charts
+from rhythmlab.chart.formats import READERS
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rules.rules import Rules
-from rhythmlab.saving import write_atomically
+from rhythmlab.reading import as_path
+from rhythmlab.saving import save_file, starts_with
 
-FORMAT, VERSION = "rhythmlab replay", 1
+FORMAT, VERSION = "rhythmlab replay", 2
 DETAILS = ("player", "offset_ms", "rate", "played_at", "simulated", "recorded_counts", "section")
+SINCE_VERSION_2 = ("ended_at", "stage", "mode", "sync_ms", "devices", "source", "recorded_combo")
 
 
 class OtherJson(RhythmLabError):
     """A sound JSON file that holds something else, such as settings."""
 
 
-def write(replay: Replay, path: Path) -> None:
+def write(replay: Replay, path: str | PathLike[str], overwrite: bool) -> Path:
     """Write a replay whole, or not at all."""
-    write_atomically(path, to_bytes(replay))
+    if as_path(path).suffix.lower() in (".osr", ".ipynb", *READERS):
+        raise RhythmLabError("is not a name for our replays. End it in .json.", path)
+    is_ours = starts_with(f'{{"format":"{FORMAT}"'.encode())
+    return save_file(path, to_bytes(replay), is_ours=is_ours, overwrite=overwrite)
 
 
 def to_bytes(replay: Replay) -> bytes:
@@ -32,10 +39,11 @@ def to_bytes(replay: Replay) -> bytes:
     document = {
         "format": FORMAT,
         "version": VERSION,
-        **{name: getattr(replay, name) for name in DETAILS},
+        **{name: getattr(replay, name) for name in (*DETAILS, *SINCE_VERSION_2)},
         "link": {name: _or_null(value) for name, value in replay.link.items()},
         "rules": asdict(replay.rules),
         "presses": list(zip(replay.time.tolist(), replay.lane.tolist(), releases, strict=True)),
+        "extra": {name: [*map(_or_null, c.tolist())] for name, c in replay.extra.items()},
         "chart": chart_to_dict(replay.chart),
     }
     return json.dumps(document, separators=(",", ":")).encode()
@@ -60,11 +68,16 @@ def read(data: bytes, chart: Chart | Path | None) -> Replay:
                 "Upgrade rhythmlab."
             )
         stored = chart_from_dict(document["chart"])
+        details = {name: document[name] for name in (*DETAILS, "link")}
+        if version >= 2:
+            details |= {name: document[name] for name in (*SINCE_VERSION_2, "extra")}
+        elif details["recorded_counts"] is not None:
+            details["source"] = "osu! lazer" if "lazer" in document["rules"]["name"] else "osu!"
         return Replay.from_presses(
             stored if chart is None else _same_as(stored, chart),
             document["presses"],
             rules=Rules(**document["rules"]),
-            **{name: document[name] for name in (*DETAILS, "link")},
+            **details,
         )
     except (KeyError, TypeError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error

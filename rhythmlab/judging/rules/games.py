@@ -1,7 +1,7 @@
 """The rules of real games, each as a function of the game's own measure of strictness."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,8 +43,8 @@ def osu_mania(od: float, variant: str = "") -> Rules:
 def osu_taiko(od: float, lazer: bool = False) -> Rules:
     """osu!taiko. Lane 0 is don, and lane 1 is kat."""
     great, ok, miss = (
-        float(np.interp(od, (0, 5, 10), widths))
-        for widths in ((50, 35, 20), (120, 80, 50), (135, 95, 70))
+        at_5 + (at_5 - at_0 if od < 5 else at_10 - at_5) * (od - 5) / 5
+        for at_0, at_5, at_10 in ((50, 35, 20), (120, 80, 50), (135, 95, 70))
     )
     return Rules(
         f"osu!taiko{' lazer' * lazer} OD {od:g}",
@@ -61,7 +61,9 @@ def osu_taiko(od: float, lazer: bool = False) -> Rules:
 def _dance(name: str, widths: list[float], points: tuple[float, ...], **rest: Any) -> Rules:
     """What StepMania and its descendants share."""
     grades = _even(*zip(("W1", "W2", "W3", "W4", "W5"), widths, points, strict=True), combo=3)
-    return Rules(name, grades, "nearest, later on a tie", holds="life", edges="inclusive", **rest)
+    return Rules(
+        name, grades, "nearest, later on a tie", "life", edges="inclusive", lifts=True, **rest
+    )
 
 
 def stepmania(judge: float) -> Rules:
@@ -106,33 +108,72 @@ def etterna(judge: float) -> Rules:
     )
 
 
-def beatoraja(rank: float, keys: int, charge: bool = False) -> Rules:
+class _Keyboard(NamedTuple):
+    """beatoraja's windows for one kind of controller at 100%: PGREAT to BAD, as (early, late)."""
+
+    notes: tuple[tuple[float, float], ...]
+    releases: tuple[tuple[float, float], ...]
+    empty: tuple[float, float]
+    empty_keeps_combo: bool
+
+
+def _both_ways(*widths: float) -> tuple[tuple[float, float], ...]:
+    return tuple((ms, ms) for ms in widths)
+
+
+KEYBOARDS = {
+    "5 keys": _Keyboard(
+        _both_ways(20, 50, 100, 150), _both_ways(120, 150, 200, 250), (500, 150), False
+    ),
+    "7 keys": _Keyboard(
+        (*_both_ways(20, 60, 150), (220, 280)),
+        (*_both_ways(120, 160, 200), (220, 280)),
+        (500, 150),
+        True,
+    ),
+    "pms": _Keyboard(
+        _both_ways(20, 50, 117, 183), _both_ways(120, 150, 217, 283), (500, 175), False
+    ),
+    "keyboard": _Keyboard(
+        (*_both_ways(30, 90, 200), (240, 320)),
+        ((25, 160), (75, 200), (140, 260), (240, 320)),
+        (650, 200),
+        True,
+    ),
+}
+
+
+def beatoraja(rank: float, keyboard: str = "7 keys", charge: bool = False) -> Rules:
     """beatoraja at a #RANK from 0 to 4, by EX score. Its POOR is "miss", its empty POOR "empty".
 
     With `charge`, holds are charge notes (CN), whose release has a judgment of its own.
     """
-    scale, five_keys = (rank + 1) / 4, keys in (5, 10)
-    if five_keys:
-        great, good, bad = 50, 100, (150, 150)
-        ends = ((120, 120), (150, 150), (200, 200), (250, 250))
-    else:
-        great, good, bad = 60, 150, (220, 280)
-        ends = ((120, 120), (160, 160), (200, 200), (220, 280))
+    usual, is_pms = KEYBOARDS[keyboard], keyboard == "pms"
+    scale = (rank + 1) / 4
+    if is_pms:
+        scale = float(np.interp(rank, (-1, 0, 1, 2, 3, 4, 304), (0, 33, 50, 70, 100, 133, 10033)))
+        scale /= 100
+
+    def at_rank(windows: tuple[tuple[float, float], ...]) -> tuple[tuple[float, float], ...]:
+        scaled = np.multiply(windows, scale)
+        if is_pms:  # PGREAT and BAD are fixed, and the other two stay between them.
+            scaled = np.clip(scaled, windows[0], windows[-1])
+            scaled[0], scaled[-1] = windows[0], windows[-1]
+        return tuple(map(tuple, scaled.tolist()))
+
+    named = zip(("pgreat", "great", "good", "bad"), at_rank(usual.notes), (2, 1, 0, 0), strict=True)
     return Rules(
         f"beatoraja{' CN' * charge} rank {rank:g}",
-        (
-            *_even(
-                ("pgreat", 20 * scale, 2), ("great", great * scale, 1), ("good", good * scale, 0)
-            ),
-            Grade("bad", bad[0] * scale, bad[1] * scale, 0, keeps_combo=False),
-        ),
+        tuple(Grade(name, *window, weight, name != "bad") for name, window, weight in named),
         matching="oldest good",
         holds="timed" if charge else "worse of both",
         edges="inclusive",
-        empty_ms=(500, 150),
-        empty_keeps_combo=not five_keys,
-        release_ms=tuple((early * scale, late * scale) for early, late in ends),
+        empty_ms=usual.empty,
+        empty_keeps_combo=usual.empty_keeps_combo,
+        release_ms=at_rank(usual.releases),
         scratch_extra_ms=10 * scale,
+        scratch_empty_ms=(usual.empty[0], usual.empty[1] + 10),
+        mines="key down",
     )
 
 
@@ -149,6 +190,8 @@ def quaver() -> Rules:
         # A release is never "okay": "good" reaches that far instead.
         release_ms=tuple((1.5 * ms, 1.5 * ms) for ms in (18, 43, 76, 127)),
         weights=(("miss", -50),),
+        mine_ms=18,
+        mines="key down, a miss",
     )
 
 

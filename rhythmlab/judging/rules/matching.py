@@ -17,13 +17,11 @@ class Oldest:
 
     across_lanes = False
     """All lanes form one queue, and the wrong key misses the note."""
-    locks = False
-    """A tap that was hit early swallows further presses until its own time."""
     by_distance = False
     """The order can change halfway between two notes."""
 
-    def __init__(self, time: list[int], windows: Windows) -> None:
-        self.time, self.windows = time, windows
+    def __init__(self, time: list[int], end: list[int], windows: Windows) -> None:
+        self.time, self.end, self.windows = time, end, windows
 
     def order(self, notes: list[int], now: int) -> list[int]:
         """The notes within reach, given oldest first, in the order in which a press tries them."""
@@ -53,7 +51,12 @@ class NearestLater(Nearest):
 class OldestLocked(Oldest):
     """osu! stable: the oldest open note, unless a tap that was hit still lies ahead."""
 
-    locks = True
+    def order(self, notes: list[int], now: int) -> list[int]:
+        # Open or not, no press gets past a tap before that tap's own time.
+        for place, note in enumerate(notes):
+            if now < self.time[note] == self.end[note]:
+                return notes[: place + 1]
+        return notes
 
     def closes(self, time: Times, end: Times, late: int) -> Times:
         # The last millisecond of the late window is lost. A hold's head waits longer than a tap.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from rhythmlab.chart import Chart
@@ -27,27 +27,34 @@ class Dial(NamedTuple):
         return self.lowest <= value <= self.highest and not (self.whole and value % 1)
 
 
+class BmsOptions(NamedTuple):
+    """What else a BMS chart says about its rules."""
+
+    keyboard: str = "7 keys"
+    has_charge_notes: bool = False
+
+
 FIXED = Dial("", 0, 0, 0)
-MANIA_OD, TAIKO_OD = Dial("od", 8, 0, 10), Dial("od", 5, 0, 10)
+MANIA_OD, TAIKO_OD = Dial("od", 8, 0, 11), Dial("od", 5, 0, 11)
 JUDGE, RANK = Dial("j", 4, 1, 9, whole=True), Dial("rank", 2, -0.99, 300)
 LEVEL = Dial("level", 6, 1, 99, whole=True)
 
-FAMILIES: dict[str, tuple[Dial, Callable[[float, int], Rules]]] = {
-    "runner": (FIXED, lambda _, keys: RUNNER),
-    "osu!mania": (MANIA_OD, lambda od, keys: games.osu_mania(od)),
-    "osu!mania V2": (MANIA_OD, lambda od, keys: games.osu_mania(od, "V2")),
-    "osu!mania lazer": (MANIA_OD, lambda od, keys: games.osu_mania(od, "lazer")),
-    "osu!taiko": (TAIKO_OD, lambda od, keys: games.osu_taiko(od)),
-    "osu!taiko lazer": (TAIKO_OD, lambda od, keys: games.osu_taiko(od, lazer=True)),
-    "stepmania": (JUDGE, lambda judge, keys: games.stepmania(judge)),
-    "itg": (FIXED, lambda _, keys: games.itg()),
-    "etterna": (JUDGE, lambda judge, keys: games.etterna(judge)),
-    "beatoraja": (RANK, games.beatoraja),
-    "beatoraja CN": (RANK, partial(games.beatoraja, charge=True)),
-    "quaver": (FIXED, lambda _, keys: games.quaver()),
-    "bemuse": (LEVEL, lambda level, keys: games.bemuse(level)),
+FAMILIES: dict[str, tuple[Dial, Callable[[float, BmsOptions], Rules]]] = {
+    "runner": (FIXED, lambda *_: RUNNER),
+    "osu!mania": (MANIA_OD, lambda od, bms: games.osu_mania(od)),
+    "osu!mania V2": (MANIA_OD, lambda od, bms: games.osu_mania(od, "V2")),
+    "osu!mania lazer": (MANIA_OD, lambda od, bms: games.osu_mania(od, "lazer")),
+    "osu!taiko": (TAIKO_OD, lambda od, bms: games.osu_taiko(od)),
+    "osu!taiko lazer": (TAIKO_OD, lambda od, bms: games.osu_taiko(od, lazer=True)),
+    "stepmania": (JUDGE, lambda judge, bms: games.stepmania(judge)),
+    "itg": (FIXED, lambda *_: games.itg()),
+    "etterna": (JUDGE, lambda judge, bms: games.etterna(judge)),
+    "beatoraja": (RANK, lambda rank, bms: games.beatoraja(rank, *bms)),
+    "beatoraja CN": (RANK, lambda rank, bms: games.beatoraja(rank, bms.keyboard, True)),
+    "quaver": (FIXED, lambda *_: games.quaver()),
+    "bemuse": (LEVEL, lambda level, bms: games.bemuse(level)),
 }
-"""Each name's dial, and its rules for a value of that dial and a number of keys."""
+"""Each name's dial, and its rules for a value of that dial and a chart."""
 RULE_NAMES = tuple(FAMILIES)
 
 _BY_FORMAT = {
@@ -78,9 +85,7 @@ def rules_named(name: str, chart: Chart | None = None) -> Rules:
         if match := re.fullmatch(pattern, _plain(str(name))):
             value = _from_chart(dial, chart) if match[1] is None else float(match[1])
             if dial.allows(value):
-                return _make(
-                    family, value, 7 if chart is None else chart.lanes - len(chart.scratch)
-                )
+                return _make(family, value, BmsOptions() if chart is None else _bms_options(chart))
             span = f"from {max(0, dial.lowest)} to {dial.highest}" if dial.word else "fixed"
             raise RhythmLabError(f"There is no {name!r}: the strictness of {family} is {span}.")
     raise RhythmLabError(
@@ -92,9 +97,9 @@ def rules_for(chart: Chart) -> Rules:
     """The rules of the game that a chart was made for. Any other chart gets the runner's."""
     require_chart(chart)
     made_for = str(chart.meta.get("format"))
-    if chart.stage == "drum" and made_for in ("osu", "tja"):
+    if chart.layout == "drum" and made_for in ("osu", "tja"):
         return rules_named("osu!taiko", chart)
-    if chart.stage == "lanes" and made_for in _BY_FORMAT:
+    if chart.layout == "lanes" and made_for in _BY_FORMAT:
         return rules_named(_BY_FORMAT[made_for], chart)
     return RUNNER
 
@@ -107,8 +112,15 @@ def resolve(rules: Rules | str | None, chart: Chart) -> Rules:
 
 
 @lru_cache(maxsize=64)
-def _make(family: str, strictness: float, keys: int) -> Rules:
-    return FAMILIES[family][1](strictness, keys)
+def _make(family: str, strictness: float, bms: BmsOptions) -> Rules:
+    return FAMILIES[family][1](strictness, bms)
+
+
+def _bms_options(chart: Chart) -> BmsOptions:
+    keyboard = str(chart.meta.get("mode"))
+    if keyboard not in games.KEYBOARDS:
+        keyboard = "5 keys" if chart.lanes - len(chart.scratch) in (5, 10) else "7 keys"
+    return BmsOptions(keyboard, chart.meta.get("ln_mode") in (2, 3))
 
 
 @lru_cache(maxsize=256)
@@ -132,5 +144,5 @@ def _from_chart(dial: Dial, chart: Chart | None) -> float:
     ):
         return dial.usual
     if dial.word == "od":
-        value = min(max(value, dial.lowest), dial.highest)
+        value = min(max(value, 0), 10)  # Only a mod takes it further.
     return value if dial.allows(value) else dial.usual

@@ -1,6 +1,7 @@
-"""A rule set is frozen data: windows, weights, and the names of three policies."""
+"""A rule set is frozen data: windows, weights, and the names of policies."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -11,6 +12,17 @@ from rhythmlab.judging.rules.matching import MATCHING
 from rhythmlab.judging.rules.windows import EDGES
 
 WIDEST_MS = 60_000
+BEST_COMBO = 50
+"""A hit is worth more as the combo grows, up to this length."""
+NOT_GRADES = frozenset({"kept", "dropped", "mine", "empty"})
+"""Verdicts that say nothing about timing, and so never add to a combo."""
+MINES = ("nearest", "key down", "key down, a miss")
+_POLICIES: dict[str, Collection[str]] = {
+    "matching": MATCHING,
+    "holds": HOLDS,
+    "edges": EDGES,
+    "mines": MINES,
+}
 _WIDTHS = (
     "early_miss_ms",
     "late_miss_ms",
@@ -63,7 +75,7 @@ class Rules:
     let_go_ms: tuple[float, float] = (250.0, 500.0)
     """With holds="life": how long a hold, and a roll, survives without the key."""
     mine_ms: float = 0.0
-    """A press this near a mine sets it off. At 0, mines are harmless."""
+    """A press this near a mine sets it off. At 0, the usual "nearest" mines are harmless."""
     second_key_ms: float = 0.0
     """After a "big" note is hit, one more press within this is part of the same hit."""
     chords_count_once: bool = False
@@ -73,6 +85,12 @@ class Rules:
     """Above 0, a press is worth a point on Etterna's Wife3 curve instead of its grade's weight."""
     lowest_accuracy: float | None = 0.0
     """Negative weights can take accuracy below 0. It stops here, unless this is None."""
+    mines: str = "nearest"
+    """How a mine goes off: a name in `MINES`. `policies/mines.py` describes each."""
+    lifts: bool = False
+    """A note of the kind "lift" is hit by a release, and not by a press."""
+    scratch_empty_ms: tuple[float, float] | None = None
+    """`empty_ms` on a turntable lane, if it differs there."""
 
     def __post_init__(self) -> None:
         try:
@@ -90,10 +108,15 @@ class Rules:
         return (
             *(grade.name for grade in self.grades),
             *HOLDS[self.holds].verdicts,
-            *(["mine"] if self.mine_ms else []),
+            *(["mine"] if self.has_mines and self.mines != "key down, a miss" else []),
             *(["empty"] if self.empty_ms else []),
             "miss",
         )
+
+    @property
+    def has_mines(self) -> bool:
+        """Whether a chart's mines can go off."""
+        return self.mine_ms > 0 or self.mines != "nearest"
 
     @property
     def reach_ms(self) -> float:
@@ -109,6 +132,28 @@ class Rules:
     def keeps_combo(self, verdict: str) -> bool:
         """Whether the combo survives a verdict."""
         return verdict not in self._combo_breakers
+
+    def is_hit(self, verdict: str) -> bool:
+        """Whether a verdict is a success: it keeps the combo, and is no fault of another kind."""
+        return self.keeps_combo(verdict) and verdict not in ("dropped", "mine", "empty")
+
+    def points(self, verdict: str, combo: int) -> int:
+        """What a verdict adds to the score. `combo` is the combo just after it.
+
+        >>> Rules("mine", [Grade("great", 30, 30)]).points("great", combo=10)
+        120
+        """
+        share = min(max(self.weight(verdict), 0) / self.grades[0].weight, 1e6)
+        return round(share * (100 + 2 * min(combo, BEST_COMBO)))
+
+    @cached_property
+    def grade_points(self) -> dict[str, tuple[int, ...]]:
+        """For each grade that adds to the combo, its `points` at each combo up to `BEST_COMBO`."""
+        return {
+            grade.name: tuple(self.points(grade.name, combo) for combo in range(BEST_COMBO + 1))
+            for grade in self.grades
+            if grade.keeps_combo
+        }
 
     def scaled(self, factor: float) -> Self:
         """The same rules with every window `factor` times as wide."""
@@ -126,6 +171,7 @@ class Rules:
             early_miss_ms=self.early_miss_ms * factor,
             late_miss_ms=self.late_miss_ms * factor,
             empty_ms=self.empty_ms and pair(self.empty_ms),
+            scratch_empty_ms=self.scratch_empty_ms and pair(self.scratch_empty_ms),
             release_ms=tuple(map(pair, self.release_ms)),
             scratch_extra_ms=self.scratch_extra_ms * factor,
             let_go_ms=pair(self.let_go_ms),
@@ -155,9 +201,11 @@ class Rules:
 
         vars(self).update(
             {name: float(getattr(self, name)) for name in _WIDTHS},
-            **{name: str(getattr(self, name)) for name in ("name", "matching", "holds", "edges")},
+            **{name: str(getattr(self, name)) for name in ("name", *_POLICIES)},
             grades=tuple(map(grade, self.grades)),
             empty_ms=pair(self.empty_ms) if self.empty_ms else None,
+            scratch_empty_ms=pair(self.scratch_empty_ms) if self.scratch_empty_ms else None,
+            lifts=bool(self.lifts),
             release_ms=tuple(map(pair, self.release_ms)),
             let_go_ms=pair(self.let_go_ms),
             weights=tuple((str(name), float(value)) for name, value in dict(self.weights).items()),
@@ -171,7 +219,7 @@ class Rules:
             if not condition:
                 raise RhythmLabError(f"The rules {self.name!r} need {cure}.")
 
-        for policy, names in (("matching", MATCHING), ("holds", HOLDS), ("edges", EDGES)):
+        for policy, names in _POLICIES.items():
             chosen = getattr(self, policy)
             require(chosen in names, f"{policy} to be one of {list(names)}, not {chosen!r}")
         require(0 < len(self.grades) <= 100, "from 1 to 100 grades")
@@ -180,7 +228,8 @@ class Rules:
             'a name of its own for each grade ("miss" and "held" are taken)',
         )
         pairs = [grade[1:3] for grade in self.grades] + [*self.release_ms, self.let_go_ms]
-        widths = [ms for window in pairs for ms in window] + [*(self.empty_ms or ())]
+        widths = [ms for window in pairs for ms in window]
+        widths += [*(self.empty_ms or ()), *(self.scratch_empty_ms or ())]
         widths += [getattr(self, name) for name in _WIDTHS]
         require(
             all(0 <= ms <= WIDEST_MS for ms in widths),

@@ -1,14 +1,14 @@
 """How a hold counts: one small class for each game's way."""
 
-from rhythmlab.judging.rules.holds.base import Ending, Hold
+from rhythmlab.judging.rules.holds.base import ActiveHold, Ending
 from rhythmlab.judging.rules.holds.osu import Lazer, ScoreV1, ScoreV2
 from rhythmlab.judging.rules.holds.timed import Forgiving, ScratchEndsItself, Timed, WorseOfBoth
-from rhythmlab.judging.rules.holds.untimed import Life, Sustain
+from rhythmlab.judging.rules.holds.untimed import AsTap, Life, Sustain, Ungraded
 
-HOLDS: dict[str, type[Hold]] = {
+HOLDS: dict[str, type[ActiveHold]] = {
     "sustain": Sustain,
-    "as taps": Hold,  # Only the head counts.
-    "ungraded": Hold,  # Nothing counts, as in a drum roll.
+    "as taps": AsTap,
+    "ungraded": Ungraded,
     "life": Life,
     "timed": Timed,
     "timed, forgiving": Forgiving,
@@ -19,4 +19,4 @@ HOLDS: dict[str, type[Hold]] = {
     "osu! lazer": Lazer,
 }
 
-__all__ = ["HOLDS", "Ending", "Hold"]
+__all__ = ["HOLDS", "ActiveHold", "Ending"]

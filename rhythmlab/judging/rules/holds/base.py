@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 if TYPE_CHECKING:
     from rhythmlab.judging.targets import Lane
 
@@ -13,22 +16,41 @@ class Ending(NamedTuple):
     error: int | None = None
 
 
-class Hold:
+class ActiveHold:
     """Follows one hold from its head to its last judgment, which a method gives by returning it."""
 
     once: ClassVar[bool] = False
     """The head has no judgment of its own: the whole hold gives one."""
     verdicts: ClassVar[tuple[str, ...]] = ()
     """Verdicts that it gives besides the grades and "miss"."""
+    is_graded: ClassVar[bool] = True
+    rolls_need_taps: ClassVar[bool] = False
+    """A hold of the kind "roll" is tapped again and again, and not held."""
 
     def __init__(self, lane: "Lane", note: int, head: str, head_error: int | None) -> None:
         self.lane, self.windows, self.note = lane, lane.windows, note
         self.start, self.end, self.kind = lane.time[note], lane.end[note], lane.kind[note]
+        self.key = lane.key
+        """The lane whose key holds it."""
         self.head, self.head_error = head, head_error
         """The head's verdict, and its error unless nobody pressed it."""
         self.down = head != "miss"
         self.deadline = self.end
         """Once this moment has passed, `expire` ends the hold."""
+        self.breaks_combo = False
+        """Set by `release` to break the combo at once, before there is a verdict."""
+
+    @classmethod
+    def counts_as_hold(
+        cls, length: NDArray[np.int64], has_end: NDArray[np.bool_]
+    ) -> NDArray[np.bool_]:
+        """Which of a chart's notes are holds. The others are judged as taps."""
+        return length > 0
+
+    @property
+    def is_predictable(self) -> bool:
+        """Whether the last verdict follows from the time of the release alone."""
+        return not self.once
 
     def begin(self) -> Ending | None:
         """The head was pressed or missed."""

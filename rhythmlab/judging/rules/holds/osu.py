@@ -2,15 +2,24 @@
 
 import math
 
-from rhythmlab.judging.rules.holds.base import Ending, Hold
+import numpy as np
+from numpy.typing import NDArray
+
+from rhythmlab.judging.rules.holds.base import ActiveHold, Ending
 
 MS = 1000
 
 
-class _Regrabbed(Hold):
-    """A hold that outlives a missed head or an early release, until a later note is pressed."""
+class _CanBePickedUp(ActiveHold):
+    """After a missed head or an early release it goes on, until a later note is pressed."""
 
-    broken = passed_over = False
+    broken = passed_over = was_let_go = False
+
+    @classmethod
+    def counts_as_hold(
+        cls, length: NDArray[np.int64], has_end: NDArray[np.bool_]
+    ) -> NDArray[np.bool_]:
+        return has_end  # Even one of no length has a release.
 
     def press(self, now: int, took_a_note: bool) -> None:
         self.passed_over |= took_a_note
@@ -21,10 +30,11 @@ class _Regrabbed(Hold):
         self.down = True
 
     def let_go(self) -> None:
-        self.down, self.broken = False, True
+        self.breaks_combo = not self.was_let_go
+        self.down, self.broken, self.was_let_go = False, True, True
 
 
-class Lazer(_Regrabbed):
+class Lazer(_CanBePickedUp):
     """Head and release are graded apart, the release more leniently."""
 
     LENIENCE = 1.5
@@ -64,7 +74,7 @@ class ScoreV2(Lazer):
         return None if verdict == "miss" and error < 0 else verdict
 
 
-class ScoreV1(_Regrabbed):
+class ScoreV1(_CanBePickedUp):
     """One judgment, from the head's error and from the sum of both errors."""
 
     once = True
@@ -76,10 +86,10 @@ class ScoreV1(_Regrabbed):
         self.deadline = self.end + max(0, max(self.windows.late) - MS)
         self.too_early = self.head == "miss" and (self.head_error or 0) < 0
         # A head pressed too early for any grade counts as pressed just before the end.
-        self.grabbed = self.end - MS if self.too_early else self.start + (self.head_error or 0)
+        self.pressed_at = self.end - MS if self.too_early else self.start + (self.head_error or 0)
 
     def pick_up(self, now: int) -> None:
-        self.down, self.grabbed = True, now
+        self.down, self.pressed_at = True, now
 
     def release(self, now: int) -> Ending | None:
         if now >= self.end - self.windows.early[-1]:
@@ -93,7 +103,7 @@ class ScoreV1(_Regrabbed):
         return self._grade(self.windows.early[-1]) if self.down else Ending("miss", self.head_error)
 
     def _grade(self, release_error: int) -> Ending:
-        head, release = _whole_ms(self.grabbed - self.start), _whole_ms(release_error)
+        head, release = _whole_ms(self.pressed_at - self.start), _whole_ms(release_error)
         names = self.windows.names
         for rank in range(len(self.SLACK) if self.broken else 0, len(names) - 1):
             slack = self.SLACK[rank] if rank < len(self.SLACK) else 1

@@ -1,9 +1,9 @@
 """Holds whose release is graded like a press."""
 
-from rhythmlab.judging.rules.holds.base import Ending, Hold
+from rhythmlab.judging.rules.holds.base import ActiveHold, Ending
 
 
-class Timed(Hold):
+class Timed(ActiveHold):
     """Head and release are graded apart. Holding on for too long misses the release."""
 
     def begin(self) -> Ending | None:
@@ -37,13 +37,15 @@ class ScratchEndsItself(Timed):
         return Ending(self.windows.names[0] if self.lane.is_scratch else "miss")
 
 
-class WorseOfBoth(Hold):
+class WorseOfBoth(ActiveHold):
     """beatoraja: one judgment, the worse of head and release. Held to its end, it is the head's."""
 
     once = True
 
     def release(self, now: int) -> Ending:
         released = self.lane.release_windows.verdict(now - self.end)
+        if released == "miss":  # However early it is let go, it is only a BAD.
+            released = self.windows.names[-1]
         worse = max(self.head, released, key=self.lane.rules.verdicts.index)
         return Ending(worse, self.head_error)
 

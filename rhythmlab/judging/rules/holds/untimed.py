@@ -1,9 +1,12 @@
 """Holds that only have to last: when the key comes up after that does not matter."""
 
-from rhythmlab.judging.rules.holds.base import Ending, Hold
+import numpy as np
+from numpy.typing import NDArray
+
+from rhythmlab.judging.rules.holds.base import ActiveHold, Ending
 
 
-class Sustain(Hold):
+class Sustain(ActiveHold):
     """The runner: keep the key down until the end is within a grade that keeps the combo."""
 
     def begin(self) -> Ending | None:
@@ -21,10 +24,15 @@ class Sustain(Hold):
         return Ending(self.windows.names[0])
 
 
-class Life(Hold):
+class Life(ActiveHold):
     """StepMania: a hold survives a short while without its key, and a roll between its taps."""
 
     verdicts = ("kept", "dropped")
+    rolls_need_taps = True
+
+    @property
+    def is_predictable(self) -> bool:
+        return self.kind != "roll"
 
     def begin(self) -> Ending | None:
         if not self.down:
@@ -47,3 +55,19 @@ class Life(Hold):
     def _life(self) -> int:
         hold_ms, roll_ms = self.lane.rules.let_go_ms
         return self.windows.limit(roll_ms if self.kind == "roll" else hold_ms)
+
+
+class AsTap(ActiveHold):
+    """Only the head counts."""
+
+    @classmethod
+    def counts_as_hold(
+        cls, length: NDArray[np.int64], has_end: NDArray[np.bool_]
+    ) -> NDArray[np.bool_]:
+        return np.zeros_like(has_end)
+
+
+class Ungraded(ActiveHold):
+    """A drum roll gets no verdict."""
+
+    is_graded = False

@@ -1,0 +1,33 @@
+"""What a rule set adds to plain taps: one small class for each case."""
+
+from typing import TYPE_CHECKING
+
+from rhythmlab.judging.policies.base import Policy
+from rhythmlab.judging.policies.drum import Rolls, SecondKeys
+from rhythmlab.judging.policies.holds import Holds
+from rhythmlab.judging.policies.mines import MINE_POLICIES
+from rhythmlab.judging.policies.presses import EmptyPresses, Lifts
+
+if TYPE_CHECKING:
+    from rhythmlab.judging.judge import Judge
+
+__all__ = ["Holds", "Policy", "Rolls", "policies_for"]
+
+
+def policies_for(judge: "Judge", holds: Holds, rolls: Rolls) -> list[Policy]:
+    """The policies that this chart needs under these rules, in the order in which they act."""
+    rules, targets = judge.rules, judge.targets
+    policies: list[Policy] = []
+    if rules.empty_ms:
+        policies.append(EmptyPresses(judge))
+    if rules.second_key_ms:
+        policies.append(SecondKeys(judge))
+    if targets.mines:
+        policies.append(MINE_POLICIES[rules.mines](judge))
+    if targets.lifts:
+        policies.append(Lifts(judge))
+    if targets.rolls:
+        policies.append(rolls)
+    if len(targets.taps) < len(targets.graded):
+        policies.append(holds)
+    return policies

@@ -1,0 +1,48 @@
+"""Taiko's big notes and drum rolls."""
+
+from bisect import bisect_right
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from rhythmlab.judging.policies.base import Policy
+from rhythmlab.judging.stroke import Stroke
+
+if TYPE_CHECKING:
+    from rhythmlab.judging.judge import Judge
+
+ROLL_POINTS = 10
+
+
+class SecondKeys(Policy):
+    """A big note may be hit with both hands. The second press then takes no note."""
+
+    def __init__(self, judge: "Judge") -> None:
+        super().__init__(judge)
+        self._waits_until: dict[int, int] = {}
+
+    def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
+        if not stroke.down:
+            return note
+        if now <= self._waits_until.pop(stroke.lane, now - 1):
+            return None
+        is_big = note is not None and self.targets.kind[note] == "big"
+        if note is not None and is_big and self.targets.verdict(stroke, note, now) != "miss":
+            self._waits_until[stroke.lane] = now + self.targets.lanes[stroke.lane].second_key
+        return note
+
+
+class Rolls(Policy):
+    """A press during a drum roll that takes no note adds to the score, and to nothing else."""
+
+    def __init__(self, judge: "Judge") -> None:
+        super().__init__(judge)
+        self.hits: Counter[int] = Counter()
+
+    def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
+        if stroke.down and note is None:
+            rolls = self.targets.rolls
+            begun = bisect_right(rolls, now, key=self.targets.time.__getitem__)
+            if begun and now <= self.targets.end[roll := rolls[begun - 1]]:
+                self.hits[roll] += 1
+                self.judge.totals.score += ROLL_POINTS
+        return note

@@ -1,0 +1,59 @@
+"""The holds that are under way. How each one ends is decided in `rules/holds`."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from rhythmlab.judging.policies.base import Policy
+from rhythmlab.judging.rules.holds import ActiveHold, Ending
+from rhythmlab.judging.stroke import Stroke
+from rhythmlab.prediction import NO_NOTE
+
+if TYPE_CHECKING:
+    from rhythmlab.judging.judge import Judge
+
+
+class Holds(Policy):
+    """Passes each stroke to the holds of its lane, until each has had its last verdict."""
+
+    def __init__(self, judge: "Judge") -> None:
+        super().__init__(judge)
+        self.under_way: dict[int, ActiveHold] = {}
+        self.by_lane: defaultdict[int, dict[int, ActiveHold]] = defaultdict(dict)
+        """The same holds, by the lane that holds them."""
+        self._pressed_lane = 0
+
+    def begin(self, note: int, verdict: str, error: int | None) -> None:
+        """A hold's head was pressed, or missed with no `error`."""
+        hold = self.targets.start_hold(note, verdict, error)
+        if error is not None:
+            hold.key = self._pressed_lane
+        self.under_way[note] = self.by_lane[hold.key][note] = hold
+        if not hold.once:
+            self.judge.give(note, "head", verdict, error)
+        self._end_or_wait(hold, hold.begin())
+
+    def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
+        self._pressed_lane = stroke.lane
+        if holds := self.by_lane[stroke.lane]:
+            for hold in list(holds.values()):
+                if stroke.down:
+                    hold.press(now, took_a_note=note is not None)
+                    self._end_or_wait(hold, None)
+                elif hold.down and stroke.note != NO_NOTE:
+                    self._end_or_wait(hold, hold.release(now))
+                    if hold.breaks_combo:
+                        hold.breaks_combo = False
+                        self.judge.totals.break_combo()
+        return note
+
+    def on_deadline(self, note: int, deadline: int) -> None:
+        if note in self.under_way and (hold := self.under_way[note]).deadline == deadline:
+            self._end_or_wait(hold, hold.expire())
+
+    def _end_or_wait(self, hold: ActiveHold, ending: Ending | None) -> None:
+        """Give a hold its last verdict, or come back to it at its deadline."""
+        if ending is None:
+            self.judge.add_deadline(hold.deadline, hold.note)
+        else:
+            del self.under_way[hold.note], self.by_lane[hold.key][hold.note]
+            self.judge.give(hold.note, "hold" if hold.once else "release", *ending)

@@ -1,0 +1,27 @@
+"""Presses that take no note: beatoraja's empty POORs, and presses on StepMania's lifts."""
+
+import math
+
+from rhythmlab.judging.judgment import Judgment
+from rhythmlab.judging.policies.base import Policy
+from rhythmlab.judging.stroke import Stroke
+from rhythmlab.prediction import NO_NOTE
+
+
+class EmptyPresses(Policy):
+    """A press that is near a note, but takes none, gets the verdict "empty"."""
+
+    def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
+        if stroke.down and note is None and self.targets.lanes[stroke.lane].is_empty(now):
+            self.judge.record(Judgment(NO_NOTE, "empty", now / 1e6, stroke.lane, "empty", math.nan))
+        return note
+
+
+class Lifts(Policy):
+    """A lift is hit by a release. A stroke of the wrong kind for the nearest note does nothing."""
+
+    def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
+        if stroke.down:
+            return None if note in self.targets.lifts else note
+        note = self.judge.first_open_note(stroke, now)
+        return note if note in self.targets.lifts else None

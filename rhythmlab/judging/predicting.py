@@ -1,0 +1,182 @@
+"""Working verdicts out ahead, by asking the rules what the judge would ask them.
+
+`rhythmlab.prediction` says how the browser uses the answers. Inside, times are whole microseconds
+with the offset taken off.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from itertools import combinations, pairwise
+
+from rhythmlab.judging.judge import Judge
+from rhythmlab.judging.stroke import Stroke
+from rhythmlab.judging.targets import Lane, Targets
+from rhythmlab.prediction import NO_NOTE, Outcome, Prediction, Trigger
+
+UNSURE, EMPTY = Outcome(NO_NOTE, None), Outcome(NO_NOTE, "empty")
+Outcomes = tuple[Outcome, ...]
+
+
+def predict(judge: Judge, lane: int, start: float, end: float) -> list[Prediction]:
+    """What can happen in one lane from `start` until before `end`, in song seconds.
+
+    It does not depend on what the judge has seen so far.
+
+    >>> from rhythmlab.chart import Chart
+    >>> judge = Judge(Chart.from_notes([1.0]), "runner")
+    >>> for one in predict(judge, lane=0, start=0.95, end=1.5):
+    ...     print(f"{one.start:.2f} {one.end:.2f}", one.trigger, one.outcomes[0].verdict)
+    0.95 1.10 press success
+    1.10 1.20 press failure
+    1.20 1.20 miss miss
+    """
+    targets, offset = judge.targets, judge.offset_us
+    first, stop = round(start * 1e6) - offset, round(end * 1e6) - offset
+    if lane not in targets.lanes or first >= stop:
+        return []
+
+    def seconds(microseconds: int) -> float:
+        # The judge rounds a stamp to whole microseconds, so an edge lies half of one sooner.
+        return (microseconds + offset - 0.5) / 1e6
+
+    return [
+        Prediction(lane, seconds(begins), seconds(ends), outcomes, trigger)
+        for kind in (_presses, _misses, _holds)
+        for begins, ends, outcomes, trigger in kind(targets, targets.lanes[lane], first, stop)
+    ]
+
+
+Found = Iterator[tuple[int, int, Outcomes, Trigger]]
+
+
+def _presses(targets: Targets, lane: Lane, first: int, stop: int) -> Found:
+    changes = _press_changes(targets, lane, first, stop)
+    for begins, ends, outcomes in _runs(
+        lambda now: _press_outcomes(targets, lane, now), changes, first, stop
+    ):
+        yield begins, ends, outcomes, "press"
+
+
+def _press_outcomes(targets: Targets, lane: Lane, now: int) -> Outcomes:
+    """What a press at this moment earns from each note within reach, and not only the first."""
+    press, outcomes = Stroke(0, lane.key), list[Outcome]()
+    mines = lane.mines_between(now - lane.mine, now + lane.mine) if lane.mines else ()
+    nearest_mine = min((abs(now - time) for time in mines), default=None)
+    big = _big_notes(targets, lane, now, now)
+    for note in lane.within_reach(now):
+        # Only the judge knows whether a mine has gone off, whether a lift has been hit, and
+        # whether this press is the second key of a big note.
+        behind_mine = nearest_mine is not None and nearest_mine <= abs(now - lane.time[note])
+        if behind_mine or note in targets.lifts or (big and note > big[0]):
+            return (*outcomes, UNSURE)
+        verdict = targets.verdict(press, note, now)
+        if note in targets.taps:
+            outcomes.append(Outcome(note, verdict))
+        else:
+            shown = "held" if targets.start_hold(note, verdict, 0).once else verdict
+            outcomes.append(Outcome(note, shown, holds=verdict != "miss"))
+    if mines or (big and lane.empty):
+        return (*outcomes, UNSURE)
+    return (*outcomes, EMPTY) if lane.is_empty(now) else tuple(outcomes)
+
+
+def _big_notes(targets: Targets, lane: Lane, first: int, last: int) -> list[int]:
+    """The big notes whose second key could come from `first` to `last`."""
+    if not lane.second_key:
+        return []
+    near = lane.between(first - max(lane.windows.late) - lane.second_key, last + lane.early)
+    return [note for note in near if lane.kind[note] == "big" and targets.lane[note] == lane.key]
+
+
+def _press_changes(targets: Targets, lane: Lane, first: int, stop: int) -> set[int]:
+    """Every moment at which a press's outcomes may differ from a microsecond before."""
+    near = slice(bisect_left(lane.closes, first), bisect_right(lane.opens, stop))
+    times = [lane.time[note] for note in lane.notes[near]]
+    mines = lane.mines_between(first - lane.mine, stop + lane.mine)
+    changes = {time + step for time in times for step in (*lane.windows.steps, -lane.early, 0)}
+    changes.update(time + step for time in mines for step in (-lane.mine, lane.mine + 1))
+    changes.update(last + 1 for last in lane.closes[near])
+    if lane.matching.by_distance or mines:
+        for earlier, later in combinations([*times, *mines], 2):
+            halfway = (earlier + later) // 2
+            changes.update((halfway, halfway + 1))
+    if lane.empty:
+        early, late = lane.empty
+        for note in lane.between(first - late, stop + early):
+            changes.update((lane.time[note] - early, lane.time[note] + late + 1))
+    for note in _big_notes(targets, lane, first, stop):
+        changes.add(lane.time[note] + max(lane.windows.late) + lane.second_key + 1)
+    return changes
+
+
+def _misses(targets: Targets, lane: Lane, first: int, stop: int) -> Found:
+    for place in range(bisect_left(lane.closes, first - 1), bisect_left(lane.closes, stop - 1)):
+        note, moment = lane.notes[place], lane.closes[place] + 1
+        if targets.lane[note] == lane.key:
+            verdict: str | None = "miss"
+            if note not in targets.taps:
+                hold = targets.start_hold(note, "miss", None)
+                verdict = None if hold.once and hold.begin() is None else "miss"
+            # A release may have taken a lift, which the browser does not follow.
+            verdict = None if note in targets.lifts else verdict
+            yield moment, moment, (Outcome(note, verdict),), "miss"
+
+
+def _holds(targets: Targets, lane: Lane, first: int, stop: int) -> Found:
+    """The releases and the ends of holds whose key has been down since their head was hit."""
+    if len(targets.taps) == len(targets.graded):
+        return
+    longest_wait = 2 * max(lane.late, *lane.release_windows.late)
+    near = lane.unfinished(first - longest_wait, stop + lane.early)
+    changes, last_moment = set[int](), dict[int, int]()
+    for note in (n for n in near if n not in targets.taps and targets.lane[n] == lane.key):
+        hold = targets.start_hold(note, lane.windows.names[0], 0)
+        hold.begin()
+        last_moment[note], moment = hold.deadline, hold.deadline + 1
+        if first <= moment < stop:
+            verdict = hold.expire().verdict if hold.is_predictable else None
+            yield moment, moment, (Outcome(note, verdict),), "hold_end"
+        changes.update((hold.start - lane.early, moment))
+        middle = min(max(hold.end, first), stop)
+        for side in ((first, middle), (middle, stop)):
+            changes.update(_verdict_changes(targets, note, *side))
+
+    def outcomes_at(now: int) -> Outcomes:
+        held = [n for n, last in last_moment.items() if lane.time[n] - lane.early <= now <= last]
+        return tuple(Outcome(note, _release_verdict(targets, note, now)) for note in held)
+
+    for begins, ends, outcomes in _runs(outcomes_at, changes, first, stop) if changes else ():
+        yield begins, ends, outcomes, "release"
+
+
+def _release_verdict(targets: Targets, note: int, now: int) -> str | None:
+    hold = targets.start_hold(note, targets.rules.verdicts[0], 0)
+    hold.begin()
+    ending = hold.release(now) if hold.is_predictable else None
+    return ending.verdict if ending else None
+
+
+def _verdict_changes(targets: Targets, note: int, low: int, high: int) -> list[int]:
+    """Find by halving where a release's verdict changes, on one side of the hold's end."""
+    if _release_verdict(targets, note, low) == _release_verdict(targets, note, high):
+        return []
+    if high - low == 1:
+        return [high]
+    middle = (low + high) // 2
+    return _verdict_changes(targets, note, low, middle) + _verdict_changes(
+        targets, note, middle, high
+    )
+
+
+def _runs(
+    outcomes_at: Callable[[int], Outcomes], changes: set[int], first: int, stop: int
+) -> list[tuple[int, int, Outcomes]]:
+    """The longest stretches (start, end, outcomes) in which the outcomes stay the same."""
+    runs: list[tuple[int, int, Outcomes]] = []
+    for begins, ends in pairwise([first, *sorted(t for t in changes if first < t < stop), stop]):
+        outcomes = outcomes_at(begins)
+        if runs and runs[-1][1:] == (begins, outcomes):
+            runs[-1] = (runs[-1][0], ends, outcomes)
+        elif outcomes:
+            runs.append((begins, ends, outcomes))
+    return runs
