@@ -1,7 +1,6 @@
 """From a user's name for a file to its path, its bytes and its text."""
 
 import os
-import re
 from os import PathLike
 from pathlib import Path
 
@@ -11,8 +10,8 @@ MAX_BYTES = 64 * 2**20
 MAX_LINES = 4_000_000
 MAX_VALUES = 10_000_000
 UNICODE = ("utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
-EAST_ASIAN = ("cp932", "euc_jp", "cp949", "gb18030", "big5hkscs")
-CODE_PAGES = ("cp1252", *EAST_ASIAN)
+WESTERN, JAPANESE = ("cp1252",), ("cp932",)
+CODE_PAGES = (*WESTERN, *JAPANESE, "euc_jp", "cp949", "gb18030", "big5hkscs")
 
 
 def as_path(name: str | PathLike[str]) -> Path:
@@ -46,12 +45,13 @@ def check_size(size: int, limit: int, file: str | PathLike[str]) -> None:
 
 def encoding_of(data: bytes, code_pages: tuple[str, ...] = CODE_PAGES) -> str:
     """A form of Unicode, or one of `code_pages`."""
-    import chardet  # Here, since many programs want only a path from this module.
+    if data.isascii() and b"\0" not in data:
+        return "utf_8"  # All of them agree, and asking takes as long as reading a small chart.
+    import chardet
 
-    # A title is all that tells encodings apart, and thousands of plain lines would drown it.
-    telling = re.sub(rb"(?m)^[\x01-\x7f]*(\n|\Z)", b"", data.rstrip(b"\0"))
     found = chardet.detect(
-        telling,
+        data,
+        max_bytes=len(data),  # A title may stand anywhere.
         include_encodings=UNICODE + code_pages,
         no_match_encoding=code_pages[0],
         compat_names=False,
@@ -59,11 +59,24 @@ def encoding_of(data: bytes, code_pages: tuple[str, ...] = CODE_PAGES) -> str:
     return found["encoding"] or "utf_8"  # It names none for bytes that are no text.
 
 
+def check_encoding(name: str | None) -> None:
+    """Refuse a name that is not a text encoding. None stands for "find it out"."""
+    try:
+        b"\xff".decode("utf_8" if name is None else name, "replace")
+    except (LookupError, TypeError, ValueError):
+        raise RhythmLabError(
+            f"{name!r:.40} is not an encoding. Write one such as utf-8, cp932, cp949 or gbk."
+        ) from None
+
+
 def decode(
-    data: bytes, file: str | PathLike[str] | None = None, code_pages: tuple[str, ...] = CODE_PAGES
+    data: bytes,
+    file: str | PathLike[str] | None = None,
+    code_pages: tuple[str, ...] = CODE_PAGES,
+    encoding: str | None = None,
 ) -> str:
     r"""The text in `data`, with every line ending in \n."""
-    text = data.decode(encoding_of(data, code_pages), "replace").removeprefix("\ufeff")
+    text = data.decode(encoding or encoding_of(data, code_pages), "replace").removeprefix("\ufeff")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     for what, marks, limit in (("lines", "\n", MAX_LINES), ("values", ",;\t|", MAX_VALUES)):
         if len(text) > limit and sum(map(text.count, marks)) > limit:

@@ -1,7 +1,7 @@
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.reading import EAST_ASIAN, decode
+from rhythmlab.reading import JAPANESE, decode
 
 CHART = rl.Chart.from_notes([1.0])
 
@@ -33,17 +33,22 @@ def test_what_is_no_path_is_refused(use, name):
         ("月亮代表我的心", "big5"),
     ],
 )
-def test_one_title_among_many_plain_lines_tells_the_encoding(title, encoding):
-    text = f"BPM:120\nTITLE:{title}\n" + "1010,\n" * 50_000
-    is_same = decode(text.replace("\n", "\r\n").encode(encoding)) == text
-    assert is_same  # A comparison of the two would take pytest minutes to print.
+def test_a_title_tells_the_encoding(title, encoding):
+    text = f"BPM:120\nTITLE:{title}\n" + "1010,\n" * 5
+    assert decode(text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "cp932"])
+def test_a_title_after_many_plain_lines_is_read(encoding):
+    data = ("1010,\n" * 50_000 + "TITLE:花火").encode(encoding)
+    assert decode(data, code_pages=JAPANESE)[-2:] == "花火"
 
 
 @pytest.mark.parametrize("title", ["竹", "ｼｬｲﾆﾝｸﾞ", "The last dance of the summer ｽﾈｱ"])
 def test_a_japanese_format_is_never_read_as_western(title):
-    assert decode(f"#TITLE {title}\n".encode("cp932"), code_pages=EAST_ASIAN) == f"#TITLE {title}\n"
+    assert decode(f"#TITLE {title}\n".encode("cp932"), code_pages=JAPANESE) == f"#TITLE {title}\n"
 
 
 @pytest.mark.parametrize("padding", ["\x1a", "\0" * 500])
 def test_what_old_editors_leave_at_the_end_spoils_nothing(padding):
-    assert decode(f"Café\n{padding}".encode(), code_pages=EAST_ASIAN) == f"Café\n{padding}"
+    assert decode(f"Café\n{padding}".encode(), code_pages=JAPANESE) == f"Café\n{padding}"

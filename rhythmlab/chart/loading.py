@@ -1,10 +1,10 @@
 """Finding charts: by a bundled name, or in a file, a folder or a zip."""
 
-import gc
 import os
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -18,14 +18,28 @@ from rhythmlab.chart.places import Archive, Disk, Place
 from rhythmlab.chart.source import MAX_NOTES, ChartFile
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
-from rhythmlab.reading import MAX_BYTES, as_path, check_size
+from rhythmlab.reading import MAX_BYTES, as_path, check_encoding, check_size
+from rhythmlab.saving import PENDING, finish_saving
 
 ARCHIVES = (".zip", ".osz", ".qp", ".smzip")
 OnError = Callable[[RhythmLabError], object]
 
 
 class ChartWarning(UserWarning):
-    """A bad file in a folder or zip was passed over."""
+    """A bad file, chart or note was passed over, and the rest was loaded."""
+
+
+@dataclass
+class Reading:
+    """What came of reading one file."""
+
+    path: Path
+    charts: list[Chart] = field(default_factory=list)
+    losses: list[RhythmLabError] = field(default_factory=list)
+    """Why the file, or a chart or note in it, was passed over."""
+    faults: list[RhythmLabError] = field(default_factory=list)
+    """Everything that is wrong with it, the losses included."""
+    unread: list[str] = field(default_factory=list)
 
 
 def bundled_songs() -> list[str]:
@@ -34,24 +48,30 @@ def bundled_songs() -> list[str]:
     return [name for _, name in sorted((read_level(path), path.stem) for path in charts)]
 
 
-def load_chart(source: str | PathLike[str] | Chart, which: int | str | None = None) -> Chart:
+def load_chart(
+    source: str | PathLike[str] | Chart,
+    which: int | str | None = None,
+    *,
+    encoding: str | None = None,
+) -> Chart:
     """A bundled song by name, or a chart from a file, folder or zip. A Chart is handed back.
 
     Of several charts, `which` picks one by index or by name. Otherwise it is the first with notes.
+    `encoding`, such as "cp949", is for a file whose title comes out wrong.
     """
     if isinstance(source, Chart):
         return source
-    return pick_chart(load_charts(source), which)
+    return pick_chart(load_charts(source, encoding=encoding), which)
 
 
 def pick_chart(charts: list[Chart], which: int | str | None) -> Chart:
-    """The chart with that index, that name, or that word in its name."""
+    """The chart with that index, that name, or those words in its name."""
     if which is None:
         return next((chart for chart in charts if len(chart)), charts[0])
     if isinstance(which, str):
         wanted = which.strip().lower()
         exact = [chart for chart in charts if chart.name.lower() == wanted]
-        if found := exact or [chart for chart in charts if wanted in chart.name.lower().split()]:
+        if found := exact or [c for c in charts if f" {wanted} " in f" {c.name.lower()} "]:
             return found[0]
     elif isinstance(which, int | np.integer) and -len(charts) <= which < len(charts):
         return charts[which]
@@ -59,32 +79,79 @@ def pick_chart(charts: list[Chart], which: int | str | None) -> Chart:
     raise RhythmLabError(f"{charts[0].title!r} has no chart {which!r}. Choose from {choices}.")
 
 
-def load_charts(path: str | PathLike[str], on_error: OnError | None = None) -> list[Chart]:
+def load_charts(
+    path: str | PathLike[str], on_error: OnError | None = None, *, encoding: str | None = None
+) -> list[Chart]:
     """Every chart in a file, in file order; or in a folder or zip, by file name.
 
-    A bad file among good ones gives a `ChartWarning`, or is handed to `on_error`.
+    A bad file or chart among good ones gives a `ChartWarning`, or is handed to `on_error`.
     """
     start = locate(path)
-    charts: list[Chart] = []
-    errors: list[RhythmLabError] = []
-    for file in chart_files(start, errors.append):
-        try:
-            charts += read_file(file)
-        except RhythmLabError as error:
-            errors.append(error)
-        if isinstance(file.place, Archive) and sum(map(len, charts)) > 5 * MAX_NOTES:
-            raise RhythmLabError(f"holds over {5 * MAX_NOTES:,} notes. Load fewer songs.", start)
-    if not charts:
-        if len(errors) == 1:
-            raise errors[0]
-        causes = "".join(f"\n{error}" for error in errors[:20])
-        raise RhythmLabError(f"holds no chart that loads. {_formats()}{causes}", start)
-    for passed_over in errors:
-        if on_error is None:
-            warnings.warn(f"Passed over {passed_over}", ChartWarning, stacklevel=2)
-        else:
-            on_error(passed_over)
+    readings = read_all(start, encoding)
+    charts = charts_of(readings, start)
+    for reading in readings:
+        if on_error is not None:
+            for loss in reading.losses:
+                on_error(loss)
+        elif reading.losses:
+            more = len(reading.losses) - 1
+            rest = f" `rhythmlab check` lists {more} more." if more else ""
+            start_of_text = "" if reading.charts else "Passed over "
+            warnings.warn(f"{start_of_text}{reading.losses[0]}{rest}", ChartWarning, stacklevel=2)
     return charts
+
+
+def charts_of(readings: list[Reading], start: Path) -> list[Chart]:
+    """All the charts that were read from `start`. With none, an error gives the causes."""
+    charts = [chart for reading in readings for chart in reading.charts]
+    if charts:
+        return charts
+    errors = [loss for reading in readings for loss in reading.losses]
+    if len(errors) == 1:
+        raise errors[0]
+    causes = "".join(f"\n{error}" for error in errors[:20])
+    raise RhythmLabError(f"holds no chart that loads. {_formats()}{causes}", start)
+
+
+def read_all(
+    start: Path, encoding: str | None = None, examine: Callable[[ChartFile], None] | None = None
+) -> list[Reading]:
+    """Read the chart file at `start`, or each one in that folder or zip.
+
+    `examine` may add faults to each file once it is read.
+    """
+    check_encoding(encoding)
+    readings: list[Reading] = []
+    notes = 0
+
+    def refuse(error: RhythmLabError) -> None:
+        readings.append(Reading(Path(error.file or start), [], [error], [error]))
+
+    for file in chart_files(start, refuse, encoding):
+        try:
+            charts = read_file(file)
+        except RhythmLabError as error:
+            readings.append(Reading(file.path, [], [error], [*file.faults, error]))
+            continue
+        if examine is not None:
+            examine(file)
+        readings.append(Reading(file.path, charts, file.losses, file.faults, file.unread))
+        notes += sum(map(len, charts)) if isinstance(file.place, Archive) else 0
+        if notes > 5 * MAX_NOTES:
+            raise RhythmLabError(f"holds over {5 * MAX_NOTES:,} notes. Load fewer songs.", start)
+    return _without_older_copies(readings)
+
+
+def _without_older_copies(readings: list[Reading]) -> list[Reading]:
+    """StepMania saves a song as both .ssc and .sm, and then reads only the .ssc."""
+
+    def songs(reading: Reading) -> set[object]:
+        by_music = {(c.title, c.music.name) for c in reading.charts if c.music}
+        return {(reading.path.parent, song) for song in (reading.path.stem.lower(), *by_music)}
+
+    newer = [r for r in readings if r.path.suffix.lower() == ".ssc" and r.charts]
+    known = {song for reading in newer for song in songs(reading)}
+    return [r for r in readings if r.path.suffix.lower() != ".sm" or known.isdisjoint(songs(r))]
 
 
 def locate(source: str | PathLike[str]) -> Path:
@@ -92,6 +159,7 @@ def locate(source: str | PathLike[str]) -> Path:
     if not isinstance(source, str | PathLike) or not str(source).strip():
         raise RhythmLabError(f"{source!r:.40} is not a chart. Give a song's name or a path.")
     path = as_path(source)
+    finish_saving(path.parent)
     if os.path.isfile(path):  # noqa: PTH113 (Path's own raises for a name that is too long)
         return path.with_suffix(".csv") if path.suffix.lower() == ".toml" else path
     songs = bundled_songs()
@@ -107,16 +175,15 @@ def locate(source: str | PathLike[str]) -> Path:
     )
 
 
-def chart_files(path: Path, on_error: OnError) -> Iterator[ChartFile]:
+def chart_files(path: Path, on_error: OnError, encoding: str | None = None) -> Iterator[ChartFile]:
     """The chart file at `path`, or each one in that folder or zip, with its bytes."""
     disk = Disk()
-    inside = sorted(filter(_is_loadable, path.rglob("*"))) if path.is_dir() else [path]
-    for found in inside:
+    for found in _loadable_in(path) if path.is_dir() else [path]:
         try:
             place: Place = disk
             paths = [found]
             if found.suffix.lower() in ARCHIVES:
-                place = Archive(found)
+                place = Archive(found, encoding)
                 paths = [inner for inner in sorted(place.members) if _is_chart(inner)]
                 size = sum(place.members[inner].file_size for inner in paths)
                 check_size(size, 4 * MAX_BYTES, found)
@@ -127,7 +194,7 @@ def chart_files(path: Path, on_error: OnError) -> Iterator[ChartFile]:
             continue
         for inner in paths:
             try:
-                yield ChartFile(inner, place.read(inner), place)
+                yield ChartFile(inner, place.read(inner), place, encoding)
             except RhythmLabError as error:
                 on_error(error)
 
@@ -138,27 +205,37 @@ def read_file(file: ChartFile) -> list[Chart]:
         raise file.error("is empty. Save or download it again.")
     try:
         # Absurd numbers overflow on the way; the chart's own checks then refuse them.
-        with np.errstate(all="ignore"), _collector_paused():
+        with np.errstate(all="ignore"):
             charts = list(READERS[file.path.suffix.lower()](file))
     except RhythmLabError as error:
         if error.file is not None:
             raise
         raise file.error(error.message, error.line) from None
+    if not charts and file.losses:
+        raise file.losses[0]
     if not charts:
         raise file.error("holds no chart. Check that it is whole, and that its suffix is right.")
-    return charts
+    return list(_with_distinct_names(charts))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Readers make many small objects and no cycles. Searching those slows large files most."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+def _with_distinct_names(charts: list[Chart]) -> Iterator[Chart]:
+    seen: Counter[str] = Counter()
+    for chart in charts:
+        seen[chart.name] += 1
+        count = seen[chart.name]
+        yield chart if count == 1 else replace(chart, name=f"{chart.name} ({count})".strip())
+
+
+def _loadable_in(folder: Path) -> list[Path]:
+    paths = list(folder.rglob("*"))
+    if interrupted := [path.parent for path in paths if path.name == PENDING]:
+        for inner in interrupted:
+            finish_saving(inner)
+        paths = list(folder.rglob("*"))
+    # Hidden folders hold Jupyter's checkpoints and files that are still being written.
+    depth = len(folder.parts)
+    visible = (path for path in paths if not any(name[0] == "." for name in path.parts[depth:]))
+    return sorted(filter(_is_loadable, visible))
 
 
 def _is_chart(path: Path) -> bool:
@@ -167,8 +244,7 @@ def _is_chart(path: Path) -> bool:
 
 
 def _is_loadable(path: Path) -> bool:
-    wanted = _is_chart(path) or (path.suffix.lower() in ARCHIVES and path.name[0] != ".")
-    return wanted and ".ipynb_checkpoints" not in path.parts and not path.is_dir()
+    return (_is_chart(path) or path.suffix.lower() in ARCHIVES) and not path.is_dir()
 
 
 def _formats() -> str:

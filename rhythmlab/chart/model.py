@@ -224,11 +224,14 @@ class Chart:
         kind = chart.kind if stage == self.stage else ("",) * len(chart)
         return replace(chart, lanes=lanes, stage=stage, kind=kind, mines=(), meta=meta)
 
-    def save(self, path: str | PathLike[str]) -> list[str]:
-        """Write a .csv (with its .toml) or an .osu, and the music. Gives what was dropped."""
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> list[str]:
+        """Write a .csv (with its .toml), .osu, .osz or .ssc, and the music. Gives what was dropped.
+
+        It replaces a chart that rhythmlab wrote. Any other file needs `overwrite=True`.
+        """
         from rhythmlab.chart.exporting import save_chart
 
-        return save_chart(self, path)
+        return save_chart(self, path, overwrite)
 
     def take(self, rows: ArrayLike, **changed: ArrayLike) -> Self:
         """Only the notes in `rows`, with all their columns. `changed` gives new values for them.

@@ -60,7 +60,7 @@ class Disk:
 class Archive(Disk):
     """The files in a zip, named as if it were a folder. Nothing is ever unpacked to disk."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         super().__init__()
         self.path = path
         self.members: dict[Path, zipfile.ZipInfo] = {}
@@ -69,7 +69,7 @@ class Archive(Disk):
         if len(members) > MAX_ARCHIVE_FILES:
             raise RhythmLabError(f"holds over {MAX_ARCHIVE_FILES:,} files. Zip fewer songs.", path)
         check_size(sum(member.file_size for member in members), MAX_ARCHIVE_BYTES, path)
-        for member, written in zip(members, _names(members), strict=True):
+        for member, written in zip(members, _names(members, encoding), strict=True):
             name = PureWindowsPath(written)
             if name.anchor or ".." in name.parts or len(name.parts) > 50:
                 raise RhythmLabError(
@@ -109,10 +109,11 @@ def _spellings(name: str) -> Iterator[str | bytes]:
             yield name.encode(encoding).lower()
 
 
-def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
+def _names(members: Sequence[zipfile.ZipInfo], encoding: str | None) -> list[str]:
     """Each member's name. Unless marked as UTF-8, it is in the encoding of whoever zipped it."""
     raw = {m: m.orig_filename.encode("cp437") for m in members if not m.flag_bits & _IS_UTF_8}
-    encoding = encoding_of(b"\n".join(raw.values()))
+    if encoding is None or "a".encode(encoding) != b"a":  # No zip names its files in UTF-16.
+        encoding = encoding_of(b"\n".join(raw.values()))
     return [raw[m].decode(encoding, "replace") if m in raw else m.filename for m in members]
 
 

@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,10 @@ from numpy.typing import ArrayLike, NDArray
 from rhythmlab.chart.columns import Lanes, NoteError
 from rhythmlab.chart.model import AudioFile, Chart
 from rhythmlab.chart.music_data import checked_tempo
+from rhythmlab.chart.overlaps import without_overlaps
 from rhythmlab.chart.places import Disk, Place
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.reading import CODE_PAGES, EAST_ASIAN, decode
+from rhythmlab.reading import CODE_PAGES, decode
 
 MAX_NOTES = 1_000_000
 MAX_CHANGES = 500_000
@@ -25,9 +26,16 @@ MAX_CHARTS = 1000
 MAX_HOURS = 48
 MAIN_BPM = (0.99, 10_001)
 """The tempo that a song spends most of its time in lies between these."""
-SHIFT_JIS_FORMATS = (".bms", ".bme", ".bml", ".pms", ".tja")
 AUDIO_SUFFIXES = (".ogg", ".wav", ".mp3", ".flac", ".oga", ".opus", ".m4a", ".aac", ".aiff")
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+
+
+KeySound = tuple[float, str, float]
+"""When it starts in seconds, the name of its file, and its volume, where 1 is as recorded."""
+
+
+class OverLimit(RhythmLabError):
+    """The file as a whole holds too much."""
 
 
 @dataclass
@@ -37,18 +45,27 @@ class ChartFile:
     path: Path
     data: bytes = field(repr=False)
     place: Place = field(default_factory=Disk)
+    encoding: str | None = None
+    """The encoding that the user gave, if any."""
+    code_pages: tuple[str, ...] = CODE_PAGES
+    """What the format's game reads besides Unicode. A reader sets it before it uses `text`."""
     faults: list[RhythmLabError] = field(default_factory=list)
     """What is wrong with the file, for `rhythmlab check`."""
+    losses: list[RhythmLabError] = field(default_factory=list)
+    """The faults that cost a chart or a note which the author meant. Loading warns of these."""
+    unread: list[str] = field(default_factory=list)
+    """What the file holds and its charts do not, such as comments, for `rhythmlab convert`."""
     made: list[tuple[Chart, NDArray[np.int64] | None]] = field(default_factory=list)
     """Each chart made so far, with the line of each of its notes."""
+    missing_music: str = ""
+    """The name of the music that the file asks for, if it is not there."""
     _notes_made: int = 0
     _changes: int = 0
 
     @cached_property
     def text(self) -> str:
         r"""The file's text, with every line ending in \n."""
-        is_japanese = self.path.suffix.lower() in SHIFT_JIS_FORMATS
-        return decode(self.data, self.path, EAST_ASIAN if is_japanese else CODE_PAGES)
+        return decode(self.data, self.path, self.code_pages, self.encoding)
 
     def error(self, message: str, line: int | None = None) -> RhythmLabError:
         """An error to raise, which names this file."""
@@ -64,6 +81,30 @@ class ChartFile:
         if len(self.faults) < 1000:
             self.faults.append(self.error(message, line))
 
+    def loss(self, message: str, line: int | None = None) -> None:
+        """Record a fault that loading must warn of."""
+        self.fault(message, line)
+        if len(self.losses) < 1000:
+            self.losses.append(self.error(message, line))
+
+    @contextmanager
+    def one_chart(self, name: str, line: int | None = None) -> Iterator[None]:
+        """Read one of several charts. An error inside costs only that chart."""
+        try:
+            yield
+        except OverLimit:
+            raise
+        except RhythmLabError as error:
+            self.loss(f"{error.message} The chart {name[:80]!r} is left out.", error.line or line)
+
+    def number_or_none(self, text: str, what: str, line: int | None = None) -> float | None:
+        """`text` as a finite number, or else a fault: the game passes over such a line."""
+        with suppress(ValueError):
+            if math.isfinite(number := float(text)):
+                return number
+        self.fault(f"{what} is {text!r:.40}, and is passed over. Write a number there.", line)
+        return None
+
     def number(self, value: Any, what: str, line: int | None = None) -> float:
         """`value` as a finite number. `what` names it in the error."""
         try:
@@ -74,12 +115,12 @@ class ChartFile:
             raise self.error(f"{what} is {value!r:.40}. Write a number there.", line)
         return number
 
-    def leading_number(self, text: str, what: str, line: int | None = None) -> float:
+    def leading_number(self, text: str, what: str, line: int | None = None) -> float | None:
         """The number that `text` starts with, as games written in C read it. More is a fault."""
         start = _NUMBER.match(text)
         if start and start.end() < len(text):
             self.fault(f"{what} is {text!r:.40}. Remove what follows its number.", line)
-        return self.number(start[0] if start else text, what, line)
+        return self.number_or_none(start[0] if start else text, what, line)
 
     def numbers(self, values: Sequence[Any], what: str, lines: ArrayLike) -> NDArray[np.float64]:
         """`number` for many values, each from its own line."""
@@ -101,42 +142,51 @@ class ChartFile:
     def audio(self, name: str) -> AudioFile | None:
         """The sound `name` beside this file, in any letter case and any audio format."""
         *folders, leaf = name.strip().replace("\\", "/").split("/")
+        if not leaf:
+            return None
         stem = leaf.rpartition(".")[0] or leaf
         names = [leaf] if leaf.lower().endswith(AUDIO_SUFFIXES) else []
         names += [stem + suffix for suffix in AUDIO_SUFFIXES]
-        found = self.place.find(self.path.parent, folders, names) if leaf else None
+        found = self.place.find(self.path.parent, folders, names)
         return None if found is None else self.place.audio(found)
 
     def music(self, name: str, line: int | None = None) -> AudioFile | None:
         """As `audio`, or else the sound with this file's own name. Having neither is a fault."""
         music = self.audio(name) or self.audio(self.path.name)
         if music is None and name.strip():
+            self.missing_music = name.strip()
             self.fault(f"the music {name[:80]!r} is missing. Put it beside the chart.", line)
         return music
 
-    def sounds(self, names: Iterable[tuple[float, str]]) -> tuple[tuple[float, AudioFile], ...]:
-        """Key sounds by time, from (seconds, name) pairs. Those that are missing are one fault."""
+    def sounds(self, named: Iterable[KeySound]) -> tuple[tuple[float, AudioFile], ...]:
+        """Key sounds by time. Those that are missing are one fault."""
         find = cache(self.audio)
-        timed = sorted(sound for sound in names if sound[1] and abs(sound[0]) < 1e9)
-        if missing := sorted({name for _, name in timed if not find(name)}):
+
+        @cache
+        def at_volume(name: str, volume: float) -> AudioFile | None:
+            return (audio := find(name)) and replace(audio, volume=min(max(volume, 0.0), 1.0))
+
+        timed = sorted(sound for sound in named if sound[1] and abs(sound[0]) < 1e9)
+        if missing := sorted({name for _, name, _ in timed if not find(name)}):
             self.fault(
                 f"{len(missing)} key sounds are missing, such as {missing[0][:80]!r}. "
                 "Put them beside the chart."
             )
-        return tuple((time, audio) for time, name in timed if (audio := find(name)))
+        found = ((time, at_volume(name, volume)) for time, name, volume in timed)
+        return tuple((time, audio) for time, audio in found if audio)
 
     def limit(self, notes: int | np.integer, charts: int = 0) -> None:
         """Refuse too many more notes or charts, before the memory for them is spent."""
         if notes + self._notes_made > MAX_NOTES:
-            raise self.error(f"has more than {MAX_NOTES:,} notes, which is the limit. Split it.")
+            raise OverLimit(f"has more than {MAX_NOTES:,} notes, the limit. Split it.", self.path)
         if len(self.made) + charts > MAX_CHARTS:
-            raise self.error(f"has more than {MAX_CHARTS:,} charts, which is the limit. Split it.")
+            raise OverLimit(f"has more than {MAX_CHARTS:,} charts, the limit. Split it.", self.path)
 
     def count_changes(self, count: int) -> None:
         """Add to the file's changes of tempo and speed, and refuse too many."""
         self._changes += count
         if self._changes > MAX_CHANGES:
-            raise self.error(f"has more than {MAX_CHANGES:,} timing changes. Remove some.")
+            raise OverLimit(f"has over {MAX_CHANGES:,} timing changes. Remove some.", self.path)
 
     def chart(
         self,
@@ -146,7 +196,7 @@ class ChartFile:
         line: ArrayLike | None = None,
         **details: Any,
     ) -> Chart:
-        """As `Chart.from_notes`, within our limits. With each note's `line`, errors name it."""
+        """As `Chart.from_notes`, within our limits and made playable. Errors name a `line`."""
         self.limit(len(time), charts=1)
         lines = None if line is None else np.asarray(line, dtype=np.int64)
         details["title"] = details.get("title") or self.path.stem
@@ -168,6 +218,12 @@ class ChartFile:
                 f"a note is over {MAX_HOURS} hours from the start. Check its time and the tempo.",
                 None if lines is None else lines[row],
             )
+        playable, rows, changes = without_overlaps(chart)
+        report = self.loss if chart.meta.get("format") == "rhythmlab" else self.fault
+        for note, change in changes:
+            report(change, None if lines is None else lines[note])
+        if changes:
+            chart, lines = playable, None if lines is None else lines[rows]
         self.made.append((chart, lines))
         self._notes_made += len(chart)
         return chart

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -39,6 +39,8 @@ class Table:
     """The line of the file on which each row stands."""
     separator: str = ","
     file: str | PathLike[str] | None = None
+    has_title: bool = False
+    """Whether any text stands above the header."""
 
     def text(self, row: int, column: str) -> str:
         """A cell's text, or "" if it is blank or there is no such column."""
@@ -88,19 +90,25 @@ class Table:
 
 
 def read_table(
-    data: bytes, wanted: Collection[str], file: str | PathLike[str] | None = None
+    data: bytes,
+    wanted: Collection[str],
+    file: str | PathLike[str] | None = None,
+    encoding: str | None = None,
+    meaning: Callable[[str], str] = str,
 ) -> Table:
     r"""The table whose header names one of the `wanted` columns (given in lower case).
+
+    `meaning` turns another name for a wanted column into that column's name.
 
     >>> read_table(b"My song\n\nBeat;Type\n6,5;jump\n", ["beat"]).numbers("beat")
     [6.5]
     """
-    text = decode(data, file)
+    text = decode(data, file, encoding=encoding)
     headers = [
         (sum(map(bool, cells)), -line, separator)
         for separator in ",;\t|"
         for line, cells in islice(_rows(text, separator, file), HEADER_WITHIN)
-        if any(_column_name(cell) in wanted for cell in cells)
+        if any(meaning(_column_name(cell)) in wanted for cell in cells)
     ]
     if not headers:
         raise RhythmLabError(
@@ -111,7 +119,7 @@ def read_table(
     columns = [_column_name(cell) for cell in next(rows)[1]]
     if repeated := [name for name in wanted if columns.count(name) > 1]:
         raise RhythmLabError(f"has two columns {repeated[0]!r}. Remove one.", file, -above)
-    table = Table(columns, [], [], separator, file)
+    table = Table(columns, [], [], separator, file, next(_rows(text, separator, file))[0] < -above)
     most_rows = min(MAX_ROWS, MAX_VALUES // len(columns))
     for line, cells in rows:
         if len(table.rows) == most_rows:

@@ -6,6 +6,7 @@ import json
 import mido
 
 from rhythmlab.chart import load_charts
+from rhythmlab.chart.faults import find_faults
 
 
 def load_all(folder, name, content):
@@ -17,6 +18,13 @@ def load_all(folder, name, content):
 def load(folder, name, content):
     (chart,) = load_all(folder, name, content)
     return chart
+
+
+def faults(path):
+    """What `rhythmlab check` lists for a file, apart from missing music."""
+    return "\n".join(
+        str(fault) for fault in find_faults(path).faults if "music" not in fault.message
+    )
 
 
 def notes(chart):

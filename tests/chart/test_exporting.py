@@ -1,12 +1,17 @@
 import json
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import fosu
 import numpy as np
 import pytest
+import simfile
+from simfile.notes.timed import time_chart
 
-from rhythmlab.chart import AudioFile, Chart, chart_from_dict, chart_to_dict, load_chart
+from rhythmlab.chart import AudioFile, Chart, MusicData, chart_from_dict, chart_to_dict, load_chart
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.saving import PENDING, WouldOverwrite
 from tests.chart.samples import SAMPLES, load, notes
 
 STORED = Path(__file__).parent / "stored"
@@ -64,7 +69,7 @@ def test_music_is_saved_beside_the_chart_and_never_over_other_music(tmp_path):
 
 
 def test_an_unknown_suffix_is_refused(tmp_path):
-    with pytest.raises(RhythmLabError, match=r"\.csv or \.osu"):
+    with pytest.raises(RhythmLabError, match=r"\.csv \.osu"):
         Chart.from_notes([1]).save(tmp_path / "a.sm")
 
 
@@ -81,3 +86,92 @@ def test_what_version_1_stored_still_opens_whole():
 def test_a_later_version_asks_for_an_upgrade():
     with pytest.raises(RhythmLabError, match="Upgrade"):
         chart_from_dict(chart_to_dict(Chart.from_notes([1])) | {"version": 2})
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.osu", "a.osz", "a.ssc"])
+def test_our_own_file_is_replaced_and_any_other_needs_overwrite(tmp_path, name):
+    for time in (1, 2):
+        Chart.from_notes([time]).save(tmp_path / name)
+    assert load_chart(tmp_path / name).time.tolist() == [2]
+    (tmp_path / name).write_text(SAMPLES.get(name, "name,mark").replace("time", "Seconds"))
+    with pytest.raises(WouldOverwrite):
+        Chart.from_notes([3]).save(tmp_path / name)
+    Chart.from_notes([3]).save(tmp_path / name, overwrite=True)
+    assert load_chart(tmp_path / name).time.tolist() == [3]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.toml": "[study]\nsize = 9\n"},
+        {"a.csv": "beat,type\n4,jump\n", "a.toml": "version = 1\nbpm = 90  # By ear.\n"},
+        {"a.csv": "time,type\n4,jump\n"},
+    ],
+)
+def test_files_that_a_person_wrote_are_left_whole(tmp_path, files):
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(WouldOverwrite):
+        Chart.from_notes([1], music=AudioFile("a.ogg", lambda: b"x")).save(tmp_path / "a.csv")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+@pytest.mark.parametrize("source", ["a.csv", "."])
+def test_loading_completes_a_save_that_was_killed_between_its_files(tmp_path, source):
+    Chart.from_beats([4], bpm=60).save(tmp_path / "a.csv")
+    Chart.from_beats([6], bpm=120).save(tmp_path / PENDING / "a.csv")
+    (tmp_path / PENDING / "a.toml").replace(tmp_path / "a.toml")
+    assert notes(load_chart(tmp_path / source)) == [(3, 0)]
+
+
+EXPORTED = Chart.from_beats(
+    [-2, 1, 4 + 1 / 3, 6, 6, 9.25],
+    [0, 1, 2, 3, 0, 3],
+    length=[0, 2, 0, 0, 1.5, 0],
+    music_data=MusicData(150, first_beat=1.25, tempo=((4, 100),), stops=((6, 0.5),)),
+    title="A; #1: //夜",
+    name="Hard",
+    music=AudioFile("song.ogg", lambda: b"sound"),
+)
+
+
+def test_an_ssc_is_read_back_by_simfile(tmp_path):
+    assert EXPORTED.save(tmp_path / "a.ssc") == []
+    song = simfile.open(str(tmp_path / "a.ssc"))
+    cells = [(str(n.note.note_type), n.note.column, n.time) for n in time_chart(song.charts[0])]
+    heads = [(column, time) for kind, column, time in cells if kind != "3"]
+    np.testing.assert_allclose(heads, np.transpose([EXPORTED.lane, EXPORTED.time]), atol=1e-5)
+    tails = [time for kind, _, time in cells if kind == "3"]
+    assert tails == pytest.approx(EXPORTED.end[np.isfinite(EXPORTED.end)])
+    assert song.title == load_chart(tmp_path / "a.ssc").title == EXPORTED.title
+    assert (tmp_path / song.music).read_bytes() == b"sound"
+
+
+@pytest.mark.parametrize("name", ["a.sm", "a.ssc", "a.bms", "a.bmson", "a.qua"])
+def test_an_ssc_keeps_the_notes_of_other_formats(tmp_path, name):
+    chart = load(tmp_path, name, SAMPLES[name])
+    chart.save(tmp_path / "out.ssc")
+    again = load_chart(tmp_path / "out.ssc")
+    np.testing.assert_allclose([again.time, again.end], [chart.time, chart.end], 0, 1e-5)
+    assert (again.lane.tolist(), again.kind) == (chart.lane.tolist(), chart.kind)
+
+
+def test_an_ssc_says_how_far_notes_move_to_its_grid(tmp_path):
+    [moved] = Chart.from_notes([1.004], lanes=4).save(tmp_path / "a.ssc")
+    assert "by up to 4 ms" in moved
+
+
+def test_an_osz_is_read_back_by_fosu(tmp_path):
+    EXPORTED.save(tmp_path / "a.osz")
+    assert list(tmp_path.iterdir()) == [tmp_path / "a.osz"]
+    with zipfile.ZipFile(tmp_path / "a.osz") as archive:
+        text, music = map(archive.read, archive.namelist())
+    beatmap = fosu.parse(text)
+    assert (beatmap.mode, beatmap.cs, beatmap.audio_filename) == (3, 4, "song.ogg")
+    assert (beatmap.title, music) == (EXPORTED.title, b"sound")
+    read = [(note.time, note.end_time, note.x // 128) for note in beatmap.hit_objects]
+    written = [1000 * EXPORTED.time, 1000 * np.fmax(EXPORTED.time, EXPORTED.end), EXPORTED.lane]
+    np.testing.assert_allclose(read, np.transpose(written), atol=0.51)
+    again = load_chart(tmp_path / "a.osz")
+    np.testing.assert_allclose([again.time, again.end], [EXPORTED.time, EXPORTED.end], 0, 0.00051)
+    assert again.music.read() == b"sound"

@@ -18,7 +18,7 @@ def test_a_sound_chart_passes(capsys):
             "time,type,length\n5,jump,\n1,slide,2\n2,slide,\n5,jump,\n",
             ["4: the note at 2.000 s falls inside a hold", "5: the note at 5.000 s falls on"],
         ),
-        ("a.sm", sm("2000 100 00X0 0000"), ["4: half a hold", "5: this row has 3", "6: 'X'"]),
+        ("a.sm", sm("2000 100 00Q0 0000"), ["4: half a hold", "5: this row has 3", "6: 'Q'"]),
         ("a.osu", osu("0,0,5,1,0"), ["3: the music 'song.mp3' is missing"]),
         (
             "a.bms",

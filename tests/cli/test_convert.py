@@ -32,3 +32,14 @@ def test_nothing_is_replaced_unasked(tmp_path, capsys):
     assert (tmp_path / "b.toml").read_text() == "mine"
     assert main(["convert", "a.sm", "b.csv", "--force"]) == 0
     assert len(load_chart("b.csv")) == 2
+
+
+def test_converting_a_file_onto_itself_names_the_comments_and_keeps_the_columns(tmp_path, capsys):
+    (tmp_path / "s.csv").write_text("My notes\nbeat,type,remark\n4,jump,loud\n")
+    (tmp_path / "s.toml").write_text('title = "No. #1"\nbpm = 90  # By ear.\n')
+    assert main(["convert", "s.csv", "s.csv", "--force"]) == 0
+    output = capsys.readouterr().out
+    assert "comments in s.csv" in output and "comments in s.toml" in output
+    assert load_chart("s.csv").extra["remark"].tolist() == ["loud"]
+    assert main(["convert", "s.csv", "s.csv"]) == 0
+    assert "Nothing was dropped" in capsys.readouterr().out

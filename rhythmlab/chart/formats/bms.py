@@ -6,10 +6,20 @@ from collections import defaultdict
 from itertools import accumulate
 from typing import NamedTuple
 
-from rhythmlab.chart.formats.bms_layout import Score, fitting_layout, rank_of_percent
+from rhythmlab.chart.formats.bms_layout import (
+    HOLD,
+    MINE,
+    TAP,
+    Placed,
+    Score,
+    fitting_layout,
+    rank_of_percent,
+)
 from rhythmlab.chart.formats.bms_lines import commands
 from rhythmlab.chart.model import Chart
+from rhythmlab.chart.music_data import FASTEST_BPM, SLOWEST_BPM
 from rhythmlab.chart.source import ChartFile
+from rhythmlab.reading import JAPANESE
 
 KEYS = {"1": 1, "2": 2, "3": 3, "4": 4, "5": 5, "8": 6, "9": 7, "6": 8}
 """The key that a channel's second digit means. The second player's are 8 higher."""
@@ -18,6 +28,7 @@ FREE_ZONE = 17
 SOUND, MEASURE, HEX_TEMPO, TEMPO, STOP, SCROLL = "01", "02", "03", "08", "09", "SC"
 TAPS, HOLDS, MINES = "12", "56", "DE"  # A channel's first digit, for each player.
 _CHANNEL = re.compile(r"[0-9]{3}\w\w")
+_RANK = re.compile(r"RANK 0*[0-4]|DEFEXRANK 0*[1-9]\d{0,3}(\.\d*)?", re.ASCII)
 _INDEXED = re.compile(r"(WAV|BPM|EXBPM|STOP|SCROLL)(\w\w)", re.IGNORECASE)
 
 
@@ -37,21 +48,30 @@ class Sheet:
     def __init__(self, file: ChartFile) -> None:
         self.file = file
         self.headers: dict[str, tuple[str, int]] = {}
+        self.numbers: dict[str, float] = {}
+        """Each #BPMxx, #STOPxx and #SCROLLxx that the game accepts."""
         self.hold_ends: set[str] = set()
+        self.rank: tuple[str, int] | None = None
+        """The last #RANK or #DEFEXRANK that the game accepts."""
         rows, lengths = [], [4.0] * 1000
         found = list(commands(file))
         is_base_62 = any(name.upper() == "BASE" and value == "62" for name, value, _ in found)
         cased = str if is_base_62 else str.upper
         for name, value, line in found:
             if _CHANNEL.fullmatch(name) and name[3:] == MEASURE:
-                lengths[int(name[:3])] = 4 * file.number(value, "the measure's length", line)
-                if lengths[int(name[:3])] <= 0:
+                length = file.number_or_none(value, "the measure's length", line)
+                if length is not None and length <= 0:
                     raise file.error("a measure's length must be above 0, such as 0.75.", line)
+                lengths[int(name[:3])] = 4 * length if length else lengths[int(name[:3])]
             elif _CHANNEL.fullmatch(name):
                 rows.append((int(name[:3]), name[3:].upper(), cased(value), line))
             elif indexed := _INDEXED.fullmatch(name):
                 kind = indexed[1].upper().removeprefix("EX")
-                self.headers[kind + cased(indexed[2])] = (value, line)
+                self._define(kind, cased(indexed[2]), value, line)
+            elif name.upper() == "BPM":
+                self._define("BPM", "", value, line)
+            elif _RANK.fullmatch(f"{name.upper()} {value}"):
+                self.rank = (name.upper(), int(float(value)))
             elif name.upper() == "LNOBJ":
                 self.hold_ends.add(cased(value))
             else:
@@ -65,16 +85,26 @@ class Sheet:
     def text(self, name: str) -> str:
         return self.headers.get(name, ("",))[0]
 
-    def values(self, channel: str, header: str) -> list[tuple[float, float, int]]:
-        """The beat, number and defining line of each item of a channel that indexes `header`."""
+    def values(self, channel: str, header: str) -> list[tuple[float, float]]:
+        """The beat and number of each item of a channel that indexes `header`."""
         values = []
         for beat, code, line, _ in self.channels[channel]:
-            if header + code in self.headers:
-                value, line = self.headers[header + code]
-                values.append((beat, self.file.number(value, f"#{header}{code}", line), line))
-            else:
+            if header + code in self.numbers:
+                values.append((beat, self.numbers[header + code]))
+            elif header + code not in self.headers:
                 self.file.fault(f"{code} means nothing here. Define #{header}{code}.", line)
         return values
+
+    def _define(self, kind: str, code: str, value: str, line: int) -> None:
+        self.headers[kind + code] = (value, line)
+        number = None if kind == "WAV" else self.file.number_or_none(value, f"#{kind}{code}", line)
+        if number is not None and kind == "BPM":
+            if number > 0:
+                self.numbers[kind + code] = min(max(number, SLOWEST_BPM), FASTEST_BPM)
+            else:
+                self.file.fault(f"a tempo of {number:g} is passed over. Write one above 0.", line)
+        elif number is not None:
+            self.numbers[kind + code] = number
 
     def _items(
         self, rows: list[tuple[int, str, str, int]], lengths: list[float]
@@ -103,36 +133,52 @@ class Sheet:
 
 def read(file: ChartFile) -> list[Chart]:
     """The one chart of a BMS file."""
+    file.code_pages = JAPANESE
     sheet = Sheet(file)
-    score = Score(file.tempo(*sheet.headers.get("BPM", (130, None))))
-    if "BPM" not in sheet.headers:
-        file.fault("has no #BPM, so it starts at 130. Add one.")
-    _add_timing(sheet, score)
+    score = _timing(sheet)
     sounded = list(sheet.channels[SOUND])
     for player in (0, 1):
-        for digit, key in (KEYS | ({} if player else {"7": FREE_ZONE})).items():
+        for digit, key in (KEYS | {"7": FREE_ZONE}).items():
             taps, holds, mines = (sheet.channels[c[player] + digit] for c in (TAPS, HOLDS, MINES))
-            notes = _notes(sheet, taps, holds)
-            sounded += [item for item, _ in notes]
-            _add_key(file, score, key + 8 * player, notes, mines)
+            placed = score.keys[key + 8 * player]
+            for head, end in _notes(sheet, taps, holds):
+                if end is None:
+                    placed.append(Placed(head.beat, TAP, math.nan, head.line))
+                else:
+                    placed.append(Placed(head.beat, HOLD, end.beat, head.line))
+                    if end.code != head.code and end.code not in sheet.hold_ends:
+                        sounded.append(end)
+                sounded.append(head)
+            placed += [Placed(mine.beat, MINE, math.nan, mine.line) for mine in mines]
     names = ((item.beat, sheet.text(f"WAV{item.code}")) for item in sounded)
     score.sounds = [(beat, name) for beat, name in names if name]
+    if re.fullmatch(r"[1-9][0-9]?", sheet.text("VOLWAV")):
+        score.volume = int(sheet.text("VOLWAV")) / 100
 
-    meta: dict[str, str | float] = {"format": "bms"}
-    for name, header in (("rank", "RANK"), ("level", "PLAYLEVEL"), ("difficulty", "DIFFICULTY")):
-        if re.fullmatch(r"\d{1,9}", sheet.text(header)):
-            meta[name] = int(sheet.text(header))
-    if re.fullmatch(r"[1-9]\d{0,3}(\.\d+)?", sheet.text("DEFEXRANK")):
-        meta["rank"] = rank_of_percent(float(sheet.text("DEFEXRANK")))
-    used = {key for key, _ in [*score.ends, *score.mines]}
-    if file.path.suffix.lower() == ".pms":
+    is_pms, used = file.path.suffix.lower() == ".pms", score.used_keys()
+    if is_pms:
         is_one_sided = used & {6, 7, 8, FREE_ZONE} and not used & {10, 11, 12, 13}
         layout = [1, 2, 3, 4, 5, *([6, 7, 8, FREE_ZONE] if is_one_sided else [10, 11, 12, 13])]
-        meta["mode"] = "pms"
     else:
-        layout = fitting_layout(used - {FREE_ZONE})
+        layout = fitting_layout(used - {FREE_ZONE, FREE_ZONE + 8})
     details = {"title": sheet.text("TITLE"), "artist": sheet.text("ARTIST")}
-    return [score.chart(file, layout, name=_name(sheet), meta=meta, **details)]
+    return [score.chart(file, layout, name=_name(sheet), meta=_meta(sheet, is_pms), **details)]
+
+
+def _meta(sheet: Sheet, is_pms: bool) -> dict[str, str | float]:
+    meta: dict[str, str | float] = {"format": "bms", "mode": "pms"} if is_pms else {"format": "bms"}
+    for name, header, pattern in (
+        ("level", "PLAYLEVEL", "[0-9]{1,9}"),
+        ("difficulty", "DIFFICULTY", "[0-9]{1,9}"),
+        ("ln_mode", "LNMODE", "0*[123]"),
+    ):
+        if re.fullmatch(pattern, sheet.text(header)):
+            meta[name] = int(sheet.text(header))
+    if sheet.rank is not None:
+        header, value = sheet.rank  # #DEFEXRANK is a percentage of rank 2's windows.
+        percent = max(value * (70 if is_pms else 75) // 100, 1)
+        meta["rank"] = value if header == "RANK" else rank_of_percent(percent, is_pms)
+    return meta
 
 
 def _ends_in_mid_row(text: str, rows: list[str]) -> bool:
@@ -160,54 +206,44 @@ def _name(sheet: Sheet) -> str:
     return subtitle or (bracketed[1] if bracketed else names.get(sheet.text("DIFFICULTY"), ""))
 
 
-def _add_timing(sheet: Sheet, score: Score) -> None:
+def _timing(sheet: Sheet) -> Score:
+    tempo: dict[float, float] = {}
     for beat, code, line, _ in sheet.channels[HEX_TEMPO]:
-        if re.fullmatch("[0-9A-Fa-f]{2}", code):
-            score.tempo[beat] = int(code, 16)
-        else:
-            sheet.file.fault(f"{code} is passed over. Write the tempo in hexadecimal.", line)
-    for beat, bpm, line in sheet.values(TEMPO, "BPM"):
-        if bpm < 0:
-            sheet.file.fault("a negative tempo is passed over. Write one above 0.", line)
-        else:
-            score.tempo[beat] = sheet.file.tempo(bpm, line)
-    score.stops = [(beat, abs(size) / 48) for beat, size, _ in sheet.values(STOP, "STOP")]
-    score.scroll = [(beat, speed) for beat, speed, _ in sheet.values(SCROLL, "SCROLL")]
+        tempo[beat] = 16 * int(code[0], 36) + int(code[1], 36)
+        if not re.fullmatch("[0-9A-Fa-f]{2}", code):
+            sheet.file.fault(f"{code} counts as {tempo[beat]} BPM. Write it in hexadecimal.", line)
+    tempo.update(sheet.values(TEMPO, "BPM"))
+    bpm = sheet.numbers.get("BPM") or tempo.get(0)
+    if bpm is None:
+        bpm = sheet.file.tempo(*sheet.headers.get("BPM", (130, None)))
+        sheet.file.fault("has no #BPM, so it starts at 130. Add one.")
+    stops = [(beat, abs(size) / 48) for beat, size in sheet.values(STOP, "STOP")]
+    return Score(bpm, tempo, stops, sheet.values(SCROLL, "SCROLL"))
 
 
-def _add_key(
-    file: ChartFile, score: Score, key: int, notes: list[tuple[Item, float]], mines: list[Item]
-) -> None:
-    """Add one key's notes and mines, but none that falls on a note or inside a hold."""
-    spans = [(item.beat, 1 + math.isnan(end), end, item.line) for item, end in notes]
-    spans += [(item.beat, 3, math.nan, item.line) for item in mines]
-    busy_until = -1.0
-    for beat, rank, end, line in sorted(spans):  # On one beat: a hold, a tap, then a mine.
-        if beat <= busy_until:
-            file.fault("what falls on a note or inside a hold is passed over. Move it.", line)
-        elif rank == 3:
-            score.mines.append((key, beat))
-        else:
-            score.ends[key, beat], score.lines[key, beat] = end, line
-            busy_until = beat if math.isnan(end) else end
-
-
-def _notes(sheet: Sheet, taps: list[Item], holds: list[Item]) -> list[tuple[Item, float]]:
-    """One key's notes with their end beats, from each of the three ways to write a hold."""
-    notes: list[tuple[Item, float]] = []
-    for item in taps:
-        if item.code not in sheet.hold_ends:
-            notes.append((item, math.nan))
-        elif notes and math.isnan(notes[-1][1]):
-            notes[-1] = (notes[-1][0], item.beat)
+def _notes(sheet: Sheet, taps: list[Item], holds: list[Item]) -> list[tuple[Item, Item | None]]:
+    """One key's notes with their ends, from each of the three ways to write a hold."""
+    notes: list[tuple[Item, Item | None]] = []
+    if sheet.text("LNTYPE") == "2":  # A hold lasts for as long as its row has no 00.
+        until = -1.0
+        for item in holds:
+            head = notes.pop()[0] if item.beat <= until + 1e-9 else item
+            notes.append((head, head._replace(beat=(until := item.until))))
+        holds = []
+    started: Item | None = None  # In a hold channel, items take turns to start and end a hold.
+    is_after_tap = False
+    for item, is_hold in sorted([(i, False) for i in taps] + [(i, True) for i in holds]):
+        if is_hold or (item.code in sheet.hold_ends and started and not is_after_tap):
+            if started:
+                notes.append((started, item))
+            started, is_after_tap = None if started else item, False
+        elif item.code not in sheet.hold_ends:
+            notes.append((item, None))
+            is_after_tap = True
+        elif is_after_tap:
+            notes[-1], is_after_tap = (notes[-1][0], item), False
         else:
             sheet.file.fault("this #LNOBJ ends no hold. Put a note before it.", item.line)
-    if sheet.text("LNTYPE") == "2":  # A hold lasts for as long as its row has no 00.
-        runs: list[tuple[Item, float]] = []
-        for item in holds:
-            head = runs.pop()[0] if runs and item.beat <= runs[-1][1] + 1e-9 else item
-            runs.append((head, item.until))
-        return notes + runs
-    if len(holds) % 2:
-        sheet.file.fault("this hold never ends, and is passed over. Add its end.", holds[-1].line)
-    return notes + [(head, end.beat) for head, end in zip(holds[::2], holds[1::2], strict=False)]
+    if started:
+        sheet.file.fault("this hold never ends, and is passed over. Add its end.", started.line)
+    return notes

@@ -1,9 +1,11 @@
 """What BMS and bmson share: their keyboards, and how they turn beats into a chart."""
 
+import math
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,49 +30,76 @@ def fitting_layout(used: Collection[int]) -> list[int]:
     return beat_layout(7 if {6, 7, 14, 15} & set(used) else 5, 1 + (max(used, default=0) > 8))
 
 
-def rank_of_percent(percent: float) -> float:
-    """The #RANK whose windows are `percent` of those of rank 2. Each rank adds a third of them."""
-    return 3 * percent / 100 - 1
+def rank_of_percent(percent: float, is_pms: bool) -> float:
+    """The #RANK, with a fraction, whose windows are `percent` of those of rank 3.
+
+    >>> rank_of_percent(75, is_pms=False), rank_of_percent(70, is_pms=True)
+    (2.0, 2.0)
+    """
+    if is_pms:
+        return float(
+            np.interp(percent, (0, 33, 50, 70, 100, 133, 10_033), (-1, 0, 1, 2, 3, 4, 304))
+        )
+    return percent / 25 - 1
+
+
+class Placed(NamedTuple):
+    """A note or a mine of one key. They sort by beat, and on one beat by `order`."""
+
+    beat: float
+    order: int
+    """HOLD, TAP or MINE."""
+    end: float = math.nan
+    line: int = 0
+
+
+HOLD, TAP, MINE = range(3)
 
 
 @dataclass
 class Score:
-    """A song in beats. Notes are by (key, beat), since a key has one note at a time."""
+    """A song in beats."""
 
     bpm: float
     tempo: dict[float, float] = field(default_factory=dict)
     stops: list[tuple[float, float]] = field(default_factory=list)
     """Each as (beat, length in beats at the tempo of that beat)."""
     scroll: list[tuple[float, float]] = field(default_factory=list)
-    ends: dict[tuple[int, float], float] = field(default_factory=dict)
-    """The beat on which each note ends. NaN for a tap."""
-    lines: dict[tuple[int, float], int] = field(default_factory=dict)
-    mines: list[tuple[int, float]] = field(default_factory=list)
+    keys: dict[int, list[Placed]] = field(default_factory=lambda: defaultdict(list))
     sounds: list[tuple[float, str]] = field(default_factory=list)
+    volume: float = 1.0
+
+    def used_keys(self) -> set[int]:
+        """The keys that have a note or a mine."""
+        return {key for key, placed in self.keys.items() if placed}
 
     def chart(self, file: ChartFile, layout: Sequence[int], **details: Any) -> Chart:
         """The chart, with the keys of `layout` as its lanes."""
         music = self._music_data()
-        lanes = {key: lane for lane, key in enumerate(layout)}
-        keys, beats = np.fromiter(chain.from_iterable(self.ends), float).reshape(-1, 2).T
-        ends, is_kept = np.fromiter(self.ends.values(), float), np.isin(keys, layout)
-        lane_of_key = np.zeros(max(layout) + 1, int)
-        lane_of_key[list(layout)] = range(len(layout))
-        mines = [(music.time_at(beat), lanes[key]) for key, beat in self.mines if key in lanes]
+        for key in self.used_keys() - set(layout):
+            problem = "notes in a channel that this keyboard lacks are passed over. Move them."
+            file.fault(problem, self.keys[key][0].line or None)
+        playable = [_playable(file, self.keys[key]) for key in layout]
+        lane = np.repeat(np.arange(len(layout)), [len(placed) for placed in playable])
+        values = chain.from_iterable(chain.from_iterable(playable))
+        beat, order, end, line = np.fromiter(values, float).reshape(-1, 4).T
+        time, is_note = music.times_at(beat), order != MINE
+        is_mine = ~is_note & (abs(time) < 1e9)
         if layout[0] == 8:
-            details["meta"]["scratch"] = ",".join(str(lanes[k]) for k in (8, 16) if k in lanes)
-        heard = music.times_at([beat for beat, _ in self.sounds]).tolist()
+            scratch = (str(lane) for lane, key in enumerate(layout) if key in (8, 16))
+            details["meta"]["scratch"] = ",".join(scratch)
+        heard = zip(music.times_at([b for b, _ in self.sounds]).tolist(), self.sounds, strict=True)
         return file.chart(
-            music.times_at(beats[is_kept]),
-            lane_of_key[keys[is_kept].astype(int)],
-            music.times_at(ends[is_kept]),
-            np.array([self.lines[note] for note in self.ends])[is_kept] if self.lines else None,
+            time[is_note],
+            lane[is_note],
+            music.times_at(end[is_note]),
+            line[is_note] if line.any() else None,
             lanes=len(layout),
             stage="lanes",
             music_data=music,
-            mines=tuple(sorted(mine for mine in mines if abs(mine[0]) < 1e9)),
+            mines=tuple(sorted(zip(time[is_mine].tolist(), lane[is_mine].tolist(), strict=True))),
             scroll=timing.scroll_changes((music.time_at(beat), x) for beat, x in self.scroll),
-            sounds=file.sounds(zip(heard, (name for _, name in self.sounds), strict=True)),
+            sounds=file.sounds((seconds, name, self.volume) for seconds, (_, name) in heard),
             **details,
         )
 
@@ -80,3 +109,18 @@ class Score:
         current = np.searchsorted([beat for beat, _ in tempo], [b for b, _ in self.stops], "right")
         stops = [(b, size * 60 / bpms[i]) for (b, size), i in zip(self.stops, current, strict=True)]
         return timing.from_beats(self.bpm, tempo, stops)
+
+
+def _playable(file: ChartFile, placed: list[Placed]) -> list[Placed]:
+    """One key's notes and mines, but none that falls on a note or inside a hold."""
+    kept, busy_until = [], -math.inf
+    for item in sorted(placed):
+        if item.beat <= busy_until:
+            problem = (
+                f"what falls on a note or inside a hold, at beat {item.beat:g}, is only heard."
+            )
+            file.fault(f"{problem} Move it.", item.line or None)
+        else:
+            kept.append(item)
+            busy_until = item.end if item.order == HOLD else item.beat
+    return kept

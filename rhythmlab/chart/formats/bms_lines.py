@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from rhythmlab.chart.source import ChartFile
 
 _COMMAND = re.compile(r"\s*#((?i:IF|RANDOM)(?=\d)|\w+)[:\s]*(.*)")  # Some files write #IF1.
+_IF_OR_END = re.compile(r"#(IFEND|END ?IF|IF)", re.IGNORECASE)
 _END_IFS = ("ENDIF", "END", "IFEND")
 _CONTROLS = {
     *("RANDOM", "RONDAM", "SETRANDOM", "ENDRANDOM", "IF", "ELSEIF", "ELSE", *_END_IFS),
@@ -26,23 +27,30 @@ class Block:
     is_switch: bool = False
     is_on: bool = True
     was_on: bool = False
-    subject: str = "1"
+    subject: str | None = None
     """The number that this block's conditions are compared with."""
-    roll: str = "1"
+    roll: str | None = None
     """The latest #RANDOM directly inside this block."""
 
     def turn(self, on: bool) -> None:
-        self.is_on = on and not self.was_on
+        # With no #RANDOM to compare with, the game reads every branch.
+        self.is_on = self.subject is None or (on and not self.was_on)
         self.was_on |= on
 
 
 def commands(file: ChartFile) -> Iterator[tuple[str, str, int]]:
     """The name, value and line of each command that counts. Names keep their letter case."""
     blocks = [Block()]
+    marks = [mark.upper() for mark in _IF_OR_END.findall(file.text)]
+    lacks_ends = 2 * marks.count("IF") > len(marks)
     for line, row in enumerate(file.text.split("\n"), 1):
         if command := _COMMAND.match(row):
             name, value = command[1], command[2].strip()
             if name.upper() in _CONTROLS:
+                if lacks_ends and name.upper() in ("IF", "RANDOM"):
+                    _control(blocks, "ENDIF", "")  # In the game, only the latest #IF counts.
+                if name.upper() == "IF" and blocks[-1].roll is None:
+                    file.fault("this #IF has no #RANDOM, so its lines always count. Add one.", line)
                 _control(blocks, name.upper(), value.lstrip("0"))
             elif blocks[-1].is_reached and blocks[-1].is_on:
                 yield name, value, line

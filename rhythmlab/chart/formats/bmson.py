@@ -1,15 +1,24 @@
 """bmson, the JSON successor of BMS: version 1.0, and the 0.21 before it."""
 
-import math
+import json
 import re
+from collections import Counter
 from typing import Any
 
-import orjson
-
 from rhythmlab.chart.columns import MAX_LANES
-from rhythmlab.chart.formats.bms_layout import Score, beat_layout, fitting_layout, rank_of_percent
+from rhythmlab.chart.formats.bms_layout import (
+    HOLD,
+    MINE,
+    TAP,
+    Placed,
+    Score,
+    beat_layout,
+    fitting_layout,
+    rank_of_percent,
+)
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.source import ChartFile
+from rhythmlab.reading import WESTERN
 
 LAYOUTS = {
     "beat-5k": beat_layout(5, players=1),
@@ -29,26 +38,45 @@ OLD_NAMES = {
 
 def read(file: ChartFile) -> list[Chart]:
     """The one chart of a .bmson file."""
+    file.code_pages = WESTERN
     file.limit((file.text.count("{") + file.text.count("[")) // 2)
     try:
-        song = _renamed(orjson.loads(file.text))
+        song = _renamed(json.loads(file.text))
         info = _renamed(song["info"])
         score = _score(file, song, info)
-        meta: dict[str, str | float] = {"format": "bmson"}
-        if isinstance(info.get("level"), int | float):
-            meta["level"] = info["level"]
-        if isinstance(rank := info.get("judge_rank"), int | float) and 0 <= rank < 10_000:
-            meta["rank"] = rank if rank < 5 else rank_of_percent(rank)  # Old files hold a #RANK.
-        layout = _layout(str(info.get("mode_hint", "beat-7k")), {key for key, _ in score.ends})
+        hint = str(info.get("mode_hint", "beat-7k"))
+        meta, layout = _meta(file, song, info, hint), _layout(hint, score.used_keys())
         fields = {"title": "title", "artist": "artist", "name": "chart_name"}
         details = {ours: str(info.get(theirs) or "") for ours, theirs in fields.items()}
-    except orjson.JSONDecodeError as error:
+    except json.JSONDecodeError as error:
         message = f"is cut short, or not JSON ({error.msg}). Get a new copy."
         raise file.error(message, error.lineno) from None
-    except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except RecursionError:
+        raise file.error("is nested too deep, or not JSON. Get a new copy.") from None
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise file.error(f"is not a bmson chart: {cause}. Save it again in its editor.") from None
     return [score.chart(file, layout, meta=meta, **details)]
+
+
+def _meta(
+    file: ChartFile, song: dict[str, Any], info: dict[str, Any], hint: str
+) -> dict[str, str | float]:
+    meta: dict[str, str | float] = {"format": "bmson"}
+    if hint.startswith(("popn", "keyboard")):
+        meta["mode"] = "pms" if hint.startswith("popn") else "keyboard"
+    if isinstance(level := info.get("level"), int | float) and abs(level) < 1e9:
+        meta["level"] = level
+    if isinstance(rank := info.get("judge_rank", 100), int | float) and 0 <= rank < 10_000:
+        # It is a percentage, but old files hold a #RANK.
+        meta["rank"] = rank if rank < 5 else rank_of_percent(rank, hint.startswith("popn"))
+    notes = (note for channel in song["sound_channels"] for note in channel.get("notes") or ())
+    modes = Counter(note.get("t") or info.get("ln_type") or 1 for note in notes if note.get("l"))
+    if len(modes) > 1:
+        file.fault("has holds of several types. All are judged as the commonest type.")
+    if (mode := max(modes, key=modes.__getitem__, default=1)) in (2, 3):
+        meta["ln_mode"] = int(mode)
+    return meta
 
 
 def _score(file: ChartFile, song: dict[str, Any], info: dict[str, Any]) -> Score:
@@ -62,25 +90,30 @@ def _score(file: ChartFile, song: dict[str, Any], info: dict[str, Any]) -> Score
 
     score = Score(file.tempo(info["init_bpm"]), scroll=events("scroll_events", "rate"))
     tempo, stops = events("bpm_events", "bpm"), events("stop_events", "duration")
-    if any(size < 0 for _, size in tempo + stops):
-        file.fault("a negative tempo or stop is passed over. Write one above 0.")
-    score.tempo = {beat: file.tempo(bpm) for beat, bpm in tempo if bpm >= 0}
+    if any(bpm <= 0 for _, bpm in tempo) or any(size < 0 for _, size in stops):
+        file.fault("a tempo of 0 or less, or a negative stop, is passed over. Write one above 0.")
+    score.tempo = {beat: file.tempo(bpm) for beat, bpm in tempo if bpm > 0}
     score.stops = [(beat, pulses / resolution) for beat, pulses in stops if pulses > 0]
+    placed: dict[tuple[int, float], Placed] = {}
     for channel in song["sound_channels"]:
         name = str(channel.get("name") or "")
         notes = sorted(channel.get("notes") or (), key=lambda note: float(note["y"]))
-        file.limit(len(score.ends) + len(notes))
+        file.limit(len(placed) + len(notes))
         for index, note in enumerate(notes):
             beat, length = note["y"] / resolution, (note.get("l") or 0) / resolution
             if name and (index == 0 or not note.get("c")):  # With "c", the sound runs on.
                 score.sounds.append((beat, name))
             if (key := int(note.get("x") or 0)) > 0 and not note.get("up"):
                 if length > 0:
-                    score.ends[key, beat] = beat + length
+                    placed[key, beat] = Placed(beat, HOLD, beat + length)
                 else:  # Notes of several channels in one place are one note with many sounds.
-                    score.ends.setdefault((key, beat), math.nan)
+                    placed.setdefault((key, beat), Placed(beat, TAP))
+    for (key, _), note in placed.items():
+        score.keys[key].append(note)
     for channel in song.get("mine_channels") or ():
-        score.mines += [(int(mine["x"]), mine["y"] / resolution) for mine in channel["notes"]]
+        for mine in channel.get("notes") or ():
+            if (key := int(mine.get("x") or 0)) > 0:
+                score.keys[key].append(Placed(mine["y"] / resolution, MINE))
     return score
 
 

@@ -1,16 +1,14 @@
 """MIDI files. Every note of every track is a hold, with low pitches on the left."""
 
-import io
 import math
-from collections import defaultdict, deque
 from heapq import heappop, heappush
-from typing import Any
 
 import numpy as np
 
 from rhythmlab.chart import timing
 from rhythmlab.chart.columns import MAX_LANES
 from rhythmlab.chart.folding import GAP
+from rhythmlab.chart.formats.midi_events import read_piece
 from rhythmlab.chart.model import Chart, Tone
 from rhythmlab.chart.music_data import MusicData
 from rhythmlab.chart.source import ChartFile
@@ -23,32 +21,13 @@ FEWEST_LANES = 4
 
 def read(file: ChartFile) -> list[Chart]:
     """The whole piece as one chart, with its `tones` for the synthesiser."""
-    midi = _open(file)
-    notes: list[list[int]] = []  # Start tick, end tick, pitch, velocity, channel.
-    tempo: dict[int, float] = {}
-    meters, tick = [], 0
-    for track in midi.tracks:
-        tick = tick if midi.type == 2 else 0  # The tracks of type 2 follow one another.
-        sounding: dict[tuple[int, int], deque[list[int]]] = defaultdict(deque)
-        for message in track:
-            tick += message.time
-            if message.type == "note_on" and message.velocity:
-                notes.append([tick, tick, message.note, message.velocity, message.channel])
-                sounding[message.channel, message.note].append(notes[-1])
-            elif message.type in ("note_on", "note_off"):
-                if held := sounding[message.channel, message.note]:
-                    held.popleft()[1] = tick
-            elif message.type == "set_tempo":
-                tempo[tick] = file.tempo(60e6 / message.tempo if message.tempo else 0)
-            elif message.type == "time_signature":
-                meters.append(4 * message.numerator / message.denominator)
-        for held in sounding.values():
-            for note in held:
-                note[1] = tick
+    check_size(len(file.data), MAX_MIDI_BYTES, file.path)
+    piece = read_piece(file)
+    notes = piece.notes
     if not notes:
         raise file.error("has no notes. Export it again, with its tracks.")
 
-    ticks_per_beat, music = _tempo_map(file, midi.ticks_per_beat, tempo, meters)
+    ticks_per_beat, music = _tempo_map(file, piece.division, piece.tempo, piece.metres)
     notes.sort(key=lambda note: (note[0], note[2]))
     if max(note[1] for note in notes) > 2**53:
         raise file.error("has a note ages after the others. Export it again.")
@@ -60,17 +39,6 @@ def read(file: ChartFile) -> list[Chart]:
     lanes = min(max(_most_at_once(tones), FEWEST_LANES), MAX_LANES)
     details = {"stage": "lanes", "music_data": music, "tones": tones, "meta": {"format": "midi"}}
     return [file.chart(starts, _lanes(tones, lanes), ends, None, lanes=lanes, **details)]
-
-
-def _open(file: ChartFile) -> Any:
-    import mido
-
-    check_size(len(file.data), MAX_MIDI_BYTES, file.path)
-    try:
-        return mido.MidiFile(file=io.BytesIO(file.data), clip=True)
-    except Exception as error:  # mido has no error type of its own for a damaged file.
-        cause = str(error) or "it ends too soon"
-        raise file.error(f"is cut short, or not MIDI ({cause:.80}). Get a new copy.") from None
 
 
 def _tempo_map(

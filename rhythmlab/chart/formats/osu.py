@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from hashlib import md5
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,13 +14,19 @@ from numpy.typing import NDArray
 from rhythmlab.chart import timing
 from rhythmlab.chart.columns import Numbers
 from rhythmlab.chart.model import Chart
-from rhythmlab.chart.source import ChartFile
+from rhythmlab.chart.source import ChartFile, KeySound
+from rhythmlab.reading import WESTERN
 
 MODES = {0: "standard", 1: "taiko", 2: "catch", 3: "mania"}
 CIRCLE, SLIDER, SPINNER, HOLD = 1, 2, 8, 128  # Bits of an object's type.
 WHISTLE, FINISH, CLAP = 2, 4, 8  # Bits of its hit sound.
 _SECTION = re.compile(r"\n[ \t]*\[(\w+)\][ \t]*(?=\n|$)")
-_SAMPLE = re.compile(r'\n(?:Sample|5),(-?\d{1,9})[^,\n]*,\w*,"([^"\n]+)"')  # In the storyboard.
+_SAMPLE = re.compile(r'\n(?:Sample|5),(-?\d{1,9})[^,\n]*,\w*,"([^"\n]+)"(?:,(\d{1,3}))?')
+"""A sound in the storyboard: its time, file and volume."""
+_HIT_SAMPLE = re.compile(r":(\d{1,3}):([^:,]+\.\w+)\s*$")
+"""The end of an object that has a sound of its own: its volume and file."""
+LARGEST = 2**31 - 1
+"""The game passes over a line with a larger number."""
 
 
 @dataclass
@@ -47,33 +53,54 @@ class Settings:
         return self.values[key][0] if key in self.values else ""
 
     def number(self, key: str, default: float) -> float:
-        value, line = self.values.get(key, (default, None))
-        return self.file.number(value, key, line)
+        number = (
+            self.file.number_or_none(self.text(key), key, self.values[key][1])
+            if key in self.values
+            else None
+        )
+        return default if number is None else number
 
 
 class TimingPoints:
     """Points that set the tempo, and points that scale the speed until the next point."""
 
     def __init__(self, file: ChartFile, section: Section, offset_ms: float) -> None:
-        self.tempos: list[tuple[float, float, int]] = []
         file.count_changes(len(section.rows))
+        tempos: dict[float, tuple[float, float, int]] = {}
+        volumes: dict[float, str] = {}
         speeds, meters = {}, []
         for row, line in zip(section.rows, section.lines, strict=True):
-            fields = [*row.split(",", 7), ""]
-            time = (file.number(fields[0], "the point's time", line) + offset_ms) / 1000
-            is_gimmick = fields[1].strip("+- ").lower() in ("nan", "infinity", "∞")
-            beat_ms = -100 if is_gimmick else file.number(fields[1], "the beat length", line)
-            if beat_ms < 0 or fields[6:7] == ["0"]:
+            fields = row.split(",", 7)
+            try:
+                time, beat_ms = (float(fields[0]) + offset_ms) / 1000, float(fields[1])
+            except (ValueError, IndexError):
+                time = beat_ms = math.inf
+            sets_tempo = len(fields) < 7 or not fields[6].startswith("0")
+            if (
+                not math.isfinite(time)
+                or math.isinf(beat_ms)
+                or (sets_tempo and math.isnan(beat_ms))
+            ):
+                file.fault("this timing point is passed over. Write time,beatLength.", line)
+                continue
+            volumes[time] = fields[5] if len(fields) > 5 else ""
+            if beat_ms < 0 or not sets_tempo:
                 speeds[time] = min(max(-100 / beat_ms, 0.01), 10.0) if beat_ms < 0 else 1.0
-            else:
-                self.tempos.append((time, 60_000 / beat_ms if beat_ms else math.inf, line))
-                meters.append(fields[2])
-        if speeds and not self.tempos:
+            elif time not in tempos:  # Of two at one time, the game keeps the first.
+                tempos[time] = (time, 60_000 / beat_ms if beat_ms else math.inf, line)
+                meters += fields[2:3]
+        if speeds and not tempos:
             raise file.error("no point sets a tempo. Write a beat length above 0.", line)
-        self.tempos.sort(key=lambda point: point[0])
-        self.scroll = timing.scroll_changes(({t: 1.0 for t, *_ in self.tempos} | speeds).items())
-        meter = file.number(meters[0] or 4, "the meter", self.tempos[0][2]) if meters else 4
-        self.music_data = timing.from_times(file, self.tempos, meter)
+        self.tempos, self.volumes = sorted(tempos.values()), sorted(volumes.items())
+        self.scroll = timing.scroll_changes((dict.fromkeys(tempos, 1.0) | speeds).items())
+        meter = file.number_or_none(meters[0] or "4", "the meter") if meters else None
+        self.music_data = timing.from_times(file, self.tempos, meter or 4)
+
+    def volume(self, time: float) -> float:
+        """How loud a hit sound is at `time`, unless it has a volume of its own."""
+        point = max(bisect_right(self.volumes, time + 0.005, key=lambda point: point[0]) - 1, 0)
+        percent = self.volumes[point][1].strip() if self.volumes else ""
+        return float(percent) / 100 if percent.isdecimal() else 1.0
 
     def seconds_per_beat(self, time: float) -> float:
         """How long a slider that starts at `time` takes over one beat's worth of its length."""
@@ -85,6 +112,7 @@ class TimingPoints:
 
 def read(file: ChartFile) -> list[Chart]:
     """The one chart of an .osu file."""
+    file.code_pages = WESTERN
     sections = _sections(file)
     settings, objects = Settings(file, sections), sections["HitObjects"]
     version = re.search(r"osu file format v(\d{1,3})", file.text[:200])
@@ -94,18 +122,16 @@ def read(file: ChartFile) -> list[Chart]:
     if mode is None:
         raise file.error("there is no such Mode. Write 0, 1, 2 or 3.", settings.values["Mode"][1])
 
-    x, time_ms, type_bits, sound_bits = _leading_numbers(file, objects)
-    time, types = (time_ms + offset_ms) / 1000, type_bits.astype(np.int64)
-    types[types & CIRCLE > 0] = CIRCLE
-    end = np.full(len(time), np.nan)
-    timed = np.flatnonzero(types & (SPINNER | HOLD))
-    end[timed] = np.maximum((_end_times(file, objects, timed) + offset_ms) / 1000, time[timed])
+    x, time_ms, types, sound_bits, extent = _columns(file, objects)
+    time, types = (time_ms + offset_ms) / 1000, types.astype(np.int64)
+    end = np.maximum((extent + offset_ms) / 1000, time)
     pixels_per_beat = 100 * min(max(settings.number("SliderMultiplier", 1.4), 0.4), 3.6)
-    for row in np.flatnonzero(types & SLIDER).tolist():
-        beats = _slider_pixels(file, objects.rows[row], objects.lines[row]) / pixels_per_beat
+    for row in np.flatnonzero(types == SLIDER).tolist():
+        beats = extent[row] / pixels_per_beat
         end[row] = time[row] + beats * points.seconds_per_beat(float(time[row]))
 
     od = settings.number("OverallDifficulty", 5)
+    meta = {"format": "osu", "mode": mode, "od": od, "md5": hashes(file.data)}
     chart = file.chart(
         time,
         end=end,
@@ -116,8 +142,8 @@ def read(file: ChartFile) -> list[Chart]:
         title=settings.text("Title") or settings.text("TitleUnicode"),
         artist=settings.text("Artist") or settings.text("ArtistUnicode"),
         name=settings.text("Version"),
-        **_audio(file, settings, objects, time),
-        meta={"format": "osu", "mode": mode, "od": od, "md5": hashes(file.data)},
+        **_audio(file, settings, objects, time, points),
+        meta=meta | ({"offset_ms": offset_ms} if offset_ms else {}),
     )
     return [chart]
 
@@ -150,16 +176,22 @@ def _layout(
     return {"stage": "runner", "lanes": 3, "lane": lane}
 
 
-def _audio(file: ChartFile, settings: Settings, objects: Section, time: Numbers) -> dict[str, Any]:
-    """The music or, if it is called "virtual", the key sounds that the song is made of."""
+def _audio(
+    file: ChartFile, settings: Settings, objects: Section, time: Numbers, points: TimingPoints
+) -> dict[str, Any]:
+    """The music, and the key sounds if there is no music or most notes have one."""
     name, line = settings.values.get("AudioFilename", ("", None))
-    if name.lower() != "virtual":
-        return {"music": file.music(name, line)}
-    names = [(int(ms) / 1000, sound) for ms, sound in _SAMPLE.findall(file.text)]
-    for seconds, row in zip(time.tolist(), objects.rows, strict=True):
-        if sample := re.search(r":\d+:([^:,]+\.\w+)$", row.rstrip()):
-            names.append((seconds, sample[1]))
-    return {"sounds": file.sounds(names)}
+    music = None if name.lower() == "virtual" else file.music(name, line)
+    named: list[KeySound] = []
+    for row in [i for i, text in enumerate(objects.rows) if "." in text[-6:]]:
+        if sample := _HIT_SAMPLE.search(objects.rows[row]):
+            seconds = float(time[row])
+            named.append((seconds, sample[2], int(sample[1]) / 100 or points.volume(seconds)))
+    if music and 2 * len(named) < len(time):
+        return {"music": music}
+    for ms, sound, volume in _SAMPLE.findall(file.text):
+        named.append((int(ms) / 1000, sound, int(volume or 100) / 100))
+    return {"music": music, "sounds": file.sounds(named)}
 
 
 def _sections(file: ChartFile) -> dict[str, Section]:
@@ -179,19 +211,46 @@ def _sections(file: ChartFile) -> dict[str, Section]:
     return sections
 
 
-def _leading_numbers(file: ChartFile, objects: Section) -> Numbers:
-    """The x, time, type and hit sound of every object, as four columns."""
+def _columns(file: ChartFile, objects: Section) -> Numbers:
+    """The x, time, type, hit sound and extent of every object, as five columns.
+
+    The extent is the end of a hold or spinner in ms, a slider's length in pixels, or NaN.
+    As in the game, a line that cannot be read is passed over: it is removed from `objects`.
+    """
     rows = objects.rows
     file.limit(len(rows))
     if not rows:
         raise file.error("has no notes under [HitObjects]. Get a new copy, or add some.")
-    if file.text.endswith(rows[-1]) and _is_shortest(rows[-1], rows[-200:-1]):
+    may_be_cut = file.text.endswith(rows[-1])
+    if may_be_cut and _is_shortest(rows[-1], rows[-200:-1]):
         raise file.cut_short()
+    table = np.full((len(rows), 5), np.nan)
     try:
-        table = np.loadtxt(rows, delimiter=",", usecols=(0, 2, 3, 4), comments=None, ndmin=2)
-    except ValueError:  # Go through it slowly, to find the line.
-        table = np.array([_fields(file, *row) for row in zip(rows, objects.lines, strict=True)])
-    return table.T
+        table[:, :4] = np.loadtxt(rows, delimiter=",", usecols=(0, 2, 3, 4), comments=None, ndmin=2)
+    except ValueError:
+        table[:, :4] = [_leading_numbers(row) for row in rows]
+    is_read = (abs(table[:, :4]) <= LARGEST).all(axis=1)
+    bits = np.where(is_read, table[:, 2], 0).astype(np.int64) & (CIRCLE | SLIDER | SPINNER | HOLD)
+    table[:, 2] = types = bits & -bits  # The lowest bit decides.
+    long = np.flatnonzero(types > CIRCLE)
+    table[long, 4] = [
+        _extent(rows[i], kind) for i, kind in zip(long.tolist(), types[long].tolist(), strict=True)
+    ]
+    is_read &= (types == CIRCLE) | (abs(table[:, 4]) <= LARGEST)
+    if is_read.all():
+        return table.T
+    if may_be_cut and not is_read[-1]:
+        raise file.cut_short()
+    problem = "this object cannot be read, and is passed over. Write x,y,time,type,hitSound."
+    if not is_read.any():
+        raise file.error(problem, objects.lines[0])
+    for row in np.flatnonzero(~is_read)[:1000]:
+        file.loss(problem, objects.lines[row])
+    objects.rows, objects.lines = (
+        list(compress(rows, is_read)),
+        list(compress(objects.lines, is_read)),
+    )
+    return table.T.compress(is_read, axis=1)
 
 
 def _is_shortest(last: str, earlier: list[str]) -> bool:
@@ -205,26 +264,31 @@ def _is_shortest(last: str, earlier: list[str]) -> bool:
     return len(alike) >= 5 and values(last) < min(alike)
 
 
-def _fields(file: ChartFile, row: str, line: int) -> list[float]:
+def _leading_numbers(row: str) -> list[float]:
     fields = row.split(",", 5)
-    if len(fields) < 5:
-        raise file.error("this object is cut short. Write x,y,time,type,hitSound.", line)
-    names = {0: "x", 2: "the time", 3: "the type", 4: "the hit sound"}
-    return [file.number(fields[index], name, line) for index, name in names.items()]
+    try:
+        return [float(fields[index]) for index in (0, 2, 3, 4)]
+    except (ValueError, IndexError):
+        return [math.nan] * 4
 
 
-def _end_times(file: ChartFile, objects: Section, rows: NDArray[np.intp]) -> Numbers:
-    """The end, in ms, of these holds and spinners. A hold's is glued to its samples by a colon."""
-    texts = [(objects.rows[row] + ",").split(",", 6)[5].partition(":")[0] for row in rows.tolist()]
-    return file.numbers(texts, "the end time", np.take(objects.lines, rows))
+def _extent(row: str, kind: int) -> float:
+    fields = row.split(",", 8)
+    try:
+        if kind == SLIDER:
+            return _slider_pixels(fields)
+        if kind == HOLD and not "".join(fields[5:6]).strip():
+            return float(fields[2])
+        return float(fields[5].partition(":")[0])  # A hold's end is joined to its sounds.
+    except (ValueError, IndexError):
+        return math.nan
 
 
-def _slider_pixels(file: ChartFile, row: str, line: int) -> float:
+def _slider_pixels(fields: list[str]) -> float:
     """How far a slider's ball travels, repeats included."""
-    x, y, _, _, _, path, spans, length, *_ = [*row.split(",", 8), "", "", ""]
-    pixels = file.number(length or 0, "the slider's length", line)
+    pixels = float("".join(fields[7:8]) or 0)
     if pixels <= 0:  # The path decides. Straight lines between its points come near enough.
-        corners = [(x, y), *(point.partition(":")[::2] for point in path.split("|")[1:])]
-        points = [[file.number(v, "a slider's point", line) for v in xy] for xy in corners]
+        corners = [fields[:2], *(point.split(":") for point in fields[5].split("|")[1:])]
+        points = [(float(xy[0]), float(xy[1])) for xy in corners if len(xy) > 1]
         pixels = sum(math.dist(*pair) for pair in pairwise(points))
-    return pixels * max(file.number(spans, "the slider's repeat count", line), 1)
+    return pixels * max(float(fields[6]), 1)

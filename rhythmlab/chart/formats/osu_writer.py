@@ -1,15 +1,22 @@
 """Writing an .osu: taiko for the drum, and mania for everything else."""
 
 import math
+import re
+from pathlib import Path
 
 import numpy as np
 
 from rhythmlab.chart.formats.osu import CIRCLE, CLAP, FINISH, HOLD, SLIDER, SPINNER
 from rhythmlab.chart.model import Chart
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.reading import read_bytes
 
 MAX_KEYS = 18
 DRUM_KINDS = ("", "big", "roll", "big roll", "balloon")
+_OUR_START = re.compile(
+    rb"osu file format v14\s+\[General]\r\nAudioFilename:.*\nMode: .\s+"
+    rb"\[Metadata]\r\nTitle:.*\nArtist:.*\nCreator:\r\n"
+)
 Point = tuple[float, float, float]
 """A time in ms, with the tempo and the speed from then on."""
 
@@ -20,7 +27,7 @@ def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
         raise RhythmLabError(
             f"osu! has at most {MAX_KEYS} keys, not {chart.lanes}. Save chart.folded(10) instead."
         )
-    is_drum = chart.stage == "drum" and chart.lanes <= 2
+    is_drum = chart.layout == "drum" and chart.lanes <= 2
     title, artist, name = (" ".join(t.split()) for t in (chart.title, chart.artist, chart.name))
     points = _points(chart)
     sections = {
@@ -40,6 +47,11 @@ def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
         lines += ["", f"[{heading}]", *rows]
     data = "\r\n".join([*lines, ""]).encode(errors="replace")
     return {".osu": data}, _dropped(chart, is_drum)
+
+
+def is_ours(path: Path, chart: Chart) -> bool:
+    """Whether `write` made this file. The game's editor writes more settings, and a creator."""
+    return _OUR_START.match(read_bytes(path)) is not None
 
 
 def _od(chart: Chart) -> float:
@@ -113,4 +125,4 @@ def _dropped(chart: Chart, is_drum: bool) -> list[str]:
     if chart.stage != ("drum" if is_drum else "lanes"):
         dropped.append(f"the {chart.stage} stage (it becomes {chart.lanes}-key mania)")
     dropped += [f"the column {name!r}" for name in chart.extra]
-    return dropped + [f"the {key}" for key in ("level", "rank") if key in chart.meta]
+    return dropped + [f"the {key}" for key in ("level", "rank", "ln_mode") if key in chart.meta]

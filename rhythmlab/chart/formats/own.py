@@ -1,32 +1,45 @@
 """Our own format: a .csv with a row per note, and a .toml beside it."""
 
 import math
-from difflib import get_close_matches
+import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rhythmlab.chart.columns import COLUMNS, lane_of
+from rhythmlab.chart.columns import COLUMNS, Numbers, lane_of
+from rhythmlab.chart.formats.own_columns import understand, with_usual_names
 from rhythmlab.chart.formats.own_settings import read_settings
 from rhythmlab.chart.model import Chart
+from rhythmlab.chart.music_data import MusicData
 from rhythmlab.chart.source import ChartFile
 from rhythmlab.chart.spreadsheet import Table, read_table
 from rhythmlab.errors import RhythmLabError
 
+LONGEST_USUAL_GAP = 50
+"""Notes that are mostly this many seconds apart were probably written in milliseconds."""
+_PER_SECOND = {"s": 1, "ms": 1000}
+_COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)|//")  # But not a spreadsheet's #REF!
+
 
 def read(file: ChartFile) -> list[Chart]:
     """The one chart of a .csv file."""
-    table = read_table(file.data, ("beat", "time"), file.path)
-    _check_columns(file, table)
+    table = read_table(
+        file.data, ("beat", "time"), file.path, file.encoding, lambda name: understand(name)[0]
+    )
+    table, units = with_usual_names(file, table)
     details = _details(file)
-    has_tempo = details.pop("has_tempo")
+    has_tempo, is_exact = details.pop("has_tempo"), details.pop("has_version")
     position = "beat" if has_tempo and "beat" in table.columns else "time"
-    if position not in table.columns:
+    if position not in table.columns or (
+        not has_tempo and "beat" in units.values() and "beat" not in table.columns
+    ):
         raise file.error(
             f"counts in beats, so it needs a tempo. Write bpm = 120 in {file.path.stem}.toml "
             "beside it, or give seconds in a time column."
         )
     file.limit(len(table.rows))
+    table = _without_comments(file, table, position)
     notes, errors = [], []
     for row, line in enumerate(table.lines):
         try:
@@ -40,10 +53,22 @@ def read(file: ChartFile) -> list[Chart]:
         raise errors[0]
     if not notes and "lanes" not in details:
         raise file.error("has no notes. Add a row for each note under the header.")
-    start, lane, length, interval = np.array(notes, dtype=float).reshape(-1, 4).T
-    end = np.where(length > 0, start + length, np.nan)
-    if position == "beat":
-        start, end = details["music_data"].times_at([start, end])
+    start, lane, length, end, interval = np.array(notes, dtype=float).reshape(-1, 5).T
+    unit = "beat" if position == "beat" else units.get("time")
+    if not unit and not is_exact:
+        _refuse_milliseconds(file, start)
+    units = {name: units.get(name) or unit or "s" for name in (position, "length", "end")}
+    music = details["music_data"]
+    end = np.where(np.isnan(length), _seconds(end, units["end"], music), np.nan)
+    start, written = _seconds(start, units[position], music), start
+    if units["length"] != units[position]:
+        written = (
+            music.beats_at(start)
+            if units["length"] == "beat"
+            else start * _PER_SECOND[units["length"]]
+        )
+    end = np.where(length > 0, _seconds(written + length, units["length"], music), end)
+    end[(end == start) & ~(length > 0)] = np.nan
     if details.get("stage") == "drum":
         details.setdefault("lanes", 2)
     kinds = [table.text(row, "kind") for row in range(len(notes))]
@@ -54,7 +79,42 @@ def read(file: ChartFile) -> list[Chart]:
 def _details(file: ChartFile) -> dict[str, Any]:
     path = file.place.find(file.path.parent, [], [f"{file.path.stem}.toml"])
     data = b"" if path is None else file.place.read(path)
-    return read_settings(ChartFile(path or file.path, data, file.place))
+    settings = ChartFile(path or file.path, data, file.place)
+    if re.search(r"(?m)^[^\"'#\n]*(?:(?:\"[^\"\n]*\"|'[^'\n]*')[^\"'#\n]*)*+#", settings.text):
+        file.unread.append(f"the comments in {settings.path.name}")
+    return read_settings(settings)
+
+
+def _without_comments(file: ChartFile, table: Table, position: str) -> Table:
+    column = table.columns.index(position)
+    kept = [
+        index
+        for index, row in enumerate(table.rows)
+        if not (_COMMENT.match(row[0]) and (column == 0 or not row[column]))
+    ]
+    if table.has_title or len(kept) < len(table.rows):
+        file.unread.append(f"the comments in {file.path.name}")
+    if any(row[i] for i, name in enumerate(table.columns) if not name for row in table.rows):
+        file.unread.append("a column with no name")
+    return replace(table, rows=[table.rows[i] for i in kept], lines=[table.lines[i] for i in kept])
+
+
+def _seconds(values: Numbers, unit: str, music: MusicData) -> Numbers:
+    return music.times_at(values) if unit == "beat" else values / _PER_SECOND[unit]
+
+
+def _refuse_milliseconds(file: ChartFile, times: Numbers) -> None:
+    moments = np.unique(times[times > 0])
+    gaps = np.diff(moments, prepend=0)
+    if len(gaps) < 2:
+        is_sparse = (gaps > 3600).any()
+    else:
+        is_sparse = (np.median(gaps) if len(gaps) > 4 else gaps.min()) >= LONGEST_USUAL_GAP
+    if is_sparse:
+        raise file.error(
+            f"its times, up to {moments[-1]:g}, look like milliseconds. Name the column time_ms "
+            "or, if they are seconds, time_s."
+        )
 
 
 def _extra(table: Table) -> dict[str, list[float] | list[str]]:
@@ -69,26 +129,12 @@ def _extra(table: Table) -> dict[str, list[float] | list[str]]:
     return extra
 
 
-def _check_columns(file: ChartFile, table: Table) -> None:
-    absent = [name for name in COLUMNS if name not in table.columns]
-    for name in table.columns:
-        if name in COLUMNS and table.columns.count(name) > 1:
-            raise file.error(f"has two columns {name!r}. Remove one.")
-        # Other columns are the user's own, but a misspelt one would have no effect.
-        if name not in COLUMNS and (near := get_close_matches(name, absent, n=1, cutoff=0.75)):
-            raise file.error(f"has a column {name!r}. Name it {near[0]!r}.")
-    if "type" in absent and "lane" in absent:
-        raise file.error("has no type column. Add one that says jump, slide or strike.")
-
-
-def _note(table: Table, row: int, position: str) -> tuple[float, float, float, float]:
-    """A row's position, lane, length and interval."""
+def _note(table: Table, row: int, position: str) -> tuple[float, ...]:
+    """A row's position, lane, length, end and interval."""
     start, length = table.number(row, position), table.number(row, "length")
     interval = table.number(row, "interval")
     if math.isnan(start):
         raise RhythmLabError(f"this note has no {position}. Write one, or remove the row.")
-    if math.isnan(length):  # `chart.table` gives a hold's end instead.
-        length = table.number(row, "end") - start
     if length < 0:
         raise RhythmLabError("this hold ends before it starts. For a tap, leave its length empty.")
     if interval <= 0:
@@ -102,7 +148,7 @@ def _note(table: Table, row: int, position: str) -> tuple[float, float, float, f
         raise RhythmLabError("this note's type and lane disagree. Keep one of them.")
     if not lanes:
         raise RhythmLabError("this note has no type. Write jump, slide or strike, or a lane.")
-    return start, lanes.pop(), length, interval
+    return start, lanes.pop(), length, table.number(row, "end"), interval
 
 
 def _is_word(cell: str) -> bool:

@@ -71,7 +71,7 @@ KEYS: dict[str, tuple[Callable[[Any], Any], str]] = {
 
 
 def read_settings(file: ChartFile) -> dict[str, Any]:
-    """The details of a chart, as `Chart.from_notes` takes them. Also gives "has_tempo"."""
+    """A chart's details, as `Chart.from_notes` takes them. Also "has_tempo" and "has_version"."""
     check_size(len(file.data), MAX_BYTES, file.path)
     if _DEEP_KEY.search(file.text):  # tomllib's memory grows with the square of a key's depth.
         raise file.error("has a key of over 100 parts. Write plain keys, such as bpm = 120.")
@@ -110,7 +110,7 @@ def read_settings(file: ChartFile) -> dict[str, Any]:
         settings["mines"] = storing.checked_mines(mines, settings.get("lanes", 3))
     level = {"level": settings.pop("level")} if "level" in settings else {}
     settings["meta"] = {**remarks, "format": "rhythmlab", **settings.get("meta", {}), **level}
-    settings.pop("version", None)
+    settings["has_version"] = settings.pop("version", None) is not None
     return settings | {"music_data": MusicData(**timing), "has_tempo": "bpm" in timing}
 
 

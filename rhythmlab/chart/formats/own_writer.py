@@ -1,15 +1,23 @@
 """Writing our own format: in beats where the notes sit on them, and otherwise in seconds."""
 
+import csv
+import re
+import tomllib
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tomli_w
 
-from rhythmlab.chart.columns import AVOID_TYPES, Numbers
+from rhythmlab.chart.columns import AVOID_TYPES, COLUMNS, Numbers
+from rhythmlab.chart.formats.own_columns import understand
 from rhythmlab.chart.formats.own_settings import TABLES, VERSION
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.spreadsheet import write_table
 from rhythmlab.chart.storing import chart_to_dict
+from rhythmlab.reading import read_bytes
 
 
 def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
@@ -17,6 +25,19 @@ def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
     instant = int((chart.end == chart.time).sum())
     dropped = [f"{instant} holds of no length (they become taps)"] if instant else []
     return {".toml": _settings(chart, music), ".csv": _notes(chart)}, dropped
+
+
+def is_ours(path: Path, chart: Chart) -> bool:
+    """Whether `write` made this .csv or .toml, and nobody has added what `chart` would lose."""
+    settings = read_bytes(path.with_suffix(".toml")).decode()
+    if not settings.startswith("version = ") or tomli_w.dumps(tomllib.loads(settings)) != settings:
+        return False
+    if path.suffix == ".toml":
+        return True
+    text = read_bytes(path).decode("utf_8_sig")
+    header = next(csv.reader([text.partition("\n")[0]]), [])
+    has_comments = re.search(r"\n(#|//)", text)
+    return not has_comments and set(header) <= {*COLUMNS, *chart.extra}
 
 
 def _settings(chart: Chart, music: str) -> bytes:
@@ -47,13 +68,20 @@ def _notes(chart: Chart) -> bytes:
     else:
         columns["lane"] = chart.lane.tolist()
     for name, values in (("interval", chart.interval), ("length", (end - start).round(12))):
-        if np.isfinite(values).any():
+        # With ours present, an extra column such as "duration" is not taken for one of them.
+        if np.isfinite(values).any() or not _are_unmistakable(chart.extra):
             columns[name] = _plain(values)
-    if any(chart.kind):
+    if any(chart.kind) or not _are_unmistakable(chart.extra):
         columns["kind"] = chart.kind
     for name, values in chart.extra.items():
         columns[name] = values.tolist() if values.dtype == "O" else _plain(values)
     return write_table(list(columns), zip(*columns.values(), strict=True))
+
+
+def _are_unmistakable(names: Iterable[str]) -> bool:
+    return not any(
+        understand(name)[0] or get_close_matches(name, COLUMNS, 1, 0.75) for name in names
+    )
 
 
 def _plain(values: Numbers) -> list[float]:

@@ -13,7 +13,8 @@ from rhythmlab.chart import timing
 from rhythmlab.chart.columns import Numbers
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.music_data import MusicData
-from rhythmlab.chart.source import ChartFile
+from rhythmlab.chart.source import ChartFile, KeySound
+from rhythmlab.reading import WESTERN
 
 MAX_DEPTH = 20
 MAX_LANE = 11
@@ -38,6 +39,7 @@ class Records:
 
 def read(file: ChartFile) -> list[Chart]:
     """The one chart of a .qua file."""
+    file.code_pages = WESTERN
     header, lists = _parse(file)
     mode = header.get("Mode", "")
     keys = re.fullmatch(r"Keys([1-9]\d?)", MODE_NUMBERS.get(mode, mode))
@@ -94,8 +96,8 @@ def _is_unfinished(lists: dict[str, Records]) -> bool:
     return is_blank or (all_have_sounds and "KeySounds" not in last)
 
 
-def _key_sounds(file: ChartFile, lists: dict[str, Records]) -> Iterator[tuple[float, str]]:
-    """The time and file name of each sound that a note makes, or that plays by itself."""
+def _key_sounds(file: ChartFile, lists: dict[str, Records]) -> Iterator[KeySound]:
+    """Each sound that a note makes, or that plays by itself."""
     paths = {
         str(n): row.get("Path", "") for n, row in enumerate(lists["CustomAudioSamples"].rows, 1)
     }
@@ -105,7 +107,9 @@ def _key_sounds(file: ChartFile, lists: dict[str, Records]) -> Iterator[tuple[fl
         (of_notes, Records(of_notes.parents, of_notes.lines)),
     ):
         for time, sound in zip(timed.seconds(file).tolist(), sounds.rows, strict=True):
-            yield time, paths.get(sound.get("Sample", ""), "")
+            # The game takes a volume that is left out for 100.
+            volume = file.number_or_none(sound.get("Volume") or "0", "Volume") or 100
+            yield time, paths.get(sound.get("Sample", ""), ""), volume / 100
 
 
 def _tempo(file: ChartFile, row: dict[str, str], line: int) -> float:

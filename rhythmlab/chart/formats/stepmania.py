@@ -1,26 +1,35 @@
 """StepMania's .sm and .ssc."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rhythmlab.chart.columns import Numbers
-from rhythmlab.chart.formats.stepmania_timing import NO_TAG, Tag, Tags, Timing
-from rhythmlab.chart.model import Chart
-from rhythmlab.chart.source import ChartFile
+from rhythmlab.chart.formats.stepmania_notes import LIFT, MINE, ROLL, TAP, pair_holds, read_cells
+from rhythmlab.chart.formats.stepmania_timing import NO_TAG, Tag, Tags, Timing, version_of
+from rhythmlab.chart.model import AudioFile, Chart
+from rhythmlab.chart.source import AUDIO_SUFFIXES, ChartFile
 
-Indices = NDArray[np.integer[Any]]
-
-TAP, HOLD, TAIL, ROLL, MINE, LIFT = b"1234ML"
+SUFFIXES = (".sm", ".ssc")
+STEPS_TYPES = {
+    "dance-threepanel": 3,
+    "dance-single": 4,
+    "pump-single": 5,
+    "dance-solo": 6,
+    "kb7-single": 7,
+    "dance-double": 8,
+    "pnm-nine": 9,
+    "pump-double": 10,
+    "bm-double5": 12,
+    "bm-double7": 16,
+}
+"""The game's usual style for each number of lanes."""
 SM_FIELDS = ("STEPSTYPE", "DESCRIPTION", "DIFFICULTY", "METER", "RADARVALUES", "NOTES")
 TIMING_TAGS = {"BPMS", "STOPS", "FREEZES", "DELAYS", "WARPS", "FAKES", "SCROLLS", "SPEEDS"}
 _TAG = re.compile(r"#(\w++)[ \t]*+:((?:[^;#]++|(?<=\\);|(?<!\n)#)*+)")
-_ATTACHMENT = re.compile(r"\[\d*\]|\{[^{}\n]*\}|<[^<>\n]*>")  # A note's key sound or attack.
 _KINDS = np.array([{ROLL: "roll", LIFT: "lift"}.get(code, "") for code in range(256)], dtype=object)
-_IS_KNOWN = np.isin(np.arange(256), list(b"1234MLKFA"))
+_ROWS_IN_A_MEASURE = (4, 8, 12, 16, 24, 32, 48, 64, 96, 192)
 
 
 def read(file: ChartFile) -> list[Chart]:
@@ -42,45 +51,59 @@ def read(file: ChartFile) -> list[Chart]:
             song[name] = tag
     if charts and "NOTES" not in charts[-1]:
         raise file.error("is cut short: its last chart has no #NOTES. Get a new copy.")
+    charts = [own for own in charts if "NOTES" in own]
+    is_ssc |= file.path.suffix.lower() == ".ssc"
+    allows_own_timing = not 0 < version_of(file, song) < 0.7
     shared = None
     made = []
-    for own in (chart for chart in charts if "NOTES" in chart):
-        tags = song | {name: tag for name, tag in own.items() if tag.value.strip()}
-        timed = {name for name in TIMING_TAGS if own.get(name, NO_TAG).value.strip()}
-        if timed:  # With a tempo of its own, a chart keeps none of the song's timing.
-            unused = TIMING_TAGS - timed if "BPMS" in timed else ()
-            timing = Timing(file, tags | dict.fromkeys(unused, NO_TAG))
-        else:
-            timing = shared = shared or Timing(file, song)
-        made.append(_chart(file, tags, own["NOTES"], timing, "ssc" if is_ssc else "sm"))
+    for own, name in zip(charts, _names(charts), strict=True):
+        with file.one_chart(name, own["NOTES"].line):
+            tags = song | {key: tag for key, tag in own.items() if tag.value.strip()}
+            timed = {key for key in TIMING_TAGS if own.get(key, NO_TAG).value.strip()}
+            if timed and allows_own_timing:
+                # With a tempo of its own, a chart keeps none of the song's timing.
+                unused = TIMING_TAGS - timed if "BPMS" in timed else ()
+                timing = Timing(file, tags | dict.fromkeys(unused, NO_TAG), is_ssc)
+            else:
+                timing = shared = shared or Timing(file, song, is_ssc)
+            made.append(_chart(file, tags | {"NOTES": own["NOTES"]}, timing, name))
     return made
 
 
-def _chart(file: ChartFile, tags: Tags, notes: Tag, timing: Timing, format_name: str) -> Chart:
-    def text(name: str) -> str:
-        value = tags.get(name, NO_TAG).value.strip()
-        return re.sub(r"\\(.)", r"\1", value) if "\\" in value else value
+def _text(tags: Tags, name: str) -> str:
+    value = tags.get(name, NO_TAG).value.strip()
+    return re.sub(r"\\(.)", r"\1", value) if "\\" in value else value
 
-    lanes, beat, lane, symbol, line = _cells(file, notes)
+
+def _names(charts: list[dict[str, Tag]]) -> Iterator[str]:
+    """Each chart's style and difficulty. An edit, or one of several alike, adds its description."""
+    names = [f"{_text(own, 'STEPSTYPE')} {_text(own, 'DIFFICULTY')}".strip() for own in charts]
+    counts = Counter(names)
+    for own, name in zip(charts, names, strict=True):
+        if counts[name] > 1 or name.lower().endswith("edit"):
+            description = _text(own, "DESCRIPTION") or _text(own, "CHARTNAME")
+            yield " ".join(f"{name} {description}".split())
+        else:
+            yield name
+
+
+def _chart(file: ChartFile, tags: Tags, timing: Timing, name: str) -> Chart:
+    style = _text(tags, "STEPSTYPE")
+    lanes, cells = read_cells(file, tags["NOTES"], STEPS_TYPES.get(style.lower()))
+    beat, lane, symbol, line = cells
     time, hittable = timing.times_at(beat), timing.is_hittable(beat)
-    is_head = (symbol == HOLD) | (symbol == ROLL)
+    heads, tails = pair_holds(file, cells)
     end = np.full(len(beat), np.nan)
-    parts = np.flatnonzero(is_head | (symbol == TAIL))
-    parts = parts[lane[parts].argsort(kind="stable")]
-    heads, tails = parts[:-1], parts[1:]
-    paired = is_head[heads] & ~is_head[tails] & (lane[heads] == lane[tails])
-    end[heads[paired]] = time[tails[paired]]
-    if 2 * paired.sum() < len(parts):
-        for lone in np.setdiff1d(parts, [heads[paired], tails[paired]])[:100]:
-            file.fault("half a hold is passed over. Pair each 2 or 4 with a 3.", line[lone])
-    for odd in np.flatnonzero(~_IS_KNOWN[symbol])[:100]:
-        file.fault(f"{chr(symbol[odd])!r} is no kind of note. Write 0 to 4, M, L or F.", line[odd])
+    end[heads] = np.maximum(time[tails], time[heads])
 
-    kept = hittable & ((symbol == TAP) | (symbol == LIFT) | ~np.isnan(end))
+    kept = np.flatnonzero(hittable & ((symbol == TAP) | (symbol == LIFT) | ~np.isnan(end)))
+    if "&" in tags["NOTES"].value:  # Two players who step on one panel together make one note.
+        kept = kept[np.isnan(end[kept]).argsort(kind="stable")]
+        kept = kept[np.unique(beat[kept] + 1j * lane[kept], return_index=True)[1]]
     mines = hittable & (symbol == MINE)
-    meta: dict[str, str | float] = {"format": format_name, "mode": text("STEPSTYPE")}
-    if re.fullmatch(r"\d{1,9}", text("METER")):
-        meta["level"] = int(text("METER"))
+    meta: dict[str, str | float] = {"format": "ssc" if timing.is_ssc else "sm", "mode": style}
+    if re.fullmatch(r"\d{1,9}", level := _text(tags, "METER")):
+        meta["level"] = int(level)
     return file.chart(
         time[kept],
         lane[kept],
@@ -92,48 +115,25 @@ def _chart(file: ChartFile, tags: Tags, notes: Tag, timing: Timing, format_name:
         music_data=timing.music_data,
         mines=tuple(sorted(zip(time[mines].tolist(), lane[mines].tolist(), strict=True))),
         scroll=timing.scroll,
-        title=text("TITLE"),
-        artist=text("ARTIST"),
-        name=f"{text('STEPSTYPE')} {text('DIFFICULTY')}".strip(),
-        music=file.music(*tags.get("MUSIC", NO_TAG)),
+        title=_text(tags, "TITLE"),
+        artist=_text(tags, "ARTIST"),
+        name=name,
+        music=_music(file, tags.get("MUSIC", NO_TAG)),
         meta=meta,
     )
 
 
-def _cells(file: ChartFile, notes: Tag) -> tuple[int, Numbers, Indices, Indices, Indices]:
-    """The number of lanes; then the beat, lane, symbol and line of each cell that is not 0.
-
-    A measure is four beats, shared evenly by its rows. "," ends a measure, and "&" starts over
-    for a second player. All rows are read at once, as an array of bytes.
-    """
-    text = re.sub(",,+", ",", notes.value)  # The game sees no measure between two commas.
-    if "[" in text or "{" in text or "<" in text:
-        text = _ATTACHMENT.sub("", text)
-    data = np.frombuffer(f"&{text}\n".encode("ascii", "replace").translate(None, b" \t"), np.uint8)
-    is_break = (data == ord("\n")) | (data == ord(",")) | (data == ord("&"))
-    is_cell = ~is_break & (data != ord("0"))
-    file.limit(np.count_nonzero(is_cell) // 2)
-    file.limit(np.count_nonzero(is_break) // 4)
-    breaks = np.flatnonzero(is_break)
-    marks, widths = data[breaks[:-1]], np.diff(breaks) - 1
-    lines = (notes.line or 1) + np.cumsum(marks == ord("\n"))
-    measures = np.cumsum(marks != ord("\n"))
-    player_starts = np.maximum.accumulate(np.where(marks == ord("&"), measures, 0))
-    rows = np.flatnonzero(widths)
-    starts, widths, lines, measures = breaks[rows] + 1, widths[rows], lines[rows], measures[rows]
-    within = np.arange(len(rows)) - measures.searchsorted(measures)
-    per_measure = np.bincount(measures)[measures]
-    # One division, so that a beat equals the same beat in a timing tag to the last bit.
-    beats = 4 * ((measures - player_starts[rows]) * per_measure + within) / per_measure
-
-    lanes = int(np.bincount(widths.clip(max=1000)).argmax()) if len(rows) else 4
-    for row in np.flatnonzero(widths != lanes)[:100]:
-        file.fault(f"this row has {widths[row]} columns. Give it {lanes}.", lines[row])
-    cells = np.flatnonzero(is_cell)
-    row_of = starts.searchsorted(cells, "right") - 1
-    inside = cells - starts[row_of] < lanes
-    cells, row_of = cells[inside], row_of[inside]
-    return lanes, beats[row_of], cells - starts[row_of], data[cells], lines[row_of]
+def _music(file: ChartFile, tag: Tag) -> AudioFile | None:
+    """The music that #MUSIC names or, as in the game, the only sound in the song's folder."""
+    name = re.sub(r"\\([:;#\\])", r"\1", tag.value)
+    if music := file.audio(name):
+        return music
+    present = file.place.names(file.path.parent)
+    sounds = [each for each in present if each.lower().endswith(AUDIO_SUFFIXES)]
+    if len(sounds) == 1:
+        songs = {each.rpartition(".")[0] for each in present if each.lower().endswith(SUFFIXES)}
+        name = sounds[0] if len(songs) == 1 else name
+    return file.music(name, tag.line)
 
 
 def _sm_chart(file: ChartFile, tag: Tag) -> list[dict[str, Tag]]:
@@ -158,5 +158,9 @@ def _tags(file: ChartFile) -> Iterator[tuple[str, Tag]]:
         counted, name = tag.start(), tag[1].upper()
         if tag.end(2) == len(text) and name.startswith("NOTES"):
             last = line + tag[2].rstrip().count("\n")
-            raise file.error("is cut short here. Get a new copy, or end its notes with ;", last)
+            cure = "Get a new copy, or end its notes with ;"
+            rows = re.split("[,:]", tag[2])[-1].split()
+            if len(rows) not in _ROWS_IN_A_MEASURE or len(rows[-1]) != len(rows[0]):
+                raise file.error(f"is cut short here. {cure}", last)
+            file.loss(f"may be cut short here, after a whole measure. {cure}", last)
         yield name, Tag(tag[2], line)

@@ -1,5 +1,6 @@
 """StepMania's timing tags: when each beat is hit, and which beats are never hit at all."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,12 +9,12 @@ from numpy.typing import NDArray
 
 from rhythmlab.chart import timing
 from rhythmlab.chart.columns import Numbers
-from rhythmlab.chart.music_data import FASTEST_BPM
+from rhythmlab.chart.music_data import FASTEST_BPM, SLOWEST_BPM
 from rhythmlab.chart.source import ChartFile
 
 ROWS_PER_BEAT = 48
 WARP_BPM = 9_999_999
-"""The game takes a tempo above this for a warp."""
+"""In an .sm file, the game takes a tempo above this for a warp."""
 
 
 class Tag(NamedTuple):
@@ -27,11 +28,20 @@ Tags = Mapping[str, Tag]
 NO_TAG = Tag("")
 
 
-class Timing:
-    """The timing that a song's, or one chart's, tags describe."""
+def version_of(file: ChartFile, tags: Tags) -> float:
+    """The #VERSION of an .ssc file, or 0."""
+    return _number(file, tags, "VERSION")
 
-    def __init__(self, file: ChartFile, tags: Tags) -> None:
-        self.file, self.tags = file, tags
+
+class Timing:
+    """The timing that a song's, or one chart's, tags describe.
+
+    An .sm file writes a warp as a negative or huge tempo, or a negative stop. In an .ssc file
+    a huge tempo is only fast, and the game passes over what is negative.
+    """
+
+    def __init__(self, file: ChartFile, tags: Tags, is_ssc: bool) -> None:
+        self.file, self.tags, self.is_ssc = file, tags, is_ssc
         written, delays = self._pairs("STOPS") + self._pairs("FREEZES"), self._pairs("DELAYS")
         # A second pause on a beat replaces the first. Negative ones add up.
         pauses = {beat: seconds for beat, seconds in written if seconds > 0}
@@ -39,12 +49,14 @@ class Timing:
         self.delays = {beat: seconds for beat, seconds in delays if seconds > 0 and beat >= 0}
         self.fakes = self._spans("FAKES")
         bpm, tempo = self._tempo()
-        first_beat = sum(seconds for beat, seconds in stops if beat < 0) - self._number("OFFSET")
+        first_beat = sum(seconds for beat, seconds in stops if beat < 0) - _number(
+            file, tags, "OFFSET"
+        )
         self.music_data = timing.from_beats(
             bpm,
             tempo,
             [*(stop for stop in stops if stop[0] >= 0), *self.delays.items()],
-            self._spans("WARPS") + self._endless_tempos(bpm, tempo),
+            self._spans("WARPS") + ([] if is_ssc else self._endless_tempos(bpm, tempo)),
             first_beat,
         )
         self.scroll = self._scroll()
@@ -71,9 +83,10 @@ class Timing:
             raise self.file.error("has no possible tempo. Write one such as #BPMS:0=120;", line)
         if len(changes) < len(written):
             self.file.fault("a tempo of 0 is passed over. Use #STOPS for a pause.", line)
-        for _, bpm in changes:
-            self.file.tempo(min(abs(bpm), WARP_BPM), line)
-        changes = [(beat, min(bpm, FASTEST_BPM)) for beat, bpm in changes]
+        changes = [
+            (beat, math.copysign(min(max(abs(bpm), SLOWEST_BPM), FASTEST_BPM), bpm))
+            for beat, bpm in changes
+        ]
         opening = [changes[0], *(change for change in changes if change[0] <= 0)][-1]
         return opening[1], [change for change in changes if change[0] > 0]
 
@@ -95,13 +108,9 @@ class Timing:
     def _spans(self, name: str) -> list[tuple[float, float]]:
         """A tag's (beat, length) pairs. Before version 0.7, a warp named its end instead."""
         spans = [(beat, _on_row(length)) for beat, length in self._pairs(name) if beat >= 0]
-        if name == "WARPS" and 0 < self._number("VERSION") < 0.7:
+        if name == "WARPS" and 0 < version_of(self.file, self.tags) < 0.7:
             spans = [(beat, size - beat if size > beat else size) for beat, size in spans]
         return [span for span in spans if span[1] > 0]
-
-    def _number(self, name: str) -> float:
-        value, line = self.tags.get(name, NO_TAG)
-        return self.file.leading_number(value.strip() or "0", f"#{name}", line)
 
     def _pairs(self, name: str) -> list[tuple[float, float]]:
         """A tag's `beat=value` entries. As in the game, one of another shape is passed over."""
@@ -114,13 +123,23 @@ class Timing:
             at = line + entry.count("\n", 0, len(entry) - len(entry.lstrip()))
             parts = [part for part in entry.strip().split("=", 4) if part]
             if len(parts) == 2 or (len(parts) > 2 and name == "SPEEDS"):
-                beat = _on_row(number(parts[0], f"a beat in #{name}", at))
-                what = f"the value after {parts[0][:20]}= in #{name}"
-                pairs.append((beat, number(parts[1], what, at)))
+                beat = number(parts[0], f"a beat in #{name}", at)
+                value = number(parts[1], f"the value after {parts[0][:20]}= in #{name}", at)
+                if beat is None or value is None:
+                    pass
+                elif self.is_ssc and name in ("BPMS", "STOPS") and min(beat, value) < 0:
+                    self.file.fault(f"a negative value in #{name} is passed over. Use #WARPS.", at)
+                else:
+                    pairs.append((_on_row(beat), value))
             elif parts:
                 self.file.fault(f"{entry.strip()!r:.40} is passed over. Write beat=value.", at)
             line += entry.count("\n")
         return pairs
+
+
+def _number(file: ChartFile, tags: Tags, name: str) -> float:
+    value, line = tags.get(name, NO_TAG)
+    return (value.strip() and file.leading_number(value.strip(), f"#{name}", line)) or 0.0
 
 
 def _on_row(beat: float) -> float:

@@ -11,6 +11,7 @@ from rhythmlab.chart import timing
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.music_data import MusicData
 from rhythmlab.chart.source import ChartFile
+from rhythmlab.reading import JAPANESE
 
 Row = tuple[int, str]
 """A line's number and its text."""
@@ -24,13 +25,19 @@ END, MINE, HIDDEN = "8", "C", "F"
 _COMMAND = re.compile(r"#([A-Za-z]*)\s*(.*)")
 _SYMBOLS = {"0", *NOTES, *LONG_NOTES, END, MINE, HIDDEN}
 _ROW_STARTS = {*"#,", *_SYMBOLS}
+_NEXT_SONG = ("TITLE", "SUBTITLE", "GENRE", "WAVE", "SCOREINIT", "SCOREDIFF", "LEVEL")
 _TIMED = ("#BPMCHANGE", "#MEASURE", "#DELAY", "#SCROLL")
 
 
 def read(file: ChartFile) -> list[Chart]:
-    """Every course of a .tja file. A two-player course gives a chart for each player."""
+    """Every course of a .tja file. A two-player course gives a chart for each player.
+
+    So does each song of a course that has several, since each has its own music.
+    """
+    file.code_pages = JAPANESE
     headers: dict[str, Row] = {}
-    charts, start, player = [], None, ""
+    charts: list[Chart] = []
+    start, player = None, ""
     rows: list[Row] = []
     text = re.sub(r"//.*", "", file.text)
     file.limit(text.count(","))
@@ -40,7 +47,9 @@ def read(file: ChartFile) -> list[Chart]:
             continue
         if row[0] == "#" and (word := row.upper()).startswith(("#START", "#END")):
             if start is not None:
-                charts.append(_course(file, headers, rows, player))
+                name = f"{_course_name(headers)} {player}".strip()
+                with file.one_chart(name, start):
+                    charts += _course(file, headers, rows, name)
             start, player, rows = line if word[1] == "S" else None, word[6:].strip(), []
         elif ":" in row and row[0].isalpha():
             key, _, value = row.partition(":")
@@ -93,31 +102,67 @@ class Clock:
         if not value or (name == "MEASURE" and "/" not in value):
             self.file.fault(f"#{name[:20]} is passed over. Write its whole value after it.", line)
         elif name == "DELAY":
-            self.delays.append((self.beat, _number(self.file, value, "the delay", line)))
+            self.delays.append((self.beat, _number(self.file, value, "the delay", line) or 0.0))
             self.time += self.delays[-1][1]
         elif name == "SCROLL":
             self.scroll.append((self.time, _speed(value)))
         else:
             if name == "BPMCHANGE":
-                self.bpm = _signed_tempo(self.file, line, value)
+                bpm = _number(self.file, value, "the tempo", line)
+                if bpm == 0:
+                    self.file.fault("a tempo of 0 is passed over. Use #DELAY for a pause.", line)
+                self.bpm = _signed_tempo(self.file, line, bpm) if bpm else self.bpm
             elif name == "MEASURE":
                 over, under = (_number(self.file, n, "#MEASURE", line) for n in value.split("/", 1))
-                if not under:
-                    raise self.file.error("a measure is a fraction, such as #MEASURE 3/4.", line)
+                if over is None or not under:
+                    self.file.fault("#MEASURE is passed over. Write a fraction such as 3/4.", line)
+                    return
                 self.measure = 4 * over / under
                 self.first_measure = self.first_measure if self.beat else self.measure
             self.tempo.append((self.beat, self.bpm if self.measure >= 0 else -self.bpm))
 
 
-def _course(file: ChartFile, headers: dict[str, Row], rows: list[Row], player: str) -> Chart:
-    def text(key: str) -> str:
-        return headers[key][1] if key in headers else ""
+def _course_name(headers: dict[str, Row]) -> str:
+    course = headers.get("COURSE", (0, ""))[1].capitalize().replace("Edit", "Ura") or "Oni"
+    return dict(zip("0123456", COURSES, strict=True)).get(course, course)
 
+
+def _course(
+    file: ChartFile, headers: dict[str, Row], rows: list[Row], name: str
+) -> Iterator[Chart]:
+    """The chart of each song in a course. Tempo, measure and speed carry over to the next song."""
     line, tempo = headers.get("BPM", (0, ""))
-    bpm = _signed_tempo(file, line, tempo or "120")
-    line, offset = headers.get("OFFSET", (0, ""))
-    first_beat = -_number(file, offset or "0", "OFFSET", line)
-    clock = Clock(file, bpm, first_beat, scroll=[(first_beat, _speed(text("HEADSCROLL")))])
+    bpm = _number(file, tempo or "120", "the tempo", line)
+    line_of_offset, offset = headers.get("OFFSET", (0, ""))
+    first_beat = -(_number(file, offset or "0", "OFFSET", line_of_offset) or 0.0)
+    speed = _speed(headers.get("HEADSCROLL", (0, ""))[1])
+    clock = Clock(file, _signed_tempo(file, line, tempo if bpm is None else bpm), first_beat)
+    songs = _songs(headers, rows)
+    for number, (song_headers, song_rows) in enumerate(songs, 1):
+        bpm, measure = clock.bpm, clock.measure
+        clock = Clock(file, bpm, first_beat, measure=measure, scroll=[(first_beat, speed)])
+        _play(clock, song_rows)
+        speed = clock.scroll[-1][1]
+        if len(songs) == 1 or "".join(clock.symbols).strip("0"):
+            music_data = _music_data(clock, bpm, first_beat)
+            own_name = name if len(songs) == 1 else f"{name} {number - 1}".removesuffix(" 0")
+            yield _chart(clock, song_headers, music_data, own_name)
+
+
+def _songs(headers: dict[str, Row], rows: list[Row]) -> list[tuple[dict[str, Row], list[Row]]]:
+    """The headers and rows before the first #NEXTSONG, and after each one."""
+    songs: list[tuple[dict[str, Row], list[Row]]] = [(headers, [])]
+    for line, row in rows:
+        if row[0] == "#" and row[:9].upper() == "#NEXTSONG":
+            values = [value.replace("\\,", ",").strip() for value in re.split(r"(?<!\\),", row[9:])]
+            given = zip(_NEXT_SONG, values, strict=False)
+            songs.append((headers | {key: (line, value) for key, value in given}, []))
+        else:
+            songs[-1][1].append((line, row))
+    return songs
+
+
+def _play(clock: Clock, rows: list[Row]) -> None:
     measure: list[Row] = []
     count = 0
     for line, row in _normal_branch(rows):
@@ -130,7 +175,7 @@ def _course(file: ChartFile, headers: dict[str, Row], rows: list[Row], player: s
             clock.play([*measure, (line, symbols)] if symbols else measure, count + len(symbols))
             measure, count = [], 0
         if closed and not _SYMBOLS.issuperset(rest):
-            file.fault("what follows the comma is passed over. Start a remark with //.", line)
+            clock.file.fault("what follows the comma is passed over. Start it with //.", line)
         elif rest:
             measure.append((line, rest))
             count += len(rest)
@@ -138,8 +183,12 @@ def _course(file: ChartFile, headers: dict[str, Row], rows: list[Row], player: s
     if count:
         clock.play([], 0)  # So that the last run is always an empty one, at #END.
 
-    course = text("COURSE").capitalize().replace("Edit", "Ura") or "Oni"
-    course = dict(zip("0123456", COURSES, strict=True)).get(course, course)
+
+def _chart(clock: Clock, headers: dict[str, Row], music_data: MusicData, name: str) -> Chart:
+    def text(key: str) -> str:
+        return headers[key][1] if key in headers else ""
+
+    file = clock.file
     meta: dict[str, str | float] = {"format": "tja", "mode": "taiko"}
     if re.fullmatch(r"\d{1,9}", text("LEVEL")):
         meta["level"] = int(text("LEVEL"))
@@ -147,11 +196,11 @@ def _course(file: ChartFile, headers: dict[str, Row], rows: list[Row], player: s
         **_notes(file, clock),
         lanes=2,
         stage="drum",
-        music_data=_music_data(clock, bpm, first_beat),
+        music_data=music_data,
         scroll=timing.scroll_changes(clock.scroll),
         title=text("TITLE"),
         artist=text("SUBTITLE").lstrip("-+"),
-        name=f"{course} {player}".strip(),
+        name=name,
         music=file.music(text("WAVE"), headers.get("WAVE", (None,))[0]),
         meta=meta,
     )
@@ -220,13 +269,13 @@ def _normal_branch(rows: list[Row]) -> Iterator[Row]:
             current.append(row)
 
 
-def _signed_tempo(file: ChartFile, line: int, value: str) -> float:
-    bpm = _number(file, value, "the tempo", line)
+def _signed_tempo(file: ChartFile, line: int, value: str | float) -> float:
+    bpm = file.number(value, "the tempo", line)
     file.tempo(abs(bpm), line)
     return bpm
 
 
-def _number(file: ChartFile, value: str, what: str, line: int) -> float:
+def _number(file: ChartFile, value: str, what: str, line: int) -> float | None:
     """Authors write decimal commas, and end a command with a comma as if it were a measure."""
     return file.leading_number(value.rstrip(", ").replace(",", "."), what, line)
 

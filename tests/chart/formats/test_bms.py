@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from rhythmlab.chart import load_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import rules_named
-from tests.chart.samples import bmson, load, notes
+from tests.chart.samples import bmson, faults, load, notes
 
 
 def bms(folder, rows, name="a.bms"):
@@ -18,6 +19,8 @@ def bms(folder, rows, name="a.bms"):
         ("#00003:78; #00111:01", [(2, 1)]),
         ("#BPMa1 60; #00008:00A1; #00111:01", [(2.5, 1)]),
         ("#BPM01 -60; #00008:01; #00111:01", [(1, 1)]),
+        ("#BPM01 0; #BPM x; #STOP01 x; #00002:x; #00008:01; #00009:01; #00111:01", [(1, 1)]),
+        ("#LNOBJ ZZ; #00051:01; #00111:ZZ01", [(0, 1, 1), (1.5, 1)]),
         ("#STOP01 96; #00003:78; #00009:01; #00011:0101", [(0, 1), (2, 1)]),
         ("#00011:01; #00011:0201; #00032:01", [(0, 1), (0.5, 1)]),
         ("#00051:0001; #00151:01", [(0.5, 1, 1)]),
@@ -36,6 +39,8 @@ def test_timing_and_holds(tmp_path, rows, expected):
     ("rows", "lanes"),
     [
         ("#RANDOM 2; #IF 1; #00011:01; #ENDIF; #IF 2; #00012:01; #ENDIF; #00013:01", [1, 3]),
+        ("#IF 1; #00011:01; #ENDIF; #IF 2; #00012:01; #ENDIF", [1, 2]),
+        ("#RANDOM 2; #IF 2; #00011:01; #IF 1; #00012:01; #ENDIF; #00013:01", [2, 3]),
         ("#RANDOM2; #IF1; #00011:01; #ENDIF; #if2; #00012:01; #IFEND; #00013:01", [1, 3]),
         ("#SETRANDOM 2; #IF 1; #00011:01; #ELSEIF 2; #00012:01; #ELSE; #00013:01; #END IF", [2]),
         (
@@ -152,3 +157,46 @@ def test_an_insane_chart_gets_none_of_bemuses_easing(tmp_path):
     for difficulty, name in ((2, "bemuse level 3"), (5, "bemuse")):
         chart = load(tmp_path, "a.bms", f"#PLAYLEVEL 3\n#DIFFICULTY {difficulty}\n#00111:01\n")
         assert rules_named("bemuse", chart).name == name
+
+
+@pytest.mark.parametrize(
+    ("name", "headers", "meta"),
+    [
+        ("a.bms", "#DEFEXRANK 100; #RANK 1; #RANK 9; #LNMODE 2", {"rank": 1, "ln_mode": 2}),
+        ("a.bms", "#DEFEXRANK 200; #LNMODE 7", {"rank": 5, "ln_mode": None}),
+        ("a.pms", "#DEFEXRANK 100", {"rank": 2, "mode": "pms"}),
+    ],
+)
+def test_the_last_possible_rank_counts(tmp_path, name, headers, meta):
+    chart = bms(tmp_path, f"{headers}; #00111:01", name)
+    assert {key: chart.meta.get(key) for key in meta} == meta
+
+
+@pytest.mark.parametrize(
+    ("info", "meta"),
+    [
+        ({}, {"rank": 3, "ln_mode": None}),
+        ({"judge_rank": 50, "ln_type": 3}, {"rank": 1, "ln_mode": 3}),
+        ({"judge_rank": 2, "mode_hint": "keyboard-24k"}, {"rank": 2, "mode": "keyboard"}),
+        ({"judge_rank": 70, "mode_hint": "popn-9k"}, {"rank": 2, "mode": "pms"}),
+    ],
+)
+def test_a_bmson_rank_is_the_percentage_itself(tmp_path, info, meta):
+    chart = load(tmp_path, "a.bmson", bmson([{"x": 1, "y": 0, "l": 9}], info))
+    assert {key: chart.meta.get(key) for key in meta} == meta
+
+
+def test_in_a_bmson_too_a_note_inside_a_hold_and_a_tempo_of_0_are_passed_over(tmp_path):
+    rows = [{"x": 1, "y": 240, "l": 480}, {"x": 1, "y": 480}]
+    chart = load(tmp_path, "a.bmson", bmson(rows, bpm_events=[{"y": 9, "bpm": 0}]))
+    assert notes(chart) == [(1, 1, 3)]
+    assert all(words in faults(tmp_path / "a.bmson") for words in ("inside a hold", "tempo of 0"))
+
+
+def test_the_text_is_the_games_encoding_unless_another_is_given(tmp_path):
+    text = "#TITLE {}\n#BPM 120\n#00111:01\n".format
+    assert load(tmp_path, "a.bms", text("花火").encode("cp932")).title == "花火"
+    (tmp_path / "a.bms").write_bytes(text("꿈").encode("cp949"))
+    assert load_chart(tmp_path, encoding="cp949").title == "꿈"
+    with pytest.raises(RhythmLabError, match="not an encoding"):
+        load_chart(tmp_path, encoding="base64")

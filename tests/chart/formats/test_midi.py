@@ -3,7 +3,7 @@ import pytest
 
 from rhythmlab.chart import Tone
 from rhythmlab.errors import RhythmLabError
-from tests.chart.samples import SAMPLES, load, midi, notes, off, on
+from tests.chart.samples import SAMPLES, faults, load, midi, notes, off, on
 
 
 def test_a_tempo_in_any_track_counts_for_all(tmp_path):
@@ -32,5 +32,25 @@ def test_ticks_may_count_frames(tmp_path):
 def test_faults_are_named(tmp_path):
     with pytest.raises(RhythmLabError, match=r"a\.mid: is cut short"):
         load(tmp_path, "a.mid", SAMPLES["a.mid"][:-6])
-    with pytest.raises(RhythmLabError, match="the tempo 0"):
-        load(tmp_path, "a.mid", midi([mido.MetaMessage("set_tempo", tempo=0), on(60)]))
+
+
+def raw(events, before=b""):
+    track = bytes.fromhex(events + "903c40 30803c00 00ff2f00")
+    return b"MThd\0\0\0\6\0\1\0\1\0\x60" + before + b"MTrk" + len(track).to_bytes(4) + track
+
+
+@pytest.mark.parametrize(
+    ("data", "time", "fault"),
+    [
+        (raw("00ff59020800 00"), 0, "key signature"),
+        (raw("00", before=b"XYZW\0\0\0\2ab"), 0, "'XYZW'"),
+        (raw("00ff5103000000 60"), 0.5, "impossible tempo"),
+        (raw("60ff080141 00"), 0.5, ""),
+        (raw("30f0037e7ff7 00c005 3006 00"), 0.5, ""),
+        (b"RIFF\0\0\0\0RMIDdata\0\0\0\0" + raw("8140") + b"\0\0", 1, ""),
+    ],
+    ids=range(6),
+)
+def test_what_a_player_skips_is_skipped_and_keeps_its_time(tmp_path, data, time, fault):
+    assert load(tmp_path, "a.mid", data).time.tolist() == [time]
+    assert fault in faults(tmp_path / "a.mid")

@@ -3,8 +3,9 @@ from hashlib import md5
 import numpy as np
 import pytest
 
+from rhythmlab.chart import ChartWarning
 from rhythmlab.errors import RhythmLabError
-from tests.chart.samples import load, notes, osu
+from tests.chart.samples import faults, load, notes, osu
 
 TAP = "64,192,1000,1,0,0:0:0:0:"
 
@@ -30,8 +31,8 @@ def test_a_song_with_virtual_audio_is_made_of_its_key_sounds(tmp_path):
         (tmp_path / name).write_bytes(b"sound")
     text = osu(f"{TAP}do.wav\n64,192,1500,128,0,2000:0:0:0:70:re.wav\n64,192,3000,1,0,0:0:0:0:")
     text = text.replace("song.mp3", 'virtual\n[Events]\nSample,500,0,"bass.wav",70\n[General]')
-    sounds = [(time, sound.name) for time, sound in load(tmp_path, "a.osu", text).sounds]
-    assert sounds == [(0.5, "bass.ogg"), (1, "do.wav"), (1.5, "re.wav")]
+    sounds = [(t, sound.name, sound.volume) for t, sound in load(tmp_path, "a.osu", text).sounds]
+    assert sounds == [(0.5, "bass.ogg", 0.7), (1, "do.wav", 1), (1.5, "re.wav", 0.7)]
 
 
 def test_taiko_colours_and_kinds(tmp_path):
@@ -69,14 +70,28 @@ def test_the_oldest_maps_are_shifted_as_the_game_shifts_them(tmp_path):
     [
         (osu(TAP, points="0,0,4,2,0,100,1,0"), "line 13: the song's tempo is inf"),
         (osu(TAP, points="0,1e12"), "line 13: the song's tempo"),
-        (osu(f"{TAP}\n64,192,10"), "line 17: this object is cut short"),
-        (osu(f"{TAP}\n64,192,soon,1,0"), "line 17: the time is 'soon'"),
-        (osu(f"{TAP}\n64,192,5,128,0"), "line 17: the end time"),
+        (osu(f"{TAP}\n64,192,10").rstrip(), "line 17: is cut short"),
+        (osu("64,192,soon,1,0"), "line 16: this object cannot be read"),
         (osu(f"{TAP}\n" * 30 + "64,192,1000,1,0,0:0").rstrip(), "line 46: is cut short"),
         (osu(TAP)[:100], "cut short"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_fault_is_named(tmp_path, text, message):
     with pytest.raises(RhythmLabError, match=message):
         load(tmp_path, "a.osu", text)
+
+
+@pytest.mark.parametrize(
+    "row", ["64,192,10", "64,192,soon,1,0", "1,1,5,4,0", "1,1,5,8,0,x", "1,1,1e99,1,0"]
+)
+def test_an_object_that_the_game_skips_costs_only_itself(tmp_path, row):
+    with pytest.warns(ChartWarning, match="line 16: this object cannot be read"):
+        assert notes(load(tmp_path, "a.osu", osu(f"{row}\n{TAP}"))) == [(1, 0)]
+
+
+def test_settings_and_points_that_the_game_skips_are_listed(tmp_path):
+    text = osu(TAP, points="0,500\nSliderBorder:255,255,255\n0,250\n9").replace(":8", ":hard")
+    chart = load(tmp_path, "a.osu", text)
+    assert (notes(chart), chart.meta["od"], chart.music_data.bpm) == ([(1, 0)], 5, 120)
+    assert faults(tmp_path / "a.osu").count("passed over") == 3

@@ -1,6 +1,6 @@
 import pytest
 
-from rhythmlab.chart import Chart
+from rhythmlab.chart import Chart, load_chart
 from rhythmlab.errors import RhythmLabError
 from tests.chart.samples import load, notes
 
@@ -48,6 +48,8 @@ def test_a_charts_table_saved_by_pandas_reads_back(tmp_path):
         ("time,type\n1,jump\n9999999,jump\n", "line 3: a note is over 48 hours"),
         ("time,type,lenght\n1,jump,1\n", "Name it 'length'"),
         ("time,type\n", "no notes"),
+        ("time,lane\n500,0\n93750.5,1\n", "look like milliseconds. Name the column time_ms"),
+        ("start,onset,lane\n1,1,0\n", "two columns for 'time'"),
         (CSV, "Write bpm = 120 in a.toml"),
     ],
 )
@@ -82,3 +84,24 @@ def test_a_wrong_setting_is_named(tmp_path, toml, message):
 def test_a_wrong_type_is_called_a_type_however_it_is_spelt(tmp_path, word):
     with pytest.raises(RhythmLabError, match=r"line 3: .* is not a type"):
         load(tmp_path, "a.csv", f"time,type\n1,1e0\n2,{word}\n")
+
+
+@pytest.mark.parametrize(
+    "csv",
+    [
+        "time,lane,end_time\n4,0,6\n",
+        "Time (s),Lane,Duration [ms]\n4,0,2000\n",
+        "time_ms,column,length\n4000,0,2000\n",
+        "Start Time,lane,Length (beats)\n# a remark\n4,0,4\n",
+        "start_beat,lane,End (seconds)\n8,0,6\n",
+    ],
+)
+def test_columns_are_read_under_other_names_and_units(tmp_path, csv):
+    chart = with_toml(tmp_path, "bpm = 120", csv)
+    assert (notes(chart), dict(chart.extra)) == ([(4, 0, 6)], {})
+
+
+def test_an_extra_column_with_a_name_like_ours_stays_extra(tmp_path):
+    chart = Chart.from_notes([100, 200], extra={"duration": 3, "line": 1, "onset": 5, "kinds": 2})
+    chart.save(tmp_path / "a.csv")
+    assert load_chart(tmp_path / "a.csv").table.equals(chart.table)

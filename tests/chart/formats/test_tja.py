@@ -19,6 +19,7 @@ def tja(folder, rows):
         ("#MEASURE 3/4; 1,1,", [0, 0.75]),
         ("#MEASURE 3; #BPMCHANGE; #DELAY; 1,1,", [0, 1]),
         ("#BPMCHANGE 120 slow; #DELAY 0,5,; #MEASURE 2/4.; 1,1,", [0.5, 1.5]),
+        ("#MEASURE 4/0; #BPMCHANGE 0; #BPMCHANGE x; #DELAY x; 1,1,", [0, 1]),
         ("1; #DELAY 2; 1,", [0, 2.5]),
         ("1,; #DELAY -0.75; 1,", [0, 0.25]),
         ("1,; #BPMCHANGE -240; #MEASURE -4/4; 1,1,", [0, 1, 2]),
@@ -71,7 +72,6 @@ def test_each_course_and_player_is_a_chart(tmp_path):
     ("text", "message"),
     [
         ("BPM:0\n#START\n1,\n#END", "line 1: the tempo 0"),
-        ("#START\n#MEASURE 4/0\n1,\n#END", "line 2: a measure is a fraction"),
         ("BPM:120\n#START\n1,\n10", "line 2: is cut short"),
         ("#START\n1,\n#END\nCOURSE:Hard\nLEV", "line 5: is cut short"),
         ("#START P1\n1,\n#END\n#STA", "line 4: is cut short"),
@@ -80,3 +80,17 @@ def test_each_course_and_player_is_a_chart(tmp_path):
 def test_a_fault_is_named(tmp_path, text, message):
     with pytest.raises(RhythmLabError, match=message):
         load(tmp_path, "a.tja", text)
+
+
+def test_each_song_of_a_course_is_a_chart_with_its_own_music(tmp_path):
+    for name in ("one.ogg", "two.ogg"):
+        (tmp_path / name).write_bytes(b"sound")
+    text = (
+        "BPM:240\nCOURSE:Dan\n#START\n#NEXTSONG A\\, a,,Pop,one.ogg,1,1\n#BPMCHANGE 120\n11,\n"
+        "#NEXTSONG B,,Pop,two.ogg,1,1\n#DELAY 0.25\n02,\n#END\n"
+    )
+    charts = load_all(tmp_path, "a.tja", text)
+    assert [(c.title, c.name, c.music.name, notes(c)) for c in charts] == [
+        ("A, a", "Dan 1", "one.ogg", [(0, 0), (1, 0)]),
+        ("B", "Dan 2", "two.ogg", [(1.25, 1)]),
+    ]

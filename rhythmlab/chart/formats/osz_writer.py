@@ -1,0 +1,34 @@
+"""Writing an .osz: the zip of an .osu and its music, which osu! imports."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from rhythmlab.chart.formats import osu_writer
+from rhythmlab.chart.model import Chart
+from rhythmlab.saving import safe_name
+
+MARK = b"Written by rhythmlab"
+
+
+def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
+    """The .osz, and what it cannot hold."""
+    files, dropped = osu_writer.write(chart, music)
+    members = {safe_name(f"{chart.title} [{chart.name or 'Normal'}].osu"): files[".osu"]}
+    if chart.music is not None:
+        members[music] = chart.music.read()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.comment = MARK
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return {".osz": packed.getvalue()}, dropped
+
+
+def is_ours(path: Path, chart: Chart) -> bool:
+    """Whether `write` made this file, and nothing was added to it."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.comment == MARK and len(archive.namelist()) <= 2
+    except zipfile.BadZipFile:
+        return False
