@@ -145,7 +145,7 @@ of the same thing. You need only its outline:
 """
 
 # %% live
-from rhythmlab.judging.uncertainty import from_influence, mean_interval
+from rhythmlab.analysis.stats.estimate import from_influence, mean_interval
 
 course.source(mean_interval, from_influence)
 

@@ -2,6 +2,8 @@ from .analysis import plots as plots
 from .analysis.calibration import suggest_offset as suggest_offset
 from .analysis.classroom import by_player as by_player
 from .analysis.classroom import class_means as class_means
+from .analysis.difficulty import difficulty as difficulty
+from .analysis.difficulty import patterns as patterns
 from .analysis.fairness import bot_scores as bot_scores
 from .analysis.fairness import density as density
 from .analysis.fairness import fit_bot as fit_bot
@@ -35,12 +37,16 @@ from .engine import Assets as Assets
 from .engine import Box as Box
 from .engine import Button as Button
 from .engine import Clip as Clip
+from .engine import Display as Display
 from .engine import Event as Event
 from .engine import EventManager as EventManager
 from .engine import Frame as Frame
 from .engine import GameObject as GameObject
 from .engine import Input as Input
+from .engine import Layer as Layer
 from .engine import Loop as Loop
+from .engine import Pointer as Pointer
+from .engine import PointerMove as PointerMove
 from .engine import Reaction as Reaction
 from .engine import Scene as Scene
 from .engine import Texture as Texture
@@ -64,6 +70,7 @@ from .judging import Judge as Judge
 from .judging import Replay as Replay
 from .judging import Result as Result
 from .judging import Rules as Rules
+from .judging import Stroke as Stroke
 from .judging import judge as judge
 from .judging import load_replay as load_replay
 from .judging import rules_for as rules_for

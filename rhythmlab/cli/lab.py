@@ -12,7 +12,7 @@ from rhythmlab.cli import COMMANDS
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
 from rhythmlab.reading import as_path
-from rhythmlab.saving import write_atomically
+from rhythmlab.saving import save_file
 
 FIRST_NOTEBOOK = "01-play.ipynb"
 USUAL_FOLDER = "rhythmlab-notebooks"
@@ -80,7 +80,7 @@ def copy_notebooks(folder: Path) -> list[Path]:
         name = path.relative_to(source)
         is_clutter = any(part.startswith((".", "__", "my-rhythmlab")) for part in name.parts)
         if path.is_file() and not is_clutter and not os.path.lexists(folder / name):
-            write_atomically(folder / name, path.read_bytes())
+            save_file(folder / name, path.read_bytes())
             copied.append(folder / name)
     return copied
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import nbformat
 
-from rhythmlab.saving import write_atomically
+from rhythmlab.saving import save_file
 from tools.course.kernel import kernel
 from tools.course.lesson import lessons
 from tools.course.outputs import with_outputs
@@ -14,7 +14,8 @@ from tools.course.outputs import with_outputs
 
 def save(notebook: Any, path: Path) -> None:
     """Write a notebook as Jupyter would."""
-    write_atomically(path, f"{nbformat.writes(notebook)}\n".encode())  # type: ignore[no-untyped-call]
+    text = nbformat.writes(notebook)  # type: ignore[no-untyped-call]
+    save_file(path, f"{text}\n".encode(), overwrite=True)
 
 
 if __name__ == "__main__":
