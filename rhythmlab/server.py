@@ -24,4 +24,11 @@ def _load_jupyter_server_extension(server: ServerApp) -> None:
         handler.set_nodelay(True)
         await stock_open(handler, kernel_id)
 
+    def compression(handler: KernelWebsocketHandler) -> Any:
+        """None for Safari and every browser on iOS, which may drop a compressed websocket."""
+        agent = handler.request.headers.get("User-Agent", "")
+        is_webkit = "AppleWebKit" in agent and "Chrome/" not in agent
+        return None if is_webkit else settings["websocket_compression_options"]
+
     KernelWebsocketHandler.open = open_without_delay  # type: ignore[method-assign]
+    KernelWebsocketHandler.get_compression_options = compression  # type: ignore[method-assign]

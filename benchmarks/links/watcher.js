@@ -4,7 +4,8 @@
   const log = (window.log = { keys: [], refreshes: [], isOver: false });
   probe.sounds.length = 0;
   // A key on the pause screen is no press. Its note comes again after the count-in.
-  const onKey = (event) => /Space|Arrow/.test(event.code) && probe.music() && log.keys.push(event.timeStamp);
+  const onKey = (event) =>
+    /Space|Arrow/.test(event.code) && probe.music() && log.keys.push(event.timeStamp);
   window.addEventListener("keydown", onKey, true);
 
   const painted = new MessageChannel();
@@ -21,8 +22,13 @@
     const zero = probe.momentOf(0);
     if (moment < zero + music.offset * 1000) return;
     log.refreshes.push({
-      moment, zero, seen: performance.now(), take: probe.sounds.indexOf(music),
-      picture: time - 10000, move: move === 0xffffff, verdict: verdict === 0xffffff,
+      moment,
+      zero,
+      seen: performance.now(),
+      take: probe.sounds.indexOf(music),
+      picture: time - 10000,
+      move: move === 0xffffff,
+      verdict: verdict === 0xffffff,
     });
   };
   requestAnimationFrame(function refresh(moment) {
@@ -30,4 +36,4 @@
     painted.port2.postMessage(moment); // Delivered once this refresh has been painted.
     requestAnimationFrame(refresh);
   });
-}
+};

@@ -3,7 +3,17 @@
 from rhythmlab.engine.animation import AnimationTexture
 from rhythmlab.engine.assets import Assets
 from rhythmlab.engine.collisions import Box
-from rhythmlab.engine.controls import Button, Clip, Controls, Option, Prospect, Reaction
+from rhythmlab.engine.controls import (
+    Add,
+    Button,
+    Clip,
+    Controls,
+    Feedback,
+    Option,
+    Prospect,
+    Reaction,
+    Reset,
+)
 from rhythmlab.engine.events import ChangeScene, Create, Delete, Event, EventManager
 from rhythmlab.engine.frame import Display, Frame
 from rhythmlab.engine.inputs import Input, Pointer, PointerMove
@@ -15,6 +25,7 @@ from rhythmlab.engine.texture import Texture
 from rhythmlab.engine.trace import Trace
 
 __all__ = [
+    "Add",
     "AnimationTexture",
     "Assets",
     "Box",
@@ -27,6 +38,7 @@ __all__ = [
     "Display",
     "Event",
     "EventManager",
+    "Feedback",
     "Frame",
     "GameObject",
     "Input",
@@ -37,6 +49,7 @@ __all__ = [
     "PointerMove",
     "Prospect",
     "Reaction",
+    "Reset",
     "Scene",
     "Texture",
     "Trace",

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from rhythmlab.engine.collisions import Box
+from rhythmlab.prediction import Outcome, Prediction
 
 if TYPE_CHECKING:
     from rhythmlab.engine.canvas import Canvas
@@ -37,6 +38,23 @@ class Clip:
         return max(now - down - waited, 0.0)
 
 
+@dataclass(frozen=True)
+class Add:
+    """Add to a number that is drawn inside `canvas.counter`."""
+
+    counter: str
+    amount: int | tuple[int, ...]
+    index: str | None = None
+    """The counter whose value chooses among several amounts. Past their end, the last counts."""
+
+
+@dataclass(frozen=True)
+class Reset:
+    """Set a number that is drawn inside `canvas.counter` to 0."""
+
+    counter: str
+
+
 @dataclass(frozen=True, eq=False)
 class Reaction:
     """A sound and a clip. The clip is drawn on top, or in place of a `canvas.tagged` drawing."""
@@ -45,6 +63,20 @@ class Reaction:
     clip: Clip | None = None
     replaces: str | None = None
     volume: float = 1.0
+    changes: tuple[Add | Reset, ...] = ()
+    """They are made in order, and last until frames that know of their cause arrive."""
+    slide: float = 0.0
+    """The clip moves right by this many units for each second by which a press is late."""
+
+
+class Feedback(NamedTuple):
+    """What to show if a predicted outcome happens."""
+
+    reactions: tuple[Reaction, ...]
+    hides: tuple[str, ...] = ()
+    """Tags, such as that of the note which was hit."""
+    perfect_time: float = 0.0
+    """The loop time of a press with no error, from which `Reaction.slide` counts."""
 
 
 class Button(NamedTuple):
@@ -82,16 +114,35 @@ class Controls:
     def __init__(self) -> None:
         self.buttons: list[Button] = []
         self.reactions: dict[str, Reaction] = {}
+        self.lanes: dict[str, int] = {}
+        """The lane that each key plays, for `predictions`."""
+        self.device_offsets: dict[str, float] = {}
+        """Seconds that the browser takes off the stamps of each device."""
+        self.is_complete = False
+        """Reactions show all that a key does. Frames then go in fewer messages, further ahead."""
 
     @property
     def button_keys(self) -> list[str]:
         """What the buttons count as. A button may have a name that no real key has."""
         return [button.key for button in self.buttons]
 
+    def predictions(self, start: float, end: float) -> Iterable[Prediction]:
+        """Override this where a key's effect depends on when it is pressed (loop times)."""
+        self._feedback = {}
+        for keys, begins, ends, options in self.prospects(start, end):
+            lane = self.lanes.get(keys[0], len(self.lanes))
+            self.lanes.update(dict.fromkeys(keys, lane))
+            self._feedback = {o.token: Feedback(o.reactions or (), o.hides) for o in options}
+            outcomes = [Outcome(o.token, None if o.reactions is None else "") for o in options]
+            yield Prediction(lane, begins, ends, tuple(outcomes))
+
+    def feedback(self, prediction: Prediction, outcome: Outcome) -> Feedback:
+        """What to show for one outcome of a prediction."""
+        return self._feedback[outcome.note]
+
     def prospects(self, start: float, end: float) -> Iterable[Prospect]:
-        """Override this where the reaction depends on when the key is pressed (loop times)."""
         return ()
 
     def used(self) -> Sequence[int]:
-        """The tokens that the presses seen so far have used up, oldest first."""
+        """The notes that no press can take any more, oldest first."""
         return ()

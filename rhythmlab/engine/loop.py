@@ -1,6 +1,6 @@
 """The game loop."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.engine.events import EventManager
@@ -38,6 +38,11 @@ class Loop:
     def scene(self) -> Scene:
         """The scene that the next frame will run."""
         return self.events.scene
+
+    @property
+    def keys_down(self) -> Collection[str]:
+        """The keys that the next frame will take to be down, unless it is told otherwise."""
+        return self._input_state.held.keys()
 
     def step(
         self,

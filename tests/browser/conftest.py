@@ -1,11 +1,9 @@
 """One server and one browser for all the tests. Each module gets a notebook and a kernel."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.lab import Notebook, Server, launch_chromium
+from tests.browser.lab import STALL_BUDGET, STALLS, Notebook, Server, launch_chromium
 
 
 @pytest.fixture(scope="session")
@@ -32,11 +30,9 @@ def notebook(server, browser):
     notebook.close()
 
 
-def pytest_collection_modifyitems(items):
-    """A song runs in real time, and a hiccup of the machine can spoil it. Allow one more try."""
-    for item in items:
-        if item.path.is_relative_to(Path(__file__).parent):
-            item.add_marker(pytest.mark.flaky(reruns=1))
+def pytest_terminal_summary(terminalreporter):
+    if STALLS:
+        terminalreporter.write_line(f"{len(STALLS)} of {STALL_BUDGET} stalls allowed: {STALLS}")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -17,6 +17,9 @@ import psutil
 from jupyter_client import BlockingKernelClient
 
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
+STALL_BUDGET = int(os.environ.get("STALL_BUDGET", 3))
+"""How many pauses that no test asked for a whole run may have. Raise it on a shared machine."""
+STALLS = []
 PROBE = Path(__file__).with_name("probe.js")
 KEY_CODES = {"Space": 32, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
@@ -127,7 +130,7 @@ class Player:
             stalled = self.page.locator(":focus[data-state=paused]")
             element.and_(wanted.or_(stalled)).wait_for(state="attached")
             if element.and_(stalled).count():
-                self.resume()
+                self.resume_after_stall()
                 return self.game(state, index)
         element.and_(wanted).wait_for(state="attached")
         assert element.get_attribute("data-state") == state, element.inner_text()
@@ -142,7 +145,7 @@ class Player:
     def wait_for_song(self, song_time):
         """Wait until the music is at `song_time`, and give that moment on the wall clock.
 
-        A machine too busy to keep up makes the game pause. Like a player, this then resumes it.
+        A machine too busy to keep up makes the game pause. That counts against the budget.
         """
         arrived = """(time) => {
           if (!probe.music()) return !!document.querySelector(":focus[data-state=paused]");
@@ -151,8 +154,14 @@ class Player:
         }"""
         wait = self.page.wait_for_function
         while (moment := wait(arrived, arg=song_time, polling=4).json_value()) is True:
-            self.resume()
+            self.resume_after_stall()
         return moment
+
+    def resume_after_stall(self):
+        """Resume a game that paused by itself, or fail if too many have."""
+        STALLS.append(os.environ.get("PYTEST_CURRENT_TEST", "a play"))
+        assert len(STALLS) <= STALL_BUDGET, f"More than STALL_BUDGET stalls: {STALLS}"
+        self.resume()
 
     def resume(self, index=None):
         """Press Enter on the pause screen of the game that has the keys, once it has one."""

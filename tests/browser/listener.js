@@ -17,15 +17,17 @@
   window.AudioContext = class extends Watched {
     constructor(options) {
       super(options);
-      this.audioWorklet.addModule(URL.createObjectURL(new Blob([ear], { type: "text/javascript" }))).then(() => {
-        const node = new AudioWorkletNode(this, "ear");
-        node.port.onmessage = ({ data }) => {
-          const stamp = this.getOutputTimestamp();
-          clicks.push(stamp.performanceTime + (data - stamp.contextTime) * 1000);
-        };
-        node.connect(this.destination);
-        ears.set(this, node);
-      });
+      this.audioWorklet
+        .addModule(URL.createObjectURL(new Blob([ear], { type: "text/javascript" })))
+        .then(() => {
+          const node = new AudioWorkletNode(this, "ear");
+          node.port.onmessage = ({ data }) => {
+            const stamp = this.getOutputTimestamp();
+            clicks.push(stamp.performanceTime + (data - stamp.contextTime) * 1000);
+          };
+          node.connect(this.destination);
+          ears.set(this, node);
+        });
     }
   };
 

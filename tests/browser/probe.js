@@ -41,7 +41,8 @@
   };
 
   /** The music that is playing or cued: the latest long sound, set for a time, and not stopped. */
-  probe.songs = () => probe.sounds.filter((one) => one.duration > 1.2 && one.isCued && !one.stopped);
+  probe.songs = () =>
+    probe.sounds.filter((one) => one.duration > 1.2 && one.isCued && !one.stopped);
   probe.music = () => probe.songs().at(-1);
 
   /** The page time, in ms, at which a moment of the music leaves the speakers. */

@@ -93,6 +93,7 @@ def test_on_a_slow_link_the_verdict_shows_before_the_kernel_has_the_press(notebo
     assert notebook.value("game.scene.referee.judgments") == []
     assert "Waiting for the kernel" in notebook.game("paused").inner_text()
     relay.stall(0)
+    notebook.resume()
     notebook.play([(3.0, "Space")])
     assert verdicts(notebook) == ["success"] * 2
 
@@ -108,6 +109,7 @@ def test_a_busy_kernel_pauses_the_song_and_loses_no_press(notebook):
     notebook.play([(0.5, "Space")])
     notebook.game("paused")
     assert is_silent(notebook)
+    notebook.resume()
     notebook.play([(3.0, "Space")])
     assert verdicts(notebook) == ["success"] * 2
 
@@ -122,6 +124,7 @@ def test_a_dropped_socket_pauses_the_song_and_loses_no_press(notebook, relay):
     notebook.play([(0.8, "Space")])
     notebook.game("paused")
     relay.is_down = False
+    notebook.resume()
     notebook.play([(3.0, "Space")])
     assert verdicts(notebook) == ["success"] * 3
 

@@ -1,22 +1,20 @@
 """Stands in for the browser's half of the conversation, with no clock."""
 
+import json
 import zlib
 
-import orjson
-
-from rhythmlab.widget.link.packet import WINDOW
 from rhythmlab.widget.link.screen import Screen
 
 
-class Unpacker:
-    """Reads the bodies of a screen's messages, in order."""
+def unpack(packed):
+    """A packet's body, with the fields of its reply among its own."""
+    body = json.loads(zlib.decompress(packed, -zlib.MAX_WBITS))
+    return body | (body["reply"] or {"kind": "files"})
 
-    def __init__(self):
-        self.before = b""
 
-    def __call__(self, packed):
-        self.before = zlib.decompressobj(-zlib.MAX_WBITS, self.before[-WINDOW:]).decompress(packed)
-        return orjson.loads(self.before)
+def key_message(number, key, down, time, **details):
+    usual = {"kind": "key", "position": None, "device": "keyboard", "velocity": None}
+    return usual | {"number": number, "key": key, "down": down, "time": time} | details
 
 
 class Page:
@@ -24,30 +22,31 @@ class Page:
         is_screen = isinstance(screen_or_scene, Screen)
         self.screen = screen_or_scene if is_screen else Screen(screen_or_scene)
         self.client, self.number, self.inputs, self.files = client, 0, [], []
-        self.next_frame, self.unpack = 0.0, Unpacker()
+        self.next_frame = 0.0
 
-    def key(self, key, time=None, down=True):
-        self.inputs.append([len(self.inputs) + 1, key, down, time, None])
+    def key(self, key, time=None, down=True, **details):
+        self.inputs.append(key_message(len(self.inputs) + 1, key, down, time, **details))
 
     def still(self, *keys, pause=False, **details):
         for key in keys:
             self.key(key)
-        request = {"held": self.files, "undecodable": [], "pause": pause}
-        request |= {"heard": self.screen.session.files.packed} | details
+        request = {"files": self.files, "undecodable": [], "pause": pause, "gone": False}
+        request |= {"heard": self.screen.session.files.packed, "watermark": 0} | details
         return self._ask(kind="still", **request)
 
-    def tick(self, frames, watermark, step=1 / 60):
+    def tick(self, frames, watermark, step=1 / 60, **details):
         times = [self.next_frame, step, frames]
         self.next_frame += frames * step
-        return self._ask(kind="tick", times=times, watermark=watermark)
+        return self._ask(kind="tick", times=times, watermark=watermark, **details)
 
     def _ask(self, **request):
         self.number += 1
-        replies = []
-        self.screen.send = lambda _, buffers=None: buffers and replies.append(buffers)
+        packets = []
+        self.screen.send = lambda _, buffers=None: buffers and packets.append(buffers)
         request |= {"client": self.client, "number": self.number, "inputs": self.inputs}
-        self.screen._handle_custom_msg(orjson.loads(orjson.dumps(request)), [])
-        bodies = [self.unpack(buffers[0]) for buffers in replies]
-        self.contents = [data for buffers in replies for data in buffers[1:]]
-        self.files = self.files + [name for body in bodies for name in body["files"]]
+        self.screen._handle_custom_msg({"request": json.dumps(request)}, [])
+        bodies = [unpack(buffers[0]) for buffers in packets]
+        self.contents = [data for buffers in packets for data in buffers[1:]]
+        for body in bodies:
+            self.files = [name for name in self.files if name not in body["forget"]] + body["files"]
         return bodies[0] if bodies else None

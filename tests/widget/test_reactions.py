@@ -8,12 +8,12 @@ from tests.widget.node import run_js
 from tests.widget.page import Page
 
 ANNOUNCE = """(events) => {
-  const table = new Table();
+  const controls = new Controls();
   const word = ({ reaction }) => reaction.replaces === "verdict"
     && reaction.pictures[0].findLast(([, args]) => typeof args[0] === "string")[1][0];
   return events.flatMap(([now, kind, ...rest]) => {
-    if (kind === "news") return table.learn(rest[0], rest[1], now) ?? [];
-    return [table.press(rest[0], now, rest[1]).map(word).find(Boolean) ?? null];
+    if (kind === "update") return controls.learn(rest[0], rest[1], now) ?? [];
+    return [controls.press(rest[0], now, rest[1]).map(word).find(Boolean) ?? null];
   });
 }"""
 TICK = 0.125
@@ -24,7 +24,7 @@ def announced_and_decided(song, replay, round_trip, offset_ms=0.0):
     game = rl.InGame(song, rl.Settings(offset_ms=offset_ms), start=-1.0)
     keys, page = game.stage.keys, Page(game)
     page.still(pause=True)
-    events = [(-1.0, "news", page.still("Enter")["controls"][0], 0)]
+    events = [(-1.0, "update", page.still("Enter")["controls"], 0)]
     strokes = [(round((t + 1) / song.rate, 6), lane, down) for t, lane, down in replay.inputs()]
     waiting = list(strokes)
     for now in np.arange(0, strokes[-1][0] + 1, TICK).tolist():
@@ -35,8 +35,8 @@ def announced_and_decided(song, replay, round_trip, offset_ms=0.0):
                 events.append((time, "press", keys[lane][0], len(page.inputs)))
         frames = round((now + round_trip + 2 * TICK - page.next_frame) / TICK)
         reply = page.tick(frames, watermark=now - 0.05, step=TICK)
-        events.append((now + round_trip, "news", reply["controls"][0], reply["received"]))
-    announced = run_js("reactions.js", ANNOUNCE, sorted(events, key=lambda event: event[0]))
+        events.append((now + round_trip, "update", reply["controls"], reply["received"]))
+    announced = run_js("controls.js", ANNOUNCE, sorted(events, key=lambda event: event[0]))
 
     judge, decided = rl.Judge(song.chart, song.rules, offset_ms=offset_ms, rate=song.rate), []
     for time, lane, down in strokes:
@@ -80,6 +80,6 @@ def test_a_plausible_player_gets_at_least_99_verdicts_in_100_at_once():
 
 def test_a_clip_is_as_far_along_in_the_browser_as_in_the_kernel():
     cases = [(now, 1.0, up) for now in (0.9, 1.1, 1.5, 3.0) for up in (None, 1.05, 2.0)]
-    ages = "(all) => all.map(([now, down, up]) => ageOf({reaction: {sustain: 0.2}, down, up}, now))"
+    ages = "(all) => all.map(([now, down, up]) => ageOf(0.2, down, up, now))"
     clip = rl.Clip(print, 1, sustain=0.2)
-    assert run_js("reactions.js", ages, cases) == [clip.age(*case) for case in cases]
+    assert run_js("overlay.js", ages, cases) == [clip.age(*case) for case in cases]

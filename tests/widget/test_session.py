@@ -26,10 +26,10 @@ def started(scene):
 def test_each_frame_runs_once_and_a_pause_resends_those_not_yet_shown():
     scene = Witness()
     page = started(scene)
-    shots = page.tick(10, watermark=0, step=0.1)["shots"]
-    assert page.still(pause=True, watermark=0.65)["beneath"] == shots[6]
+    frames = page.tick(10, watermark=0, step=0.1)["frames"]
+    assert page.still(pause=True, watermark=0.65)["beneath"] == frames[6]
     resumed = page.still("Enter")
-    assert [shot[3] for shot in resumed["shots"]] == [shot[3] for shot in shots[6:]]
+    assert [one["picture"] for one in resumed["frames"]] == [one["picture"] for one in frames[6:]]
     assert resumed["time"] == 0.65
     assert scene.times == [i / 10 for i in range(10)]
 
@@ -42,7 +42,7 @@ def test_an_input_that_is_sent_again_or_just_before_a_pause_is_given_once():
     page.tick(1, 0)
     page.key("KeyB", 0.02)
     page.still(pause=True)
-    assert page.still("KeyC", "Enter")["keysDown"] == ["KeyA", "KeyB"]
+    assert page.still("KeyC", "Enter")["keys_down"] == ["KeyA", "KeyB"]
     page.tick(1, 0)
     assert [event[:3] for event in scene.inputs] == [("KeyA", True, 0.01), ("KeyB", True, 0.02)]
 
@@ -75,9 +75,9 @@ def test_a_song_that_is_still_on_its_way_is_not_sent_again_but_a_lost_one_is():
     page = Page(rl.play("first-steps").screen)
     page.still(pause=True)
     music = page.contents[-1]
-    page.still("KeyZ", held=[], heard=1)
+    page.still("KeyZ", files=[], heard=1)
     assert music not in page.contents
-    page.still("KeyZ", held=[])
+    page.still("KeyZ", files=[])
     assert music in page.contents
 
 

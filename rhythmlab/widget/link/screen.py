@@ -1,20 +1,24 @@
 """The widget that shows a scene: it carries a session's messages over Jupyter's wire."""
 
+import atexit
+import json
 import threading
-import traceback
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
+from IPython.core.getipython import get_ipython
 
-import rhythmlab
 from rhythmlab.engine import Scene
-from rhythmlab.widget.link.packet import Parcel
+from rhythmlab.widget.link.packet import Packet, pack
 from rhythmlab.widget.link.printing import printed
+from rhythmlab.widget.link.protocol import Changed, Envelope, ErrorReply, Request
 from rhythmlab.widget.link.script import FOLDER, script
-from rhythmlab.widget.link.session import Message, Session
+from rhythmlab.widget.link.session import Session
+from rhythmlab.widget.link.tracebacks import describe
+
+__all__ = ["MAX_PRINTED", "Screen", "describe"]
 
 MAX_PRINTED = 2000
 """Characters of a scene's printing that go with one reply. The newest are kept."""
@@ -36,70 +40,72 @@ class Screen(anywidget.AnyWidget):
         on_scene: Callable[[Scene], None] = lambda _: None,
         on_result: Callable[[Any], None] = lambda _: None,
     ) -> None:
+        """`on_scene` is given each scene as it takes over, and `on_result` what scenes report."""
         self.session = Session(scene, on_scene, on_result)
         self.error: str | None = None
         """The traceback of the exception that stopped the game."""
         self.lock = threading.RLock()  # Under some JupyterLabs, messages come on their own thread.
         super().__init__(canvas_id=self.session.loop.canvas.connect())
         self.on_msg(self._answer)
+        if hasattr(get_ipython(), "kernel"):
+            atexit.register(self._keep_unfinished_play)
 
     def show(self, scene: Scene) -> None:
         """Leave the present scene, and wait at the start of `scene`."""
         with self.lock:
             self.session.show(scene)
             self.error = None
-        self.send({"changed": True})
+        self.send(Changed(kind="changed"))
 
     def close(self) -> None:
         """Remove every view, and close the widgets that this one made."""
         if self.comm is not None:
+            atexit.unregister(self._keep_unfinished_play)
             self.session.loop.canvas.close()
             self.layout.close()
         super().close()
 
-    def _answer(self, _: object, request: Message, __: object) -> None:
-        if "client" not in request:
+    def _answer(self, _: object, content: dict[str, str], __: object) -> None:
+        if "request" not in content:
             return
+        # It comes as text, since Pyodide would not turn JavaScript's null into None.
+        request: Request = json.loads(content["request"])
         with self.lock:
             with printed() as output:
-                parcel = self._reply(request, output.getvalue)
-            if parcel is None:
+                packet = self._reply(request, lambda: output.getvalue()[-MAX_PRINTED:])
+            if packet is None:
                 return
-            self._send_back(request, parcel)
-            if request["kind"] == "still" and self.error is None:
+            self._send_back(request, packet)
+            if request["kind"] == "still" and not request["gone"] and self.error is None:
                 self._preload(request)
 
-    def _reply(self, request: Message, output: Callable[[], str]) -> Parcel | None:
-        files = self.session.files
+    def _reply(self, request: Request, output: Callable[[], str]) -> Packet | None:
         if self.error is None:
             try:
                 reply = self.session.answer(request)
-                return files.pack(reply | {"printed": output()[-MAX_PRINTED:]}) if reply else None
+                return pack(reply, self.session.files, output()) if reply else None
             except (Exception, SystemExit, KeyboardInterrupt) as error:
                 self.error = describe(error)
-        return files.pack({"kind": "error", "text": self.error, "printed": output()[-MAX_PRINTED:]})
+        return pack(ErrorReply(kind="error", text=self.error), self.session.files, output())
 
-    def _preload(self, request: Message) -> None:
+    def _preload(self, request: Request) -> None:
         """Send the big files after the picture, so that they load while the title is read."""
         try:
             self.session.preload()
         except Exception as error:
             self.error = describe(error)
-            self.send({"changed": True})
+            self.send(Changed(kind="changed"))
             return
-        if self.session.files.are_waiting:
-            self._send_back(request, self.session.files.pack({"kind": "files"}))
+        if self.session.files.waiting:
+            self._send_back(request, pack(None, self.session.files))
 
-    def _send_back(self, request: Message, parcel: Parcel) -> None:
-        number, follows, buffers = parcel
-        envelope = {"client": request["client"], "to": request["number"], "n": number}
-        self.send(envelope | {"follows": follows}, buffers)
+    def _send_back(self, request: Request, packet: Packet) -> None:
+        envelope = Envelope(
+            kind="packet", client=request["client"], request=request["number"], number=packet.number
+        )
+        self.send(envelope, packet.buffers)
 
-
-def describe(error: BaseException) -> str:
-    """The traceback, from the first line that is not the package's own."""
-    report = traceback.TracebackException.from_exception(error)
-    package = str(Path(rhythmlab.__file__).parent)
-    ours = [entry.filename.startswith(package) for entry in report.stack]
-    del report.stack[: ours.index(False) if False in ours else 0]
-    return "".join(report.format())
+    def _keep_unfinished_play(self) -> None:
+        """The kernel is being shut down or restarted."""
+        with self.lock:
+            self.session.keep_unfinished_play()

@@ -5,20 +5,20 @@ from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "js"
-_IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import [^;]* from "(\..+)";\n', re.MULTILINE)
 
 
 @cache
-def script(entry: str) -> str:
-    """The module `entry`, with each module that it imports written out once before it."""
-    modules: dict[str, str] = {}
+def script(entry: str | Path) -> str:
+    """The module `entry`, in `FOLDER` or at a full path, after each module that it imports."""
+    modules: dict[Path, str] = {}
 
-    def include(name: str) -> None:
-        source = (FOLDER / name).read_text(encoding="utf-8")
-        for imported in _IMPORT.findall(source):
-            if imported not in modules:
+    def include(path: Path) -> None:
+        source = path.read_text(encoding="utf-8")
+        for name in _IMPORT.findall(source):
+            if (imported := (path.parent / name).resolve()) not in modules:
                 include(imported)
-        modules[name] = _IMPORT.sub("", source)
+        modules[path] = _IMPORT.sub("", source)
 
-    include(entry)
+    include(FOLDER / entry)
     return "\n".join(modules.values())

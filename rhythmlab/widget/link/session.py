@@ -1,56 +1,55 @@
-"""The kernel's half of the conversation. It has no thread and never sleeps: it only answers.
+"""The kernel's half of the conversation in `protocol.py`. It has no thread: it only answers."""
 
-While the browser's clock runs it sends *ticks*: "here are my inputs; draw these times". While the
-clock is stopped it asks for a *still*: "here are my keys; what do I show?". If the scene has begun
-to play, the answer to that is a *start*, which holds all that is needed to run from there.
-"""
-
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from time import perf_counter
 from typing import Any, get_args
 
 from rhythmlab.audio import effect
-from rhythmlab.engine import Frame, Input, Loop, Scene, Texture
+from rhythmlab.engine import Display, Frame, Input, Loop, PointerMove, Scene, Texture
 from rhythmlab.engine.cards import Pause, Ready
-from rhythmlab.engine.keys import KEYS
+from rhythmlab.engine.picture import Picture, Sheet
 from rhythmlab.engine.scene import Status
-from rhythmlab.engine.speaker import Cue
+from rhythmlab.engine.speaker import Audible, Cue
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.widget.link.feed import ControlsFeed
-from rhythmlab.widget.link.packet import Files
-from rhythmlab.widget.link.run import Run, Shot
-
-Message = dict[str, Any]
+from rhythmlab.widget.link.files import Files
+from rhythmlab.widget.link.input_reader import InputReader
+from rhythmlab.widget.link.protocol import (
+    FramesReply,
+    RenderedFrame,
+    Reply,
+    Request,
+    StartReply,
+    StillReply,
+    TickRequest,
+)
+from rhythmlab.widget.link.run import Run
+from rhythmlab.widget.link.words import words_in
 
 STATUSES = get_args(Status)
 MAX_SCENE_CHANGES = 100
-FORECAST_MARGIN = 0.5
-"""Seconds of prospects past the last frame. The browser pauses before it runs out of them."""
+PREDICT_AHEAD = 0.5
+"""Seconds of predictions past the last frame. The browser pauses before it runs out of them."""
 
 
 class Session:
-    """Runs a scene for one browser at a time."""
+    """Runs a scene for one page at a time."""
 
     def __init__(
-        self,
-        scene: Scene,
-        on_scene: Callable[[Scene], None] = lambda _: None,
-        on_result: Callable[[Any], None] = lambda _: None,
+        self, scene: Scene, on_scene: Callable[[Scene], None], on_result: Callable[[Any], None]
     ) -> None:
-        """`on_scene` hears of each scene as it takes over."""
+        """`on_scene` is given each scene as it takes over, and `on_result` what scenes report."""
         self.loop = Loop(Scene())
         self.files = Files()
         self._frame = self.loop.step()
         self._on_scene, self._on_result = on_scene, on_result
-        self._client: str | None = None
-        self._seen = 0
-        """The number of the last input taken from this page, and from each earlier one."""
-        self._seen_from: dict[str | None, int] = {}
+        self._inputs = InputReader()
         self._run: Run | None = None
-        self._feed: ControlsFeed | None = None
         self._feed_numbers = count()
+        self._feed = self._new_feed(since=0.0)
+        self._preloaded: list[Sheet | Audible] = []
+        self._still_picture = Picture()
         self.show(scene)
 
     @property
@@ -62,81 +61,86 @@ class Session:
         """Leave the present scene for `scene` at the next request."""
         self._next: Scene | None = Ready(scene) if scene.status == "playing" else scene
 
-    def answer(self, request: Message) -> Message | None:
+    def answer(self, request: Request) -> Reply | None:
         """The reply to one request, or None if a page that has been replaced ticks or leaves."""
-        is_stranger = self._client not in (None, request["client"])
-        if is_stranger and (request["kind"] == "tick" or request.get("gone")):
+        is_new_page = request["client"] != self._inputs.client
+        if is_new_page and (request["kind"] == "tick" or request["gone"]):
             return None
-        if request["kind"] == "still":
-            heard = request["heard"] if request["client"] == self._client else self.files.packed
-            self.files.reset(request["held"], request["undecodable"], heard)
+        if is_new_page and self._run:
+            for frame in self._run.frames:
+                frame["seen"] = 0  # Each page numbers its own inputs.
         keys = self._receive(request)
-        reply = self._tick(request) if request["kind"] == "tick" else self._still(request, keys)
-        pictures = [shot.picture for shot in self._run.shots] if self._run else []
-        for picture in (*pictures, reply.get("picture")):
-            for sheet in getattr(picture, "sheets", {}).values():
-                self.files.image(sheet)
-        return reply | {"received": self._seen}
+        if request["kind"] == "tick":
+            reply: Reply = self._tick(request)
+        else:
+            heard = self.files.packed if is_new_page else request["heard"]
+            self.files.reset(request["files"], request["undecodable"], heard)
+            reply = self._still_or_start(keys, request["pause"])
+        self.files.evict(self._files_used)
+        return reply
 
     def preload(self) -> None:
         """Queue the files that the scene will want later."""
-        for item in self.loop.scene.preload():
-            if isinstance(item, Texture):
-                self.files.image(item.sheet)
-            else:
-                self.files.sound(item)
+        items = self.loop.scene.preload()
+        self._preloaded = [item.sheet if isinstance(item, Texture) else item for item in items]
+        self._send(self._preloaded)
 
-    def _receive(self, request: Message) -> list[Input]:
-        """File the stamped inputs with the run, and give back the keys pressed on a still."""
-        if request["client"] != self._client:
-            self._seen_from[self._client] = self._seen
-            self._client, self._seen = request["client"], self._seen_from.get(request["client"], 0)
-            if self._run:
-                self._run.shots = deque(shot._replace(seen=0) for shot in self._run.shots)
-        stamped, keys = [], []
-        for number, key, down, time, position in request["inputs"]:
-            if number > self._seen:  # The browser repeats an input until it hears that we have it.
-                self._seen, place = number, tuple(position) if isinstance(position, list) else None
-                if key not in KEYS and place is None:
-                    continue
-                if not isinstance(time, int | float):
-                    keys.append(Input(key, down, self._frame.now, place))
-                else:
-                    stamped.append(Input(key, down, time, place))
+    def keep_unfinished_play(self) -> None:
+        """Report what has been played so far, if a play is under way or paused."""
+        is_under_way = self._next is None and self.loop.scene.status in ("playing", "paused")
+        if self._run and is_under_way and (result := self._run.scene.result_so_far()) is not None:
+            self._on_result(result)
+
+    def _receive(self, request: Request) -> list[Input]:
+        """Keep the stamped inputs for the next frame, and give the keys pressed on a still."""
+        stamped, keys = self._inputs.read(request, self._frame.now)
         if self._run:
-            self._run.receive(stamped, request.get("watermark", 0.0))
+            self._run.receive(stamped, request["watermark"])
+        if "display" in request:
+            self.loop.canvas.display = Display(**request["display"])
         self.loop.link = request.get("link", self.loop.link)
         return keys
 
-    def _tick(self, request: Message) -> Message:
-        run, (first, step, frames) = self._run, request["times"]
-        shots: list[Shot] = []
+    # While the clock runs.
+
+    def _tick(self, request: TickRequest) -> FramesReply:
+        run, (first, step, wanted) = self._run, request["times"]
+        frames: list[RenderedFrame] = []
         cues: list[Cue] = []
-        news = []
         began = perf_counter()
-        for time in (round(first + i * step, 6) for i in range(frames)):
-            if run is None or self._is_over:
-                break
-            if self._feed is None or self._feed.controls is not self.loop.scene.controls:
-                self._feed = self._new_feed(since=run.watermark)
-            inputs, run.inputs = run.inputs, []
-            frame = self._step(max(time, self._frame.now), inputs, run.watermark)
-            shots.append(Shot(frame.now, self._seen, self._feed.number, self.loop.canvas.picture))
-            cues += frame.speaker.cues
-            run.scene = self.loop.scene
-        cost = (perf_counter() - began) / max(len(shots), 1)
-        if run and self._feed:
-            run.shots += shots
-            run.cues += cues
-            news.append(self._feed.news(until=self._frame.now + FORECAST_MARGIN))
-        return {
-            "kind": "frames",
-            "shots": [tuple(shot) for shot in shots],
-            "cues": [self.files.cue(cue) for cue in cues],
-            "controls": news,
-            "over": self._is_over,
-            "cost": round(cost, 5),
-        }
+        while run and len(frames) < wanted and not self._is_over:
+            frames.append(self._render(run, round(first + len(frames) * step, 6)))
+            cues += self._frame.speaker.cues
+        cost = (perf_counter() - began) / max(len(frames), 1)
+        sheets = {n: one for frame in frames for n, one in frame["picture"].sheets.items()}
+        self._send(sheets.values())
+        return FramesReply(
+            kind="frames",
+            received=self._inputs.seen,
+            frames=frames,
+            cues=[self.files.cue(cue) for cue in cues],
+            controls=self._feed.update(self._frame.now + PREDICT_AHEAD) if run else None,
+            over=self._is_over,
+            cost=round(cost, 5),
+        )
+
+    def _render(self, run: Run, time: float) -> RenderedFrame:
+        loop, feed = self.loop, self._feed
+        if feed.controls is not loop.scene.controls or feed.display != loop.canvas.display:
+            self._feed = self._new_feed(since=run.watermark)
+        inputs, run.inputs = run.inputs, []
+        frame = self._step(max(time, self._frame.now), inputs, run.watermark)
+        rendered = RenderedFrame(
+            time=frame.now,
+            seen=self._inputs.seen,
+            watermark=run.watermark,
+            controls=self._feed.number,
+            picture=loop.canvas.picture,
+        )
+        run.scene = loop.scene
+        run.frames.append(rendered)
+        run.cues += frame.speaker.cues
+        return rendered
 
     @property
     def _is_over(self) -> bool:
@@ -152,7 +156,9 @@ class Session:
             )
         return scene.status == "playing"
 
-    def _still(self, request: Message, keys: list[Input]) -> Message:
+    # While the clock is stopped.
+
+    def _still_or_start(self, keys: list[Input], must_pause: bool) -> StillReply | StartReply:
         if self._next is not None:
             self._change_to(self._next)
             self._next, self._run, keys = None, None, []
@@ -162,14 +168,14 @@ class Session:
             if not self._is_playing:
                 cues += self._step(self._frame.now, [key]).speaker.cues
         for _ in range(MAX_SCENE_CHANGES):
-            if self._is_playing and not request["pause"]:
+            if self._is_playing and not must_pause:
                 return self._start(cues)
             if self._is_playing:
                 self._pause()
             scene = self.loop.scene
             cues += self._step(self._frame.now, []).speaker.cues
-            if self.loop.scene is scene:  # It has drawn itself, and stays.
-                return self._picture(scene) | {"cues": [self.files.cue(cue) for cue in cues]}
+            if self.loop.scene is scene and not self._is_playing:  # It is drawn, and it stays.
+                return self._still(cues)
         raise RhythmLabError("The scenes keep changing to one another. Let one wait for a key.")
 
     def _pause(self) -> None:
@@ -180,56 +186,79 @@ class Session:
             )
         self._change_to(cover)
 
-    def _picture(self, scene: Scene) -> Message:
-        picture = self.loop.canvas.picture
-        beneath = self._run.shots if self._run and scene.status == "paused" else ()
+    def _still(self, cues: list[Cue]) -> StillReply:
+        status, run = self.loop.scene.status, self._run
+        picture = self._still_picture = self.loop.canvas.picture
         self._feed = self._new_feed(since=self._frame.now)
-        return {
-            "kind": "still",
-            "status": scene.status,
-            "picture": picture,
-            "beneath": tuple(beneath[0]) if beneath else None,
-            "controls": [self._feed.news(until=self._frame.now)],
-        }
+        beneath = run.frames[0] if run and run.frames and status == "paused" else None
+        self._send(picture.sheets.values())
+        self._send(beneath["picture"].sheets.values() if beneath else ())
+        return StillReply(
+            kind="still",
+            received=self._inputs.seen,
+            status=status,
+            picture=picture,
+            words=words_in(picture),
+            beneath=beneath,
+            cues=[self.files.cue(cue) for cue in cues],
+            controls=self._feed.update(self._frame.now, picture),
+        )
 
-    def _start(self, cues: list[Cue]) -> Message:
-        if self._run is None or self._run.scene is not self.loop.scene:
-            self._run = Run(self.loop.scene, self._frame.now)
-        run = self._run
-        run.cues += [cue._replace(at=cue.at - self._frame.now + run.watermark) for cue in cues]
+    def _start(self, cues: list[Cue]) -> StartReply:
+        now, run = self._frame.now, self._run
+        if run is None or run.scene is not self.loop.scene:
+            run = self._run = Run(self.loop.scene, now, set(self.loop.keys_down))
+        run.cues += [cue._replace(at=cue.at - now + run.watermark) for cue in cues]
         self._feed = self._new_feed(since=run.watermark)
+        for frame in run.frames:
+            frame["controls"] = self._feed.number
+        self._send(run.files_used())
         self.preload()
-        return {
-            "kind": "start",
-            "time": run.watermark,
-            "shots": [tuple(shot._replace(controls=self._feed.number)) for shot in run.shots],
-            "cues": [self.files.cue(cue) for cue in run.cues],
-            "controls": [self._feed.news(until=self._frame.now + FORECAST_MARGIN)],
-            "keysDown": sorted(run.keys_down),
-            "beep": self.files.sound(effect("count")),
-        }
+        return StartReply(
+            kind="start",
+            received=self._inputs.seen,
+            time=run.watermark,
+            frames=list(run.frames),
+            cues=[self.files.cue(cue) for cue in run.cues],
+            controls=self._feed.update(now + PREDICT_AHEAD),
+            keys_down=sorted(run.keys_down),
+            beep=self.files.send(effect("count")),
+        )
 
-    def _step(self, now: float, inputs: list[Input], watermark: float | None = None) -> Frame:
+    # The loop, and the browser's files.
+
+    def _step(
+        self, now: float, inputs: list[Input | PointerMove], watermark: float | None = None
+    ) -> Frame:
         scene = self.loop.scene
         self._frame = self.loop.step(now, inputs, watermark)
-        self._hand_over_results(scene)
-        if self.loop.scene is not scene:
-            if type(scene) is Ready:
-                self.loop.restart_count()  # The scene starts at frame 0, as it does headless.
-            self._on_scene(self.loop.scene)
+        if type(scene) is Ready and self.loop.scene is not scene:
+            self.loop.restart_count()  # The scene starts at frame 0, as it does with no browser.
+        self._tell_listeners(scene)
         return self._frame
 
     def _change_to(self, scene: Scene) -> None:
-        """Change scene between frames, so that a pause costs the paused scene no extra frame."""
-        self._hand_over_results(self.loop.scene)
+        before = self.loop.scene
         self.loop.change_scene(scene)
-        self._hand_over_results(scene)
-        self._on_scene(scene)
+        self._tell_listeners(before)
 
-    def _hand_over_results(self, scene: Scene) -> None:
-        while scene.reported:
-            self._on_result(scene.reported.pop(0))
+    def _tell_listeners(self, before: Scene) -> None:
+        for scene in (before, self.loop.scene):
+            while scene.reported:
+                self._on_result(scene.reported.pop(0))
+        if self.loop.scene is not before:
+            self._on_scene(self.loop.scene)
 
     def _new_feed(self, since: float) -> ControlsFeed:
         number, controls = next(self._feed_numbers), self.loop.scene.controls
         return ControlsFeed(number, controls, since, self.loop.canvas, self.files)
+
+    def _send(self, items: Iterable[Sheet | Audible]) -> None:
+        for item in items:
+            self.files.send(item)
+
+    def _files_used(self) -> Iterator[Sheet | Audible]:
+        yield from self._preloaded
+        yield from self._still_picture.sheets.values()
+        yield from self._feed.files_used
+        yield from self._run.files_used() if self._run else ()

@@ -36,6 +36,9 @@ export class Clock {
   wake() {
     if (!this.context) {
       this.step = measureStep();
+      // Without this, an iPhone in silent mode plays nothing.
+      const { audioSession } = /** @type {any} */ (navigator);
+      if (audioSession) audioSession.type = "playback";
       this.context = new AudioContext({ latencyHint: "interactive" });
       this.context.onstatechange = () => (this.#readings = []);
     }

@@ -1,187 +1,182 @@
-// One game in one page, however many views it has: starts and stops the clock, and says why.
+// One game in one page, however many views it has. It follows the table in states.js.
 import { Clock } from "./clock.js";
-import { holdFavicon } from "./favicon.js";
 import { Link } from "./link.js";
 import { Pacer } from "./pacer.js";
-import { Painter } from "./painter.js";
-import { Overlay, Table } from "./reactions.js";
+import { Presenter } from "./presenter.js";
 import { Run } from "./run.js";
 import { Sounds } from "./sounds.js";
+import { STATES } from "./states.js";
 import { View } from "./view.js";
 
+/** @import {Body, ButtonMessage, StartReply, StillReply} from "./protocol"
+ * @import {EventName, StateName} from "./states.js"
+ * @import {KeyEvent} from "./view.js" */
+
 const ASK_AGAIN = 2000; // Milliseconds before a request that may have been lost is repeated.
-const TROUBLES = {
-  waiting: "Waiting for the kernel: it may be busy with another cell, or the link may be down.",
-  elsewhere: "This game is open in another tab. Click it to bring it here.",
-};
 const GONE = "The kernel has restarted or stopped. Run the cell again to play.";
 const NO_SOUND = "No sound: this browser's audio did not start.";
-const COARSE_CLOCK = "This browser blurs its clock (a privacy setting), so presses cannot be timed exactly.";
+const COARSE_CLOCK =
+  "This browser blurs its clock (a privacy setting), so presses cannot be timed exactly.";
 
 export class Conductor {
   clock = new Clock();
   sounds = new Sounds(this.clock);
   pacer = new Pacer();
+  presenter = new Presenter((error) => this.fail(error));
   /** @type {Set<string>} The keys that are down now. */
-  held = new Set();
-  /** @type {View[]} The one in use comes first. */
-  #views = [];
-  /** @type {Painter | undefined} */
-  #painter;
-  /** @type {Run | null} Null while the clock is stopped. */
-  #run = null;
-  #overlay = new Overlay();
-  #table = new Table();
-  /** @type {{shot: import("./run.js").Shot | null, now: number, cover: any[]}} What is on screen. */
-  #scene = { shot: null, now: 0, cover: [] };
-  #state = "loading";
-  /** Why the kernel has no answer for this page, if it has none. */
-  #trouble = /** @type {keyof typeof TROUBLES | null} */ (null);
-  #error = "";
-  /** Where the clock stopped, and whether the kernel has yet to hear that it should pause. */
-  #watermark = 0;
-  #mustPause = true;
+  keysDown = new Set();
+  /** @type {StateName} */
+  #state = "closed";
+  /** @type {Run | undefined} The latest. It runs only in the state "playing". */
+  #run;
+  /** @type {StillReply | undefined} The latest. */
+  #still;
+  /** What the views say. */
+  #text = { state: "loading", error: "" };
   #timer = 0;
-  #animation = 0;
-  #releaseFavicon = () => {};
   #model;
 
   /** @param {any} model */
   constructor(model) {
     this.#model = model;
     this.link = new Link(model, this);
-    model.on("comm_live_update", () => this.#painter?.hasKernel === false && this.kernelGone());
+    model.on("comm_live_update", () => this.presenter.hasKernel || this.kernelGone());
     model.on("change:notice", () => this.#show());
+  }
+
+  /** Take one step in the table. False if the event means nothing now. @param {EventName} event */
+  handle(event) {
+    const next = STATES[this.#state].on[event];
+    if (!next) return false;
+    if (this.#state === "playing") this.#run?.stop(event === "over" ? 1.5 : 0.02);
+    if (event === "starved") this.#text.state = "paused";
+    if (next === "elsewhere") this.#run = undefined; // The other page's clock counts now.
+    this.#state = next;
+    const { shows, asks, banner } = STATES[next];
+    this.#text.state = shows ?? this.#text.state;
+    clearTimeout(this.#timer);
+    if (asks) {
+      this.#timer = window.setTimeout(() => this.handle("overdue"), ASK_AGAIN * (banner ? 2 : 1));
+      this.#ask(asks === "pause");
+    }
+    this.#show();
+    return true;
   }
 
   /** @param {HTMLElement} parent @param {AbortSignal} signal */
   async addView(parent, signal) {
     const view = new View(parent, this, signal);
-    this.#views.push(view);
+    this.presenter.views.push(view);
     signal.addEventListener("abort", () => this.#removeView(view));
     this.#show();
     try {
-      this.#painter ??= await Painter.connect(this.#model.widget_manager, this.#model.get("canvas_id"));
+      await this.presenter.connect(this.#model.widget_manager, this.#model.get("canvas_id"));
     } catch (error) {
       return this.fail(error);
     }
-    if (!this.#painter.hasKernel) this.kernelGone();
-    else if (this.#views[0] === view) this.#ask();
-    else this.repaint();
+    if (!this.presenter.hasKernel) this.kernelGone();
+    else if (!signal.aborted && !this.handle("open")) this.presenter.repaint();
   }
 
   /** @param {View} view */
   #removeView(view) {
-    if (this.#views[0] === view) this.#pause();
-    this.#views = this.#views.filter((other) => other !== view);
-    if (this.#views.length) return this.repaint();
-    this.#mustPause = true;
-    this.#ask();
+    this.leave(view);
+    this.presenter.remove(view);
+    if (this.presenter.views.length) return;
+    this.handle("close");
+    this.#ask(true);
     this.clock.close();
     this.sounds.buffers.clear();
-    this.#painter?.release();
-    [this.#overlay, this.#table, this.#state] = [new Overlay(), new Table(), "loading"];
-    this.#scene = { shot: null, now: 0, cover: [] };
+    this.#run = this.#still = undefined;
   }
 
   // What views report.
 
   /** @param {View} view */
   focus(view) {
-    this.#views = [view, ...this.#views.filter((other) => other !== view)];
+    if (this.presenter.views[0] !== view) {
+      this.presenter.use(view);
+      this.resize(view);
+    }
     if (navigator.userActivation?.hasBeenActive !== false) this.clock.wake();
-    if (this.#trouble === "elsewhere") this.#ask();
-    if (!this.#run) this.repaint();
+    this.handle("focus");
     this.#show();
   }
 
   /** The player has looked away from `view`, or asked for a pause. @param {View} view */
   leave(view) {
-    if (this.#views[0] !== view) return;
-    this.held.clear(); // Their key-up events will go elsewhere.
-    this.#pause();
+    if (this.presenter.views[0] !== view) return;
+    this.keysDown.clear(); // Their key-up events will go elsewhere.
+    this.handle("leave");
     if (!view.hasFocus) this.clock.rest();
     this.#show();
   }
 
-  /** @param {string} key @param {boolean} down @param {number} moment @param {number[]} [position] */
-  key(key, down, moment, position) {
-    if (down === this.held.has(key) && key !== "Escape") return; // Some repeats are not marked.
-    this.held[down ? "add" : "delete"](key);
-    if (this.#run) {
-      if (key !== "Escape") this.#run.key(key, down, moment, position ?? null);
-      else if (down) this.#pause();
-    } else if (down && this.#state !== "error" && this.#trouble !== "waiting") {
+  /** The size of `view`, or the way in which it is used, may have changed. @param {View} view */
+  resize(view) {
+    if (this.presenter.views[0] !== view) return;
+    this.presenter.repaint();
+    if (this.link.setDisplay(view.display)) this.handle("resize");
+  }
+
+  /** @param {KeyEvent} event */
+  key(event) {
+    const { key, down } = event;
+    if (down === this.keysDown.has(key) && key !== "Escape") return; // Some repeats are not marked.
+    this.keysDown[down ? "add" : "delete"](key);
+    if (this.#state === "playing") {
+      const pauses = key === "Escape" || (key === "Gamepad9" && !this.#run?.controls?.has(key));
+      if (!pauses) this.#run?.key(event);
+      else if (down) this.handle("escape");
+    } else if (down && key === "Escape" && this.#state !== "still") {
+      this.handle("escape");
+    } else if (down && STATES[this.#state].on.key) {
       this.clock.wake();
-      if (key === "Escape" && this.#timer) this.#mustPause = true; // A start may be on its way.
-      else this.link.input(key, true, null, position ?? null);
-      this.#ask();
+      this.link.key(event, null);
+      this.handle("key");
     }
   }
 
-  /** The key that a touch counts as. @param {number} across From 0 to 1. @param {number} down */
-  keyAt(across, down) {
-    const { width, height } = this.#painter?.size ?? { width: 0, height: 0 };
-    const [x, y] = [across * width, down * height];
-    const button = (this.#run?.table ?? this.#table).buttons.find(
-      ([, left, top, wide, high]) => left <= x && x < left + wide && top <= y && y < top + high,
-    );
-    return { key: button?.[0] ?? "Pointer", position: [Math.round(x), Math.round(y)] };
+  /** @param {[number, number]} position @param {number} moment */
+  move(position, moment) {
+    if (this.#state === "playing") this.#run?.move(position, moment);
   }
 
-  repaint() {
-    const [painter, { shot, now, cover }] = [this.#painter, this.#scene];
-    if (!painter || !this.#views.length) return;
-    const { replaced, above } = shot ? this.#overlay.changes(now, shot[1]) : { replaced: new Map(), above: [] };
-    painter
-      .paint([shot?.[3] ?? [], ...above, cover], replaced, this.#views[0].pixelsWide)
-      .then(() => this.#views.forEach((view, i) => view.display(painter.canvas, i === 0)))
-      .catch((error) => this.#views.length && this.fail(error));
+  /** @returns {ButtonMessage[]} */
+  get buttons() {
+    if (this.#state === "playing") return this.#run?.controls?.layout.buttons ?? NO_BUTTONS;
+    return this.#still?.controls.layout?.buttons ?? NO_BUTTONS;
   }
 
   // What the link reports.
 
-  /** False if it must be sent in another form. @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
+  /** False if it must be sent in another form.
+   * @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
   async file(name, bytes) {
-    if (!this.#views.length) return true;
+    if (this.#state === "closed") return true;
     if (name.startsWith("sound:")) return this.sounds.load(name, bytes);
-    await this.#painter?.sprites.load(name, bytes);
+    await this.presenter.sprites?.load(name, bytes);
     return true;
   }
 
-  /** A message or a file did not arrive. Whatever it held comes again with the next start. */
-  lost() {
-    if (this.#run) this.#pause();
-    else if (this.#views.length) this.#ask();
+  /** @param {string} name */
+  forget(name) {
+    if (name.startsWith("sound:")) this.sounds.buffers.delete(name);
+    else this.presenter.sprites?.forget(name);
   }
 
-  /** @param {any} body @param {number} number The request that it answers. @param {number} seconds */
-  async reply(body, number, seconds) {
-    if (body.printed) for (const view of this.#views) view.print(body.printed);
-    if (body.kind === "files" || !this.#views.length) return;
-    if (body.kind === "error") return this.fail(body.text);
-    if (!Number.isNaN(seconds)) this.pacer.answered(seconds, body.cost);
-    if (body.kind === "frames") return this.#run?.receive(body, number);
-    if (number !== this.link.requests) return; // A newer answer is on its way.
-    clearTimeout(this.#timer);
-    [this.#timer, this.#mustPause, this.#trouble] = [0, false, null];
-    if (body.kind === "start") this.#start(body);
-    else this.#still(body);
-    this.#show();
-  }
-
-  changed() {
-    this.#error = "";
-    if (this.#state === "error") this.#state = "loading";
-    this.#stop(0.02);
-    if (this.#views.length) this.#ask();
-  }
-
-  takenOver() {
-    if (this.#timer || !this.#views.length || this.#state === "error") return;
-    this.#stop(0.02);
-    [this.#state, this.#trouble, this.#mustPause, this.#watermark] = ["paused", "elsewhere", true, 0];
-    this.#show();
+  /** @param {Body} body @param {number} request The one that it answers. @param {number} seconds */
+  receive({ reply, printed }, request, seconds) {
+    if (printed) for (const view of this.presenter.views) view.print(printed);
+    if (!reply || this.#state === "closed") return;
+    if (reply.kind === "error") return this.fail(reply.text);
+    if (!Number.isNaN(seconds))
+      this.pacer.answered(seconds, reply.kind === "frames" ? reply.cost : 0);
+    if (reply.kind === "frames") return this.#run?.receive(reply, request);
+    // A newer answer may be on its way.
+    if (request !== this.link.requests || !STATES[this.#state].on[reply.kind]) return;
+    if (reply.kind === "start") this.#start(reply);
+    else this.#showStill(reply);
   }
 
   kernelGone() {
@@ -190,115 +185,66 @@ export class Conductor {
 
   /** @param {unknown} error */
   fail(error) {
-    this.#stop(0.02);
-    clearTimeout(this.#timer);
-    [this.#state, this.#trouble, this.#timer] = ["error", null, 0];
-    this.#error = error instanceof Error ? error.message : String(error);
-    this.#show();
+    this.#text.error = error instanceof Error ? error.message : String(error);
+    this.handle("fail");
   }
 
-  // The clock.
+  // Asking and showing.
 
-  /** @param {any} body */
-  #start(body) {
+  /** @param {boolean} pause */
+  #ask(pause) {
+    this.link.send({
+      kind: "still",
+      pause,
+      watermark: this.#run?.reached ?? 0,
+      files: [...(this.presenter.sprites?.names ?? []), ...this.sounds.buffers.keys()],
+      undecodable: [...this.sounds.undecodable],
+      heard: this.link.heard,
+      gone: this.#state === "closed",
+      link: this.pacer.quality,
+    });
+  }
+
+  /** @param {StartReply} start */
+  #start(start) {
     this.sounds.stop(0.05);
-    this.#releaseFavicon = holdFavicon();
-    const run = (this.#run = new Run(body, this, this.#overlay));
-    [this.#overlay, this.#state] = [run.overlay, "playing"];
-    /** @param {number} moment */
-    const refresh = (moment) => {
-      this.#animation = requestAnimationFrame(refresh);
-      const { state, now } = run.refresh(moment);
-      if (this.#run !== run) return;
-      if (state === "starved") this.pacer.stalled();
-      if (state === "starved" || state === "silenced") return this.#pause(state === "starved");
-      if (state === "over") return this.#finish();
-      if (state === "running" && !this.#painter?.isBusy) {
-        this.#scene = { shot: run.shown, now, cover: [] };
-        this.repaint();
-      }
-      this.#show();
-    };
-    this.#animation = requestAnimationFrame(refresh);
-    if (!this.#views[0].hasFocus || document.hidden) this.#pause();
+    this.#still = undefined;
+    this.#run = new Run(start, this, this.#run, (event) =>
+      event ? this.handle(event) : this.#show(),
+    );
+    this.handle("start");
+    if (!this.presenter.views[0].hasFocus || document.hidden) this.handle("leave");
+  }
+
+  /** @param {StillReply} still */
+  #showStill(still) {
+    [this.#still, this.#text.state] = [still, still.status];
+    for (const cue of still.cues) this.sounds.cueNow(cue);
+    this.presenter.cover(still.picture, still.beneath, Boolean(this.#run));
+    this.handle("still");
+    if (this.link.hasNewDisplay) this.handle("resize");
   }
 
   /** What this browser cannot do that the player should know of. */
   get #warning() {
-    if (this.#run?.shown && !this.clock.isAudible) return NO_SOUND;
+    if (this.#state === "playing" && this.#run?.shown && !this.clock.isAudible) return NO_SOUND;
     return this.clock.step > 2.5 ? COARSE_CLOCK : "";
   }
 
-  /** @param {any} body */
-  #still({ status, picture, beneath, controls, cues, received }) {
-    const wasPaused = this.#state === "paused" && this.#scene.shot;
-    this.#state = status;
-    this.#table = new Table();
-    this.#table.learn(controls[0], received, 0);
-    this.#scene = { shot: beneath && (wasPaused ? this.#scene.shot : beneath), now: this.#scene.now, cover: picture };
-    for (const { sound, volume, rate, offset } of cues) {
-      if (sound) this.sounds.playNow(sound, volume, rate, offset);
-      else this.sounds.stop(0.02);
-    }
-    this.repaint();
-  }
-
-  /** @param {number} fade Seconds over which the sound dies away. */
-  #stop(fade) {
-    cancelAnimationFrame(this.#animation);
-    this.sounds.stop(fade);
-    if (!this.#run) return;
-    this.#releaseFavicon();
-    [this.#watermark, this.#run, this.#mustPause] = [this.#run.reached, null, true];
-  }
-
-  #pause(isStarved = false) {
-    if (!this.#run) return;
-    this.#stop(0.02);
-    this.#state = "paused";
-    if (isStarved) this.#trouble = "waiting";
-    this.#ask();
-  }
-
-  #finish() {
-    this.#stop(1.5);
-    this.#ask();
-  }
-
-  /** Ask the kernel what to show now that the clock is stopped. */
-  #ask(patience = ASK_AGAIN) {
-    clearTimeout(this.#timer);
-    const gone = !this.#views.length;
-    this.#timer = gone ? 0 : window.setTimeout(() => {
-      this.#trouble = "waiting";
-      this.#ask(Math.min(2 * patience, 4 * ASK_AGAIN));
-    }, patience);
-    this.link.send({
-      kind: "still",
-      pause: this.#mustPause,
-      watermark: this.#watermark,
-      held: [...(this.#painter?.sprites.names ?? []), ...this.sounds.buffers.keys()],
-      heard: this.link.heard,
-      undecodable: [...this.sounds.undecodable],
-      link: this.pacer.quality,
-      gone,
-    });
-    this.#show();
-  }
-
-  /** The words over the picture. */
-  get #banner() {
-    if (this.#trouble) return TROUBLES[this.#trouble];
-    if (this.#run) return String(this.#run.countdown || "");
-    return this.#state === "paused" && this.#mustPause ? "Paused" : ""; // Until its screen comes.
-  }
-
   #show() {
-    const notice = [this.#warning, this.#model.get("notice")];
-    for (const view of this.#views) {
-      const hint = view.hasFocus || this.#state === "error" ? "" : "Click the game to give it the keyboard.";
-      const status = this.#state === "loading" ? "Loading…" : [hint, ...notice].filter(Boolean).join(" ");
-      view.show({ state: this.#state, status, banner: this.#banner, error: this.#error });
+    const countdown = this.#state === "playing" && this.#run?.countdown;
+    for (const view of this.presenter.views) {
+      view.show({
+        state: this.#text.state,
+        error: this.#state === "error" ? this.#text.error : "",
+        banner: STATES[this.#state].banner ?? String(countdown || ""),
+        notice: [this.#warning, this.#model.get("notice")].filter(Boolean).join(" "),
+        words: this.#still?.words ?? "",
+        buttons: this.buttons,
+      });
     }
   }
 }
+
+/** @type {ButtonMessage[]} */
+const NO_BUTTONS = [];

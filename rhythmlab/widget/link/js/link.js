@@ -1,25 +1,27 @@
 // Numbered requests to the kernel, and its replies, unpacked strictly in order.
 
-/** @typedef {[number: number, key: string, down: boolean, time: number | null, position: number[] | null]} Input
- * @typedef {{reply(body: any, number: number, seconds: number): Promise<void>,
- *   file(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<boolean>, changed(): void, lost(): void,
- *   takenOver(): void, kernelGone(): void, fail(error: unknown): void}} Listener */
-
-const WINDOW = 8192; // How much of the message before a message may refer to, as in parcel.py.
+/** @import {Body, Changed, DisplayMessage, Envelope, FromPage, Request} from "./protocol"
+ * @import {StillRequest, TickRequest} from "./protocol"
+ * @import {KeyEvent} from "./view.js"
+ * @typedef {"client" | "number" | "inputs"} AddedByLink
+ * @typedef {Pick<import("./conductor.js").Conductor,
+ *   "receive" | "file" | "forget" | "handle" | "kernelGone" | "fail">} Listener */
 
 export class Link {
   /** The number of the latest request, and of the latest input. */
   requests = 0;
   inputs = 0;
-  /** The number of the last message that has been dealt with. */
+  /** The number of the last packet that has been dealt with. */
   heard = 0;
+  /** Whether the display has changed since the latest request. */
+  hasNewDisplay = false;
+  /** @type {DisplayMessage | undefined} */
+  #display;
   #client = Math.random().toString(36).slice(2, 10);
-  /** @type {Input[]} Sent with every request until the kernel says that it has them. */
+  /** @type {FromPage["inputs"]} Sent with every request until the kernel says that it has them. */
   #unconfirmed = [];
   /** @type {Map<number, number>} When each unanswered request left. */
   #sent = new Map();
-  /** @type {Uint8Array<ArrayBuffer> | null} The text of the message before. */
-  #before = null;
   #queue = Promise.resolve();
   #model;
   #listener;
@@ -28,71 +30,85 @@ export class Link {
   constructor(model, listener) {
     this.#model = model;
     this.#listener = listener;
-    model.on("msg:custom", (/** @type {any} */ envelope, /** @type {ArrayBufferView[]} */ buffers) => {
-      const arrived = performance.now();
+    /** @param {Envelope | Changed} envelope @param {ArrayBufferView[]} buffers */
+    const onMessage = (envelope, buffers) => {
       this.#queue = this.#queue
-        .then(() => this.#open(envelope, buffers, arrived))
+        .then(() => this.#open(envelope, buffers))
         .catch((error) => listener.fail(error));
-    });
+    };
+    model.on("msg:custom", onMessage);
   }
 
-  /** Queue an input for the next request, and give its number.
-   * @param {string} key @param {boolean} down @param {number | null} time @param {number[] | null} position */
-  input(key, down, time, position) {
-    this.#unconfirmed.push([++this.inputs, key, down, time, position]);
+  /** Queue a key for the next request, and give its number.
+   * @param {KeyEvent} event @param {number | null} time */
+  key({ key, down, device, position, velocity }, time) {
+    const details = { device, position: position ?? null, velocity: velocity ?? null };
+    this.#unconfirmed.push({ kind: "key", number: ++this.inputs, key, down, time, ...details });
     return this.inputs;
   }
 
-  /** @param {object} request */
-  send(request) {
+  /** @param {[number, number]} position @param {number} time */
+  move(position, time) {
+    this.#unconfirmed.push({ kind: "move", number: ++this.inputs, time, position });
+  }
+
+  /** True if the kernel has yet to hear of it. @param {DisplayMessage} display */
+  setDisplay(display) {
+    this.hasNewDisplay ||= JSON.stringify(display) !== JSON.stringify(this.#display);
+    this.#display = display;
+    return this.hasNewDisplay;
+  }
+
+  /** @param {Omit<TickRequest, AddedByLink> | Omit<StillRequest, AddedByLink>} part */
+  send(part) {
     this.#sent.set(++this.requests, performance.now());
-    const [client, number, inputs] = [this.#client, this.requests, [...this.#unconfirmed]];
+    /** @type {Request} */
+    const request = {
+      ...part,
+      client: this.#client,
+      number: this.requests,
+      inputs: this.#unconfirmed,
+    };
+    if (this.hasNewDisplay || part.kind === "still") request.display = this.#display;
+    this.hasNewDisplay = false;
     try {
-      this.#model.send({ ...request, client, number, inputs });
+      this.#model.send({ request: JSON.stringify(request) });
     } catch {
       this.#listener.kernelGone();
     }
   }
 
-  /** @param {any} envelope @param {ArrayBufferView[]} views @param {number} arrived */
-  async #open(envelope, views, arrived) {
-    if (envelope.changed) return this.#listener.changed();
-    const isAfterGap = this.heard ? envelope.n !== this.heard + 1 : envelope.to > 1;
-    if (envelope.client !== this.#client) {
-      this.heard = envelope.n;
-      return this.#listener.takenOver();
+  /** @param {Envelope | Changed} envelope @param {ArrayBufferView[]} buffers */
+  async #open(envelope, buffers) {
+    const listener = this.#listener;
+    if (envelope.kind === "changed") return void listener.handle("changed");
+    const { client, request, number } = envelope;
+    const isAfterGap = this.heard ? number !== this.heard + 1 : request > 1;
+    if (client !== this.#client) {
+      this.heard = number;
+      return void listener.handle("takenOver");
     }
-    const [packed, ...files] = views.map(bytesOf);
-    if (envelope.follows && (isAfterGap || !this.#before)) {
-      [this.heard, this.#before] = [envelope.n, null];
-      if (isAfterGap) this.#listener.lost();
-      return;
-    }
-    this.#before = await inflate(packed, envelope.follows ? this.#before : null);
-    const body = JSON.parse(new TextDecoder().decode(this.#before));
-    const loaded = await Promise.all(files.map((bytes, i) => this.#listener.file(body.files[i], bytes)));
-    this.heard = envelope.n;
-    this.#unconfirmed = this.#unconfirmed.filter(([number]) => !(number <= body.received));
-    const left = this.#sent.get(envelope.to) ?? arrived;
-    for (const number of this.#sent.keys()) if (number <= envelope.to) this.#sent.delete(number);
-    // Time spent on files says nothing of the link's delay.
-    const seconds = files.length ? NaN : (performance.now() - left) / 1000;
-    if (isAfterGap || loaded.includes(false)) this.#listener.lost();
-    await this.#listener.reply(body, envelope.to, seconds);
+    const [packed, ...files] = buffers.map(bytesOf);
+    const body = await inflate(packed);
+    for (const name of body.forget) listener.forget(name);
+    const loaded = await Promise.all(files.map((bytes, i) => listener.file(body.files[i], bytes)));
+    this.heard = number;
+    const received = body.reply && body.reply.kind !== "error" ? body.reply.received : 0;
+    this.#unconfirmed = this.#unconfirmed.filter((input) => input.number > received);
+    const left = this.#sent.get(request) ?? NaN;
+    for (const earlier of this.#sent.keys()) if (earlier <= request) this.#sent.delete(earlier);
+    // Time spent on large files says nothing of the link's delay.
+    const isLarge = files.reduce((sum, bytes) => sum + bytes.length, 0) > 50_000;
+    // Whatever a lost packet held comes again with the next start.
+    if (isAfterGap || loaded.includes(false)) listener.handle("lost");
+    listener.receive(body, request, isLarge ? NaN : (performance.now() - left) / 1000);
   }
 }
 
-/** Undo deflate. Browsers take no dictionary, but an uncompressed block in front serves as one.
- * @param {Uint8Array<ArrayBuffer>} packed @param {Uint8Array<ArrayBuffer> | null} before */
-export async function inflate(packed, before) {
-  const dictionary = before?.subarray(-WINDOW) ?? new Uint8Array();
-  const { length } = dictionary;
-  const whole = new Uint8Array(5 + length + packed.length);
-  whole.set([0, length, length >> 8, ~length, ~length >> 8]);
-  whole.set(dictionary, 5);
-  whole.set(packed, 5 + length);
-  const stream = new Response(whole).body?.pipeThrough(new DecompressionStream("deflate-raw"));
-  return new Uint8Array(await new Response(stream).arrayBuffer(), length);
+/** @param {Uint8Array<ArrayBuffer>} packed @returns {Promise<Body>} */
+function inflate(packed) {
+  const stream = new Response(packed).body?.pipeThrough(new DecompressionStream("deflate-raw"));
+  return new Response(stream).json();
 }
 
 /** Front ends differ in the kind of view that they deliver. @param {ArrayBufferView} view */

@@ -8,9 +8,13 @@ export default function () {
     /** @param {{model: any}} props */
     async initialize(props) {
       const source = props.model.get("source");
-      const modules = (/** @type {any} */ (globalThis).rhythmlabModules ??= new Map());
+      const page = /** @type {any} */ (globalThis);
+      const modules = (page.rhythmlabModules ??= new Map());
       if (!modules.has(source)) {
-        modules.set(source, import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))));
+        modules.set(
+          source,
+          import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))),
+        );
       }
       screen = (await modules.get(source)).default();
       screen.initialize(props);

@@ -1,11 +1,14 @@
-// Decides which frames to ask for and when: on the display's own beat, just far enough ahead.
+// Decides which frames to ask for and when: in step with the display, just far enough ahead.
 import { quantile } from "./clock.js";
 
-const MEMORY = 8000; // How long a slow round trip keeps the lead long, in milliseconds.
+const MEMORY = 8000; // Milliseconds for which round trips are remembered.
+const RECENT = 500; // Milliseconds for which one slow round trip keeps the lead long.
 
 export class Pacer {
   /** Seconds between refreshes. */
   period = 1 / 60;
+  /** Whether reactions show all that a key does, so that a longer lead is not noticed. */
+  isRelaxed = false;
   /** Seconds that the kernel takes over a frame. */
   #cost = 0;
   /** @type {number[]} */
@@ -37,10 +40,10 @@ export class Pacer {
     this.#lastTick = -Infinity;
     if (isNew) this.#totals = { refreshes: 0, repeats: 0, stalls: 0, worst: 0 };
     // Until the link has been watched for a while, take it to be slower than it has seemed.
-    this.#trips.push({ moment: performance.now() - MEMORY / 2, seconds: this.#usualTrip * 1.5 + 0.1 });
+    this.#trips.push({ moment: performance.now(), seconds: this.#quickTrip * 1.5 + 0.1 });
   }
 
-  /** @param {number} seconds From a request to its reply. @param {number} [cost] */
+  /** @param {number} seconds From a request to its reply. @param {number} cost Of a frame, or 0. */
   answered(seconds, cost) {
     const moment = performance.now();
     this.#trips = this.#trips.filter((trip) => trip.moment > moment - MEMORY);
@@ -61,21 +64,46 @@ export class Pacer {
   }
 
   get #usualTrip() {
-    return this.#trips.length ? quantile(this.#trips.map((trip) => trip.seconds), 0.5) : 0.05;
+    return this.#trips.length
+      ? quantile(
+          this.#trips.map((trip) => trip.seconds),
+          0.5,
+        )
+      : 0.05;
   }
 
   /** Seconds between ticks. Each costs the link three Jupyter messages, so a slow link gets fewer. */
   get #interval() {
+    if (this.isRelaxed) return 0.25;
     return this.#usualTrip < 0.025 ? 0.05 : 0.125;
+  }
+
+  /** The quickest of the last three round trips. The others may have waited behind a cell. */
+  get #quickTrip() {
+    const latest = this.#trips.slice(-3).map((trip) => trip.seconds);
+    return latest.length ? Math.min(...latest) : 0.05;
+  }
+
+  /** The round trip to allow for. One busy spell is soon forgotten, but not a third in a while. */
+  get #slowestTrip() {
+    const now = performance.now();
+    /** @type {number[]} The slowest of each half second, the latest first. */
+    const worst = Array(MEMORY / RECENT).fill(0);
+    for (const { moment, seconds } of this.#trips) {
+      const age = Math.floor((now - moment) / RECENT);
+      if (age < worst.length) worst[age] = Math.max(worst[age], seconds);
+    }
+    const latest = Math.min(worst[0], Math.max(0.5, 1.5 * this.#quickTrip));
+    return Math.max(this.#quickTrip, latest, worst.sort((a, b) => b - a)[2]);
   }
 
   /** How far ahead of the clock frames are drawn, in seconds. */
   get lead() {
-    const slowest = Math.max(0, ...this.#trips.map((trip) => trip.seconds));
-    return this.#interval + slowest * 1.25 + 2 * this.period + 0.02;
+    return this.#interval + this.#slowestTrip * 1.25 + 2 * this.period + 0.02;
   }
 
   /** The frames to ask for at this refresh, as [first, step, count], or null if it is not time.
+   * @returns {[number, number, number] | null}
    * @param {number} now The loop time of this refresh. @param {number} moment */
   due(now, moment) {
     if ((moment - this.#lastTick) / 1000 < this.#interval - this.period / 2) return null;

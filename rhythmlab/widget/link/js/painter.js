@@ -1,8 +1,9 @@
 // Hands pictures to ipycanvas. This is the only JavaScript that touches its private models;
 // engine/recorder.py is the other half.
+import { HEIGHT, WIDTH } from "./element.js";
 import { Sprites } from "./sprites.js";
 
-/** @typedef {import("./reactions.js").Command} Command */
+/** @import {Picture} from "./protocol" */
 
 const MAX_PIXELS_WIDE = 2400;
 const MAX_LAYER_SIDE = 4096; // Pixels. An iPad refuses a larger canvas.
@@ -39,11 +40,6 @@ export class Painter {
     return this.#model.canvas;
   }
 
-  /** The picture's size in Python's units. */
-  get size() {
-    return { width: this.#model.get("width"), height: this.#model.get("height") };
-  }
-
   get isBusy() {
     return this.#waiting > 0;
   }
@@ -62,16 +58,16 @@ export class Painter {
     this.#model.ctx = this.#model.canvas.getContext("2d");
   }
 
-  /** Draw layers over one another on a blank canvas.
-   * @param {Command[][]} layers @param {Map<string, Command[]>} replaced @param {number} pixelsWide */
-  paint(layers, replaced, pixelsWide) {
+  /** Draw pictures over one another on a blank canvas.
+   * @param {Picture[]} pictures @param {number} pixelsWide */
+  paint(pictures, pixelsWide) {
     this.#waiting += 1;
     const done = this.#queue.then(async () => {
       this.#blank(pixelsWide);
       const { ctx } = this.#model;
-      for (const layer of layers) {
+      for (const picture of pictures) {
         ctx.save();
-        await this.#draw(withReplacements(layer, replaced), this.#scale);
+        await this.#draw(picture, this.#scale);
         ctx.restore();
       }
     });
@@ -80,13 +76,16 @@ export class Painter {
   }
 
   /** ipycanvas runs each command, but for those that it cannot: textures, our gradients, and
-   * transforms in Python's units. @param {Command[]} commands @param {number} scale */
+   * transforms in Python's units. @param {Picture} commands @param {number} scale */
   async #draw(commands, scale) {
     const { ctx } = this.#model;
     this.#manager.currentCanvas = this.#model;
-    for (const command of commands) {
-      const [code, args] = command;
-      if (code === DRAW_IMAGE && typeof args[0] === "number") {
+    for (let i = 0; i < commands.length; i++) {
+      const command = commands[i];
+      const [code, args, , mark] = command;
+      if (mark && mark.value < (mark.least ?? -Infinity)) {
+        i = endOfTag(commands, i); // A counter that is too low to show.
+      } else if (code === DRAW_IMAGE && typeof args[0] === "number") {
         const sheet = this.sprites.sheets.get(args[0]);
         if (!sheet) continue; // It was lost with a message, and comes again.
         if (sheet.layer && !sheet.image) await this.#drawLayer(sheet, sheet.layer);
@@ -97,7 +96,7 @@ export class Painter {
         ctx.setTransform(scale, 0, 0, scale, 0, 0);
         if (args.length) ctx.transform(...args);
       } else {
-        await this.#manager.processCommand(command, command[3]?.arrays?.map(fromBase64) ?? []);
+        await this.#manager.processCommand(command, mark?.arrays?.map(fromBase64) ?? []);
       }
     }
   }
@@ -119,11 +118,10 @@ export class Painter {
 
   /** @param {number} pixelsWide */
   #blank(pixelsWide) {
-    const { width, height } = this.size;
-    const pixels = Math.min(Math.round(pixelsWide) || width, MAX_PIXELS_WIDE);
-    this.#scale = pixels / width;
+    const pixels = Math.min(Math.round(pixelsWide) || WIDTH, MAX_PIXELS_WIDE);
+    this.#scale = pixels / WIDTH;
     if (this.canvas.width !== pixels) {
-      Object.assign(this.canvas, { width: pixels, height: Math.round(height * this.#scale) });
+      Object.assign(this.canvas, { width: pixels, height: Math.round(HEIGHT * this.#scale) });
       this.sprites.forgetSizes();
     }
     this.#model.ctx.reset();
@@ -131,21 +129,14 @@ export class Painter {
   }
 }
 
-/** The commands, with each tagged drawing that `replaced` names swapped for its stand-in.
- * @param {Command[]} commands @param {Map<string, Command[]>} replaced */
-export function withReplacements(commands, replaced) {
-  if (!replaced.size) return commands;
-  const kept = [];
-  let skipping = 0; // How many tags deep inside a replaced drawing we are.
-  for (const command of commands) {
-    const { tag, end } = command[3] ?? {};
-    const standIn = skipping ? undefined : replaced.get(tag);
-    if (standIn) kept.push(...standIn);
-    else if (!skipping) kept.push(command);
-    if (standIn || (skipping && tag !== undefined)) skipping += 1;
-    else if (skipping && end) skipping -= 1;
+/** Where a tagged drawing that opens at `start` ends. @param {Picture} picture @param {number} start */
+function endOfTag(picture, start) {
+  let [i, depth] = [start, 1];
+  while (depth && ++i < picture.length) {
+    const { tag, end } = picture[i][3] ?? {};
+    depth += Number(tag !== undefined) - Number(Boolean(end));
   }
-  return kept;
+  return i;
 }
 
 /** @param {any} ctx @param {any[]} style Its points or circles, and its stops. */

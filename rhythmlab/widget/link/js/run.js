@@ -1,157 +1,233 @@
-// One stretch of running clock: shows each frame when it is due, stamps keys, asks for more.
-import { Overlay, Table } from "./reactions.js";
+// One stretch of running clock: shows each frame when it is due, stamps inputs, and asks for more.
+import { Controls } from "./controls.js";
+import { holdFavicon } from "./favicon.js";
+import { Overlay } from "./overlay.js";
 
-/** @typedef {[time: number, seen: number, controls: number, picture: import("./reactions.js").Command[]]} Shot
- * @typedef {{clock: import("./clock.js").Clock, sounds: import("./sounds.js").Sounds,
- *   pacer: import("./pacer.js").Pacer, link: import("./link.js").Link, held: Set<string>}} Parts */
+/** @import {CueMessage, FramesReply, RenderedFrame, StartReply} from "./protocol"
+ * @import {Answer} from "./controls.js"
+ * @import {Cause} from "./overlay.js"
+ * @import {KeyEvent} from "./view.js"
+ * @typedef {Pick<import("./conductor.js").Conductor,
+ *   "clock" | "sounds" | "pacer" | "link" | "presenter" | "keysDown">} Parts
+ * @typedef {"over" | "starved" | "leave"} Ending */
 
 const COUNT_STEP = 0.5; // Seconds between the numbers of the count-in after a pause.
 const PATIENCE = 0.4; // Seconds without a picture, after which the song pauses.
 const KEYS_IN_FLIGHT = 0.03; // A key event may reach the page this long after its stamp.
 const EARLY_PRESS = 0.1; // A press this near the end of a count-in counts as made at its end.
 const SLOWEST_START = 8000; // Milliseconds to wait for the first frames.
+const BETWEEN_MOVES = 0.007; // Seconds. Some mice report a thousand moves a second.
 
 export class Run {
-  /** @type {Shot | null} The frame on screen. */
-  shown = null;
+  /** @type {RenderedFrame | undefined} The frame on screen. */
+  shown;
   /** The count-in's number, or 0. */
   countdown = 0;
-  /** @type {Shot[]} */
-  #shots = [];
-  /** @type {Map<number, Table>} */
-  #tables = new Map();
-  /** @type {import("./sounds.js").Cue[]} Those that wait for the clock to be set. */
+  /** @type {RenderedFrame[]} */
+  #frames = [];
+  /** @type {Map<number, Controls>} */
+  #controls = new Map();
+  /** @type {CueMessage[]} Those that wait for the clock to be set. */
   #cues = [];
-  /** @type {"warming" | "filling" | "running"} */
+  /** @type {"warming" | "filling" | "running" | "stopped"} */
   #phase = "warming";
   #born = performance.now();
   #isOver = false;
   #lastRefresh = -Infinity;
   #lastStamp = 0;
-  #parts;
-  #from;
-  #watermark;
-  #isResumed;
-  #beep;
+  #lastMove = -Infinity;
+  #lastDevice = "keyboard";
+  #animation = 0;
+  #releaseFavicon = holdFavicon();
+  /** @type {Overlay} */
+  #overlay;
+  /** @type {Set<string>} The keys that the kernel believes are down. */
   #keysDown;
+  #parts;
+  #start;
+  #watermark;
+  #deadlinesPassed;
   #firstRequest;
 
-  /** @param {any} start The kernel's message. @param {Parts} parts @param {Overlay} overlay */
-  constructor(start, parts, overlay) {
+  /** @param {StartReply} start @param {Parts} parts @param {Run | undefined} previous
+   * @param {(ending?: Ending) => void} afterRefresh */
+  constructor(start, parts, previous, afterRefresh) {
     this.#parts = parts;
-    this.#from = this.#watermark = start.time;
-    this.#isResumed = start.shots.length > 0;
-    this.#beep = start.beep;
-    /** @type {Set<string>} The keys that the kernel believes are down. */
-    this.#keysDown = new Set(start.keysDown);
+    this.#start = start;
+    this.#watermark = this.#deadlinesPassed = start.time;
+    this.#keysDown = new Set(start.keys_down);
     this.#firstRequest = parts.link.requests + 1;
-    this.overlay = this.#isResumed ? overlay : new Overlay();
     this.#learn(start);
+    const resumed = this.#isResumed ? previous : undefined;
+    this.#overlay = resumed ? resumed.#overlay : new Overlay();
+    for (const note of resumed?.controls?.held ?? []) this.controls?.held.add(note);
     parts.clock.forget();
+    /** @param {number} moment */
+    const refresh = (moment) => {
+      this.#animation = requestAnimationFrame(refresh);
+      afterRefresh(this.#refresh(moment));
+    };
+    this.#animation = requestAnimationFrame(refresh);
   }
 
   /** The time up to which the player has both seen the game and been heard. */
   get reached() {
-    return Math.max(this.#watermark, this.shown?.[0] ?? 0, this.#lastStamp);
+    return Math.max(this.#watermark, this.shown?.time ?? 0, this.#lastStamp);
   }
 
-  get table() {
-    return this.#tables.get(this.shown?.[2] ?? -1);
+  get controls() {
+    return this.#controls.get(this.shown?.controls ?? this.#start.controls.number);
   }
 
-  /** Take the answer to a tick. @param {any} reply @param {number} number */
-  receive(reply, number) {
-    if (number < this.#firstRequest) return; // It belongs to an earlier run.
+  get #isResumed() {
+    return this.#start.frames.length > 0;
+  }
+
+  /** @param {number} fade Seconds over which the sound fades out. */
+  stop(fade) {
+    this.#phase = "stopped";
+    cancelAnimationFrame(this.#animation);
+    this.#parts.sounds.stop(fade);
+    this.#releaseFavicon();
+  }
+
+  /** Take the answer to a tick. @param {FramesReply} reply @param {number} request */
+  receive(reply, request) {
+    if (request < this.#firstRequest || this.#phase === "stopped") return;
     this.#isOver = reply.over;
     this.#learn(reply);
   }
 
-  /** Do one refresh's work, and say how things stand. @param {number} moment */
-  refresh(moment) {
-    const { clock, pacer } = this.#parts;
+  /** @param {KeyEvent} event */
+  key(event) {
+    if (this.#phase !== "running" || event.down === this.#keysDown.has(event.key)) return;
+    const time = this.#stampOf(event.moment) - (this.controls?.offsetOf(event.device) ?? 0);
+    if (time < this.#start.time - (event.down ? EARLY_PRESS : 0)) return;
+    this.#lastDevice = event.device;
+    this.#take(event, Math.max(time, this.#start.time)); // What lies before is judged already.
+  }
+
+  /** @param {[number, number]} position @param {number} moment */
+  move(position, moment) {
+    const time = Math.max(this.#stampOf(moment), this.#start.time);
+    if (this.#phase !== "running" || time < this.#lastMove + BETWEEN_MOVES) return;
+    this.#lastMove = time;
+    this.#parts.link.move(position, time);
+  }
+
+  /** @param {number} moment */
+  #stampOf(moment) {
+    return Math.round(this.#parts.clock.at(moment) * 1e6) / 1e6;
+  }
+
+  /** Send a key on, and react to it. @param {KeyEvent} event @param {number} time */
+  #take(event, time) {
+    const [{ key, down }, controls] = [event, this.controls];
+    const cause = { key, time, input: this.#parts.link.key(event, time) };
+    this.#lastStamp = Math.max(this.#lastStamp, time);
+    this.#keysDown[down ? "add" : "delete"](key);
+    this.#passDeadlines(time);
+    if (controls?.layout.lanes[key] !== undefined) this.#overlay.stroke(cause.input);
+    if (down) return this.#react(controls?.press(key, time, cause.input), cause);
+    this.#overlay.release(cause);
+    this.#react(controls?.release(key, time, this.#keysDown), { time, input: cause.input });
+  }
+
+  /** @param {number} until */
+  #passDeadlines(until) {
+    for (const [time, answers] of this.controls?.deadlines(this.#deadlinesPassed, until) ?? []) {
+      this.#react(answers, { time, input: Infinity, isDeadline: true });
+    }
+    this.#deadlinesPassed = Math.max(this.#deadlinesPassed, until);
+  }
+
+  /** @param {Answer[] | undefined} answers @param {Cause} cause */
+  #react(answers, cause) {
+    for (const answer of answers ?? []) {
+      const { sound, volume } = answer.reaction;
+      if (sound) this.#parts.sounds.playNow(sound, volume);
+      this.#overlay.start(answer, cause);
+    }
+  }
+
+  /** Do one refresh's work. @param {number} moment @returns {Ending | undefined} */
+  #refresh(moment) {
+    const { clock, pacer, presenter } = this.#parts;
     clock.read();
     pacer.refresh(moment);
     if (this.#phase !== "running" && !this.#getReady(moment)) {
-      return { state: moment > this.#born + SLOWEST_START ? "starved" : "waiting", now: this.#from };
+      return moment > this.#born + SLOWEST_START ? this.#starve() : undefined;
     }
-    if (clock.isAudible && !clock.isRunning) return { state: "silenced", now: this.reached };
-    const now = clock.at(moment);
+    if (clock.isAudible && !clock.isRunning) return "leave"; // The system has taken the sound away.
+    const [now, before] = [clock.at(moment), this.shown];
     this.#count(now);
-    const before = this.shown;
-    while (this.#shots.length && (!this.shown || this.#shots[0][0] <= now + pacer.period / 2)) {
-      this.shown = this.#shots.shift() ?? null;
+    while (this.#frames.length && (!this.shown || this.#frames[0].time <= now + pacer.period / 2)) {
+      this.shown = this.#frames.shift();
     }
-    for (const number of this.#tables.keys()) if (number < (this.shown?.[2] ?? 0)) this.#tables.delete(number);
-    if (!this.#shots.length && this.#isOver) return { state: "over", now };
-    if (!this.#shots.length && now > (this.shown?.[0] ?? this.#from) + PATIENCE) return { state: "starved", now };
-    if (now >= this.#from) {
+    if (!this.shown || (!this.#frames.length && this.#isOver)) return "over";
+    if (!this.#frames.length && now > this.shown.time + PATIENCE) return this.#starve();
+    for (const number of this.#controls.keys()) {
+      if (number < this.shown.controls) this.#controls.delete(number);
+    }
+    if (now >= this.#start.time) {
       pacer.count(this.shown !== before);
-      this.#releaseKeysLetGo();
-      // Any key pressed before the last refresh has been delivered by now, however busy the page.
-      const safe = Math.min(this.#lastRefresh - KEYS_IN_FLIGHT, this.shown?.[0] ?? 0);
-      this.#watermark = Math.max(this.#watermark, safe);
+      this.#advance(now, this.shown);
     }
     this.#lastRefresh = now;
     this.#tick(now, moment);
-    return { state: "running", now: Math.max(now, this.#from) };
+    if (presenter.isBusy) return;
+    presenter.show(this.#overlay.apply(this.shown, Math.max(now, this.#start.time)));
   }
 
-  /** @param {string} key @param {boolean} down @param {number} moment @param {number[] | null} position */
-  key(key, down, moment, position) {
-    if (this.#phase !== "running" || down === this.#keysDown.has(key)) return;
-    const time = Math.round(this.#parts.clock.at(moment) * 1e6) / 1e6;
-    if (time < this.#from - (down ? EARLY_PRESS : 0)) return;
-    this.#stamp(key, down, Math.max(time, this.#from), position); // What lies before is judged.
+  /** @returns {Ending} */
+  #starve() {
+    this.#parts.pacer.stalled();
+    return "starved";
   }
 
-  /** @param {string} key @param {boolean} down @param {number} time @param {number[] | null} position */
-  #stamp(key, down, time, position) {
-    const input = this.#parts.link.input(key, down, time, position);
-    this.#lastStamp = Math.max(this.#lastStamp, time);
-    this.#keysDown[down ? "add" : "delete"](key);
-    if (!down) return this.overlay.release(key, time, input);
-    for (const what of this.table?.press(key, time, input) ?? []) {
-      if (what.reaction.sound) this.#parts.sounds.playNow(what.reaction.sound, what.reaction.volume);
-      this.overlay.start(what, key, time, input);
-    }
-  }
-
-  /** A key that was down at the pause stays down only if it is held again by now. */
-  #releaseKeysLetGo() {
+  /** Move the watermark, and pass the deadlines. @param {number} now @param {RenderedFrame} shown */
+  #advance(now, shown) {
+    // A key that was down at the pause stays down only if it is held again by now.
     for (const key of this.#keysDown) {
-      if (!this.#parts.held.has(key)) this.#stamp(key, false, this.reached, null);
+      if (this.#parts.keysDown.has(key)) continue;
+      this.#take({ key, down: false, moment: 0, device: this.#lastDevice }, this.reached);
     }
+    this.#passDeadlines(now - (this.controls?.offsetOf(this.#lastDevice) ?? 0));
+    // Any key pressed before the last refresh has been delivered by now, however busy the page.
+    const slowest = Math.max(0, ...Object.values(this.controls?.layout.device_offsets ?? {}));
+    const safe = Math.min(this.#lastRefresh - KEYS_IN_FLIGHT - slowest, shown.time);
+    this.#watermark = Math.max(this.#watermark, Math.round(safe * 1e6) / 1e6);
   }
 
-  /** @param {any} message */
-  #learn({ shots, cues, controls, received }) {
-    this.#shots.push(...shots);
-    for (const news of controls) {
-      const table = this.#tables.get(news.number) ?? new Table();
-      table.learn(news, received, this.#watermark);
-      this.#tables.set(news.number, table);
+  /** @param {FramesReply | StartReply} reply */
+  #learn({ frames, cues, controls: update, received }) {
+    this.#frames.push(...frames);
+    if (update) {
+      const controls = this.#controls.get(update.number) ?? new Controls();
+      controls.learn(update, received, this.#watermark);
+      this.#controls.set(update.number, controls);
     }
     this.#cues.push(...cues);
     if (this.#phase === "running") this.#playCues();
   }
 
   #playCues() {
-    for (const cue of this.#cues.splice(0)) this.#parts.sounds.cue(cue, this.#from);
+    for (const cue of this.#cues.splice(0)) this.#parts.sounds.cue(cue, this.#start.time);
   }
 
   /** Wait for a steady audio clock and the first frames, then set the clock. @param {number} moment */
   #getReady(moment) {
-    const { clock, pacer } = this.#parts;
+    const [{ clock, pacer }, from] = [this.#parts, this.#start.time];
     if (this.#phase === "warming") {
       if (!clock.isSteady && moment < this.#born + (clock.isRunning ? 5000 : 2000)) return false;
       this.#phase = "filling";
-      pacer.start(this.#shots.at(-1)?.[0] ?? this.#from - pacer.period, !this.#isResumed);
-      if (!this.#isResumed) this.#tick(this.#from, moment);
+      pacer.start(this.#frames.at(-1)?.time ?? from - pacer.period, !this.#isResumed);
+      if (!this.#isResumed) this.#tick(from, moment);
     }
-    if (!this.#shots.length && !this.#isOver) return false;
-    // Whole refreshes, so that the frames which we already hold stay on the display's beat.
+    if (!this.#frames.length && !this.#isOver) return false;
+    // Whole refreshes, so that the frames which we already hold stay in step with the display.
     const wait = this.#isResumed ? Math.round((3 * COUNT_STEP) / pacer.period) * pacer.period : 0;
-    clock.set((this.#shots[0]?.[0] ?? this.#from) - wait, moment);
+    clock.set((this.#frames[0]?.time ?? from) - wait, moment);
     this.#phase = "running";
     this.#playCues();
     return true;
@@ -159,17 +235,19 @@ export class Run {
 
   /** @param {number} now */
   #count(now) {
-    const number = this.#isResumed ? Math.min(Math.max(Math.ceil((this.#from - now) / COUNT_STEP), 0), 3) : 0;
-    if (number && number !== this.countdown) this.#parts.sounds.playNow(this.#beep, 0.4);
+    const left = Math.ceil((this.#start.time - now) / COUNT_STEP);
+    const number = this.#isResumed ? Math.min(Math.max(left, 0), 3) : 0;
+    if (number && number !== this.countdown) this.#parts.sounds.playNow(this.#start.beep, 0.4);
     this.countdown = number;
   }
 
   /** @param {number} now @param {number} moment */
   #tick(now, moment) {
     const { pacer, link } = this.#parts;
+    pacer.isRelaxed = this.controls?.layout.is_complete ?? false;
     const times = this.#isOver ? null : pacer.due(now, moment);
     if (!times) return;
-    const quality = link.requests % 8 ? {} : { link: pacer.quality };
-    link.send({ kind: "tick", times, watermark: this.#watermark, ...quality });
+    const quality = link.requests % 8 ? undefined : pacer.quality;
+    link.send({ kind: "tick", times, watermark: this.#watermark, link: quality });
   }
 }

@@ -1,7 +1,7 @@
 // Plays the sounds that Python cues, and those of reactions.
-import { Clock } from "./clock.js";
 
-/** @typedef {{sound: string | null, at: number, offset: number, rate: number, volume: number, loop: boolean, stops: string | null}} Cue */
+/** @import {Clock} from "./clock.js"
+ * @import {CueMessage} from "./protocol" */
 
 export class Sounds {
   /** @type {Map<string, AudioBuffer>} */
@@ -32,11 +32,17 @@ export class Sounds {
   }
 
   /** @param {string} name @param {number} volume */
-  playNow(name, volume, rate = 1, offset = 0) {
-    this.#start(name, volume, rate, 0, offset);
+  playNow(name, volume) {
+    this.#start(name, volume, 1, 0, 0);
   }
 
-  /** Play a cue, or the part of it that lies after loop time `from`. @param {Cue} cue @param {number} from */
+  /** Play a cue of a scene whose clock is stopped. @param {CueMessage} cue */
+  cueNow({ sound, offset, rate, volume, loop, stops }) {
+    if (sound) this.#start(sound, volume, rate, 0, offset, loop);
+    else this.stop(0.02, stops);
+  }
+
+  /** Play a cue, or the part of it that lies after loop time `from`. @param {CueMessage} cue @param {number} from */
   cue({ sound, at, offset, rate, volume, loop, stops }, from) {
     const { context, isAudible } = this.#clock;
     if (!context || !isAudible) return;
@@ -55,14 +61,16 @@ export class Sounds {
     this.#start(sound, volume, rate, when, offset + (when - due) * rate, loop);
   }
 
-  /** Silence everything, fading over `seconds`. @param {number} seconds */
-  stop(seconds) {
-    for (const { source, gain } of this.#voices) {
+  /** Fade out everything, or `only` one sound. @param {number} seconds @param {string | null} only */
+  stop(seconds, only = null) {
+    for (const voice of this.#voices) {
+      const { source, gain, name, until } = voice;
+      if (only && name !== only) continue;
       const now = source.context.currentTime;
       gain.gain.setValueAtTime(gain.gain.value, now).linearRampToValueAtTime(0, now + seconds);
-      source.stop(now + seconds);
+      source.stop(Math.min(now + seconds, until));
+      this.#voices.delete(voice);
     }
-    this.#voices.clear();
   }
 
   /** @param {string} name @param {number} volume @param {number} rate @param {number} when @param {number} offset */

@@ -1,57 +1,118 @@
-// One place on the page where the game shows: its elements, and the keys and touches on them.
+// One place on the page where the game shows: its elements, its focus and its keys.
+import { askForMidi, listenToControllers, midiPermission } from "./controllers.js";
+import { addElement, WIDTH } from "./element.js";
+import { centreOf, Menu } from "./menu.js";
+import { Pads } from "./pads.js";
+import { Placement } from "./placement.js";
+import { Pointers } from "./pointers.js";
 
-/** @typedef {{key(key: string, down: boolean, moment: number, position?: number[]): void,
- *   keyAt(x: number, y: number): {key: string, position: number[]},
- *   focus(view: View): void, leave(view: View): void, repaint(): void}} Host */
+/** @import {ButtonMessage, DisplayMessage} from "./protocol"
+ * @import {ControllerEvent} from "./controllers.js"
+ * @typedef {ControllerEvent & {position?: [number, number]}} KeyEvent
+ * @typedef {Pick<import("./conductor.js").Conductor,
+ *   "key" | "move" | "buttons" | "focus" | "leave" | "resize">} Host */
 
 const KEPT_FOR_THE_BROWSER = /^(Tab|F\d+|(Control|Alt|Meta|OS)(Left|Right)|)$/;
 const MAX_PRINTED = 4000;
-
-/** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {string} name @param {HTMLElement} parent */
-function element(tag, name, parent) {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className: `rhythmlab-${name}` }));
-}
+const MENU_DELAY_MS = 1000; // A player may still be drumming when the song ends.
 
 export class View {
-  /** The picture's width in the screen's own pixels. */
-  pixelsWide = 0;
-  /** @type {Map<number, string>} The key that each finger or button is holding down. */
-  #pointers = new Map();
+  /** Whether it was last used by touch. */
+  isTouched = matchMedia("(pointer: coarse)").matches;
+  #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  #width = 0;
+  #endOfPlay = -Infinity;
+  /** @type {ButtonMessage[] | undefined} */
+  #buttons;
+  /** @type {AbortController | undefined} Stops listening to controllers. */
+  #controllers;
+  #host;
 
   /** @param {HTMLElement} parent @param {Host} host @param {AbortSignal} signal */
   constructor(parent, host, signal) {
-    this.root = element("div", "game", parent);
-    this.stage = element("div", "stage", this.root);
-    this.mirror = element("canvas", "mirror", this.stage);
-    this.banner = element("div", "banner", this.stage);
-    const bar = element("div", "bar", this.root);
-    this.status = element("span", "status", bar);
-    this.pause = Object.assign(element("button", "button", bar), { textContent: "Pause" });
-    this.expand = Object.assign(element("button", "button", bar), { textContent: "Full screen" });
-    this.printed = element("pre", "printed", this.root);
-    this.error = element("pre", "error", this.root);
-    this.root.tabIndex = 0;
-    this.root.role = "application";
-    this.root.ariaLabel = "rhythmlab game. Enter starts, Escape pauses, Tab leaves.";
-    this.root.dataset.lmSuppressShortcuts = "true";
+    this.#host = host;
+    const root = (this.root = addElement("div", "game", parent));
+    this.area = addElement("div", "area", root);
+    this.stage = addElement("div", "stage", this.area);
+    this.mirror = addElement("canvas", "mirror", this.stage);
+    this.words = addElement("div", "words", this.stage);
+    this.menu = new Menu(this.stage, root);
+    this.banner = addElement("div", "banner", this.stage);
+    this.pads = new Pads(this.area);
+    this.error = addElement("pre", "error", root);
+    const bar = addElement("div", "bar", root);
+    this.status = addElement("span", "status", bar);
+    this.printed = addElement("pre", "printed", root);
+    this.placement = this.#addButtons(bar, signal);
+    root.tabIndex = 0;
+    root.ariaLabel = "rhythmlab game. Enter starts, Escape pauses, and Tab goes to its buttons.";
+    root.dataset.lmSuppressShortcuts = "true";
     this.status.role = "status";
-    this.expand.hidden = !document.fullscreenEnabled;
-    this.pause.tabIndex = -1;
-    this.#listenToKeys(host, signal);
-    this.#listenToPointers(host, signal);
-    this.#watch(host, signal);
+    this.error.role = "alert";
+    this.words.ariaLive = this.banner.ariaLive = "polite";
+    new Pointers(this, host, signal);
+    root.addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    root.addEventListener("keyup", (event) => this.#onKey(event), { signal });
+    this.#watchFocus(signal);
+    this.#watchDisplay(signal);
   }
 
   get hasFocus() {
-    return this.root.matches(":focus");
+    return this.root.matches(":focus") || this.menu.element.matches(":focus-within");
   }
 
-  /** @param {{state: string, status: string, banner: string, error: string}} text */
-  show({ state, status, banner, error }) {
-    if (this.root.dataset.state !== state) this.root.dataset.state = state;
-    for (const [node, text] of /** @type {const} */ ([[this.status, status], [this.banner, banner], [this.error, error]])) {
-      if (node.textContent !== text) node.textContent = text;
+  get isPlaying() {
+    return this.root.dataset.state === "playing";
+  }
+
+  /** The picture's width in the screen's own pixels. */
+  get pixelsWide() {
+    return this.#width * devicePixelRatio;
+  }
+
+  /** @returns {DisplayMessage} */
+  get display() {
+    const width = Math.round(this.#width) || WIDTH;
+    return { width, touch: this.isTouched, reduced_motion: this.#reducedMotion.matches };
+  }
+
+  takeFocus() {
+    this.root.focus({ preventScroll: true });
+    this.#host.focus(this);
+  }
+
+  /** @param {boolean} isTouched */
+  useTouch(isTouched) {
+    if (isTouched === this.isTouched) return;
+    this.isTouched = isTouched;
+    this.#host.resize(this);
+  }
+
+  /** Press a key on a still, and let it go. @param {Omit<KeyEvent, "down" | "moment">} event */
+  tap(event) {
+    for (const down of [false, true, false]) {
+      this.#host.key({ ...event, down, moment: performance.now() });
     }
+  }
+
+  /** @param {{state: string, error: string, banner: string, notice: string, words: string,
+   *   buttons: ButtonMessage[]}} what */
+  show({ state, error, banner, notice, words, buttons }) {
+    const invitation = this.isTouched
+      ? "Tap the game to play."
+      : "Click the game to give it the keyboard.";
+    const hint = this.hasFocus || error ? "" : invitation;
+    setText(this.status, state === "loading" ? "Loading…" : `${hint} ${notice}`.trim());
+    setText(this.banner, banner);
+    setText(this.error, error);
+    setText(this.words, words);
+    this.root.classList.toggle("rhythmlab-touch", this.isTouched);
+    const isNewState = state !== this.root.dataset.state;
+    if (isNewState) this.#enter(state);
+    if (!isNewState && buttons === this.#buttons) return;
+    this.#buttons = buttons;
+    this.menu.show(this.isPlaying || error ? [] : buttons);
+    this.pads.show(this.isPlaying ? buttons : []);
   }
 
   /** @param {string} text */
@@ -60,92 +121,134 @@ export class View {
     this.printed.scrollTop = this.printed.scrollHeight;
   }
 
-  /** Show `canvas` itself if this view is in use, or else a copy. @param {HTMLCanvasElement} canvas @param {boolean} isActive */
-  display(canvas, isActive) {
-    const shown = isActive ? canvas : this.mirror;
+  /** Show `canvas` itself if this view is in use, or else a copy.
+   * @param {HTMLCanvasElement} canvas @param {boolean} isInUse */
+  attach(canvas, isInUse) {
+    const shown = isInUse ? canvas : this.mirror;
     const other = this.stage.querySelector("canvas");
     if (other !== shown) {
       other?.remove();
       this.stage.prepend(shown);
     }
-    if (isActive) return;
-    if (this.mirror.width !== canvas.width) Object.assign(this.mirror, { width: canvas.width, height: canvas.height });
-    this.mirror.getContext("2d")?.reset();
+    if (isInUse) return;
+    Object.assign(this.mirror, { width: canvas.width, height: canvas.height });
     this.mirror.getContext("2d")?.drawImage(canvas, 0, 0);
   }
 
-  /** @param {Host} host @param {AbortSignal} signal */
-  #listenToKeys(host, signal) {
-    /** @param {KeyboardEvent} event */
-    const onKey = (event) => {
-      const down = event.type === "keydown";
-      const isShortcut = down && (event.ctrlKey || event.metaKey || event.altKey);
-      if (event.target !== this.root || isShortcut || KEPT_FOR_THE_BROWSER.test(event.code)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      // `code` is the key's place on the keyboard, the same under any layout or input method.
-      if (!event.repeat) host.key(event.code, down, event.timeStamp);
-    };
-    this.root.addEventListener("keydown", onKey, { signal });
-    this.root.addEventListener("keyup", onKey, { signal });
+  /** @param {string} state */
+  #enter(state) {
+    if (this.isPlaying && state !== "paused") this.#endOfPlay = performance.now();
+    this.root.dataset.state = state;
+    // A screen reader passes every key to an application, and reads a group as a page.
+    this.root.role = this.isPlaying ? "application" : "group";
+    this.error.scrollTop = this.error.scrollHeight; // The last line names the fault.
+    if (this.hasFocus && (this.isPlaying || state === "error")) this.placement.reveal();
   }
 
-  /** @param {Host} host @param {AbortSignal} signal */
-  #listenToPointers(host, signal) {
-    const { root, stage } = this;
-    stage.addEventListener("pointerdown", (event) => {
-      const hadFocus = this.hasFocus;
-      root.focus({ preventScroll: true });
-      host.focus(this);
-      if (!hadFocus || event.button !== 0) return;
-      const box = stage.getBoundingClientRect();
-      const { key, position } = host.keyAt((event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height);
-      // A second finger on the same pad is a new press, not a repeat.
-      if ([...this.#pointers.values()].includes(key)) host.key(key, false, event.timeStamp);
-      this.#pointers.set(event.pointerId, key);
-      host.key(key, true, event.timeStamp, position);
-    }, { signal });
-    for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
-      window.addEventListener(type, (event) => {
-        const key = this.#pointers.get(event.pointerId);
-        if (!key) return;
-        this.#pointers.delete(event.pointerId);
-        host.focus(this); // A touch allows sound only once the finger has lifted.
-        if (![...this.#pointers.values()].includes(key)) host.key(key, false, event.timeStamp);
-      }, { signal });
-    }
-    for (const part of [stage, this.pause, this.expand]) {
+  /** @param {HTMLElement} bar @param {AbortSignal} signal */
+  #addButtons(bar, signal) {
+    /** @param {string} name @param {string} text @param {() => unknown} action */
+    const add = (name, text, action) => {
+      const button = addElement("button", `button rhythmlab-${name}`, bar);
+      button.textContent = text;
+      button.addEventListener("click", action, { signal });
+      return button;
+    };
+    const pause = add("pause", "Pause", () => this.#host.leave(this));
+    const midi = add("midi", "Use MIDI", async () => (midi.hidden = await askForMidi()));
+    const expand = add("expand", "Full screen", () => {
+      this.takeFocus();
+      placement.toggle();
+    });
+    /** @param {boolean} isExpanded */
+    const onChange = (isExpanded) => {
+      expand.textContent = isExpanded ? "Back to page" : "Full screen";
+      // The browser does not pass on the Escape that ends full screen.
+      if (!isExpanded) this.#host.leave(this);
+    };
+    const placement = new Placement(
+      this.root,
+      () => this.menu.buttons.length > 0,
+      onChange,
+      signal,
+    );
+    pause.tabIndex = -1;
+    midi.hidden = true;
+    midiPermission().then((permission) => (midi.hidden = permission?.state !== "prompt"));
+    for (const part of [this.area, bar]) {
       part.addEventListener("mousedown", (event) => event.preventDefault(), { signal }); // Keep the focus.
     }
-    stage.addEventListener("contextmenu", (event) => {
-      if (root.dataset.state === "playing") event.preventDefault(); // A long touch is a hold.
-    }, { signal });
-    this.pause.addEventListener("click", () => host.leave(this), { signal });
-    this.expand.addEventListener("click", () => {
-      root.focus({ preventScroll: true });
-      (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()).catch(() => {});
-    }, { signal });
+    return placement;
   }
 
-  /** @param {Host} host @param {AbortSignal} signal */
-  #watch(host, signal) {
-    const leave = () => host.leave(this);
-    this.root.addEventListener("focus", () => host.focus(this), { signal });
-    this.root.addEventListener("blur", leave, { signal });
-    // The browser keeps the Escape that ends full screen to itself.
-    this.root.addEventListener("fullscreenchange", () => document.fullscreenElement || leave(), { signal });
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const { code, target } = event;
+    const down = event.type === "keydown";
+    const isShortcut = down && (event.ctrlKey || event.metaKey || event.altKey);
+    if (!this.hasFocus || isShortcut || KEPT_FOR_THE_BROWSER.test(code)) return;
+    event.stopPropagation();
+    if (target !== this.root && /Enter|Space/.test(code)) return; // It clicks a menu's button.
+    event.preventDefault();
+    // Shift+Enter is Jupyter's "run the cell", pressed by habit. It must not start a song.
+    if (event.repeat || (down && event.shiftKey && /Enter/.test(code) && !this.isPlaying)) return;
+    // `code` is the key's place on the keyboard, the same under any layout or input method.
+    this.#host.key({ key: code, down, moment: event.timeStamp, device: "keyboard" });
+  }
+
+  /** @param {ControllerEvent} event */
+  #onController(event) {
+    if (this.isPlaying || !event.down || !this.menu.buttons.length) return this.#host.key(event);
+    if (performance.now() < this.#endOfPlay + MENU_DELAY_MS) return;
+    const button = this.menu.steer(event.key);
+    if (button) this.tap({ key: button.key, position: centreOf(button.box), device: event.device });
+  }
+
+  /** @param {AbortSignal} signal */
+  #watchFocus(signal) {
+    const leave = () => this.#host.leave(this);
+    const stopControllers = () => {
+      this.#controllers?.abort();
+      this.#controllers = undefined;
+    };
+    const onFocus = () => {
+      if (!this.hasFocus) return;
+      this.#host.focus(this);
+      if (this.#controllers) return;
+      this.#controllers = new AbortController();
+      listenToControllers((event) => this.#onController(event), this.#controllers.signal, leave);
+    };
+    /** @param {FocusEvent} event */
+    const onBlur = ({ relatedTarget }) => {
+      if (relatedTarget === this.root || this.menu.buttonOf(relatedTarget)) return;
+      stopControllers();
+      leave();
+    };
+    this.root.addEventListener("focusin", onFocus, { signal });
+    this.root.addEventListener("focusout", onBlur, { signal });
+    signal.addEventListener("abort", stopControllers);
     document.addEventListener("visibilitychange", () => document.hidden && leave(), { signal });
     // A pause sends the last keys. Once the page is hidden, its socket may be gone.
     window.addEventListener("beforeunload", leave, { signal });
-    const sight = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting || leave());
+  }
+
+  /** @param {AbortSignal} signal */
+  #watchDisplay(signal) {
+    const host = this.#host;
+    const sight = new IntersectionObserver((all) => all.at(-1)?.isIntersecting || host.leave(this));
     const size = new ResizeObserver(([{ contentRect }]) => {
-      if (!contentRect.width) return; // A hidden cell has no size.
-      this.pixelsWide = contentRect.width * devicePixelRatio;
-      host.repaint();
+      this.#width = contentRect.width || this.#width; // A hidden cell has no size.
+      host.resize(this);
     });
     for (const observer of [sight, size]) {
       observer.observe(this.stage);
       signal.addEventListener("abort", () => observer.disconnect());
     }
+    this.#reducedMotion.addEventListener("change", () => host.resize(this), { signal });
   }
+}
+
+/** @param {HTMLElement} element @param {string} text */
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }

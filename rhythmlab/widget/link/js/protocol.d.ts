@@ -1,0 +1,195 @@
+// Written by `python -m tools.protocol` from protocol.py, which explains each message.
+
+export type Command = any[];
+export type Picture = Command[];
+
+export interface KeyMessage {
+  kind: "key";
+  number: number;
+  key: string;
+  down: boolean;
+  time: number | null;
+  position: [number, number] | null;
+  device: string;
+  velocity: number | null;
+}
+
+export interface MoveMessage {
+  kind: "move";
+  number: number;
+  time: number;
+  position: [number, number];
+}
+
+export interface DisplayMessage {
+  width: number;
+  touch: boolean;
+  reduced_motion: boolean;
+}
+
+export interface FromPage {
+  client: string;
+  number: number;
+  inputs: Array<KeyMessage | MoveMessage>;
+  watermark: number;
+  display?: DisplayMessage;
+  link?: Record<string, number>;
+}
+
+export interface TickRequest {
+  client: string;
+  number: number;
+  inputs: Array<KeyMessage | MoveMessage>;
+  watermark: number;
+  display?: DisplayMessage;
+  link?: Record<string, number>;
+  kind: "tick";
+  times: [number, number, number];
+}
+
+export interface StillRequest {
+  client: string;
+  number: number;
+  inputs: Array<KeyMessage | MoveMessage>;
+  watermark: number;
+  display?: DisplayMessage;
+  link?: Record<string, number>;
+  kind: "still";
+  pause: boolean;
+  files: Array<string>;
+  undecodable: Array<string>;
+  heard: number;
+  gone: boolean;
+}
+
+export type Request = TickRequest | StillRequest;
+
+export interface RenderedFrame {
+  time: number;
+  seen: number;
+  watermark: number;
+  controls: number;
+  picture: Picture;
+}
+
+export interface CueMessage {
+  sound: string | null;
+  at: number;
+  offset: number;
+  rate: number;
+  volume: number;
+  loop: boolean;
+  stops: string | null;
+}
+
+export interface ChangeMessage {
+  counter: string;
+  amounts: Array<number> | null;
+  index: string | null;
+}
+
+export interface ReactionMessage {
+  sound: string | null;
+  volume: number;
+  replaces: string | null;
+  sustain: number | null;
+  slide: number;
+  changes: Array<ChangeMessage>;
+  pictures: Array<Picture>;
+  fps: number;
+}
+
+export interface OutcomeMessage {
+  note: number;
+  holds: boolean;
+  reactions: Array<number> | null;
+  hides: Array<string>;
+  perfect_time: number;
+}
+
+export interface PredictionMessage {
+  trigger: "press" | "release" | "miss" | "hold_end";
+  lane: number;
+  start: number;
+  end: number;
+  outcomes: Array<OutcomeMessage>;
+}
+
+export interface ButtonMessage {
+  key: string;
+  box: [number, number, number, number];
+  label: string;
+}
+
+export interface Layout {
+  reactions: Record<string, number>;
+  lanes: Record<string, number>;
+  buttons: Array<ButtonMessage>;
+  device_offsets: Record<string, number>;
+  is_complete: boolean;
+}
+
+export interface ControlsUpdate {
+  number: number;
+  layout?: Layout;
+  reactions: Array<ReactionMessage>;
+  predictions: Array<PredictionMessage>;
+  used: Array<number>;
+}
+
+export interface FramesReply {
+  kind: "frames";
+  received: number;
+  frames: Array<RenderedFrame>;
+  cues: Array<CueMessage>;
+  controls: ControlsUpdate | null;
+  over: boolean;
+  cost: number;
+}
+
+export interface StillReply {
+  kind: "still";
+  received: number;
+  status: "ready" | "playing" | "paused" | "finished";
+  picture: Picture;
+  words: string;
+  beneath: RenderedFrame | null;
+  cues: Array<CueMessage>;
+  controls: ControlsUpdate;
+}
+
+export interface StartReply {
+  kind: "start";
+  received: number;
+  time: number;
+  frames: Array<RenderedFrame>;
+  cues: Array<CueMessage>;
+  controls: ControlsUpdate;
+  keys_down: Array<string>;
+  beep: string;
+}
+
+export interface ErrorReply {
+  kind: "error";
+  text: string;
+}
+
+export type Reply = FramesReply | StillReply | StartReply | ErrorReply;
+
+export interface Body {
+  reply: FramesReply | StillReply | StartReply | ErrorReply | null;
+  printed: string;
+  files: Array<string>;
+  forget: Array<string>;
+}
+
+export interface Envelope {
+  kind: "packet";
+  client: string;
+  request: number;
+  number: number;
+}
+
+export interface Changed {
+  kind: "changed";
+}

@@ -1,0 +1,232 @@
+"""Every message between the browser and the kernel. mypy checks this side, and tsc the other.
+
+`python -m tools.protocol` writes `js/protocol.d.ts` from this file. Times are loop times.
+
+While the browser's clock runs it sends *ticks*: "here are my inputs; draw these times". While the
+clock is stopped it asks for a *still*: "here are my keys; what do I show?". If the scene has begun
+to play, the answer to that is a *start*, which holds all that is needed to run from there.
+"""
+
+from typing import Literal, NotRequired, TypedDict
+
+from rhythmlab.engine.picture import Picture
+from rhythmlab.engine.scene import Status
+
+# From the browser.
+
+
+class KeyMessage(TypedDict):
+    """A key, a button or a click. It is sent with every request until `received` covers it."""
+
+    kind: Literal["key"]
+    number: int
+    key: str
+    down: bool
+    time: float | None
+    """None while the clock is stopped."""
+    position: tuple[float, float] | None
+    device: str
+    velocity: float | None
+
+
+class MoveMessage(TypedDict):
+    kind: Literal["move"]
+    number: int
+    time: float
+    position: tuple[float, float]
+
+
+class DisplayMessage(TypedDict):
+    width: float
+    touch: bool
+    reduced_motion: bool
+
+
+class FromPage(TypedDict):
+    """What every request has."""
+
+    client: str
+    """A random name for the page."""
+    number: int
+    inputs: list[KeyMessage | MoveMessage]
+    watermark: float
+    display: NotRequired[DisplayMessage]
+    link: NotRequired[dict[str, float]]
+
+
+class TickRequest(FromPage):
+    kind: Literal["tick"]
+    times: tuple[float, float, int]
+    """The first frame's time, the step between frames, and their number."""
+
+
+class StillRequest(FromPage):
+    kind: Literal["still"]
+    pause: bool
+    """Whether a scene that is playing must be paused, and not started."""
+    files: list[str]
+    """Those that the page holds."""
+    undecodable: list[str]
+    """The sounds that it needs as WAV."""
+    heard: int
+    """The number of the last packet that it has read."""
+    gone: bool
+    """Whether its last view of the game has been removed."""
+
+
+Request = TickRequest | StillRequest
+
+# From the kernel.
+
+
+class RenderedFrame(TypedDict):
+    """One frame's picture, on its way to be shown."""
+
+    time: float
+    seen: int
+    """The number of the last input that the frame knew of."""
+    watermark: float
+    controls: int
+    """The number of the controls that apply while it is shown."""
+    picture: Picture
+
+
+class CueMessage(TypedDict):
+    sound: str | None
+    at: float
+    offset: float
+    rate: float
+    volume: float
+    loop: bool
+    stops: str | None
+
+
+class ChangeMessage(TypedDict):
+    """Add one of `amounts` to a counter, chosen by the counter `index`. None resets it to 0."""
+
+    counter: str
+    amounts: list[int] | None
+    index: str | None
+
+
+class ReactionMessage(TypedDict):
+    sound: str | None
+    volume: float
+    replaces: str | None
+    sustain: float | None
+    slide: float
+    changes: list[ChangeMessage]
+    pictures: list[Picture]
+    fps: int
+
+
+class OutcomeMessage(TypedDict):
+    note: int
+    holds: bool
+    reactions: list[int] | None
+    """None where the verdict cannot be known ahead."""
+    hides: list[str]
+    perfect_time: float
+
+
+class PredictionMessage(TypedDict):
+    trigger: Literal["press", "release", "miss", "hold_end"]
+    lane: int
+    start: float
+    end: float
+    outcomes: list[OutcomeMessage]
+
+
+class ButtonMessage(TypedDict):
+    key: str
+    box: tuple[float, float, float, float]
+    label: str
+
+
+class Layout(TypedDict):
+    """What each key does."""
+
+    reactions: dict[str, int]
+    lanes: dict[str, int]
+    buttons: list[ButtonMessage]
+    device_offsets: dict[str, float]
+    is_complete: bool
+
+
+class ControlsUpdate(TypedDict):
+    """What is new in one scene's controls. Reactions are numbered in the order of their arrival."""
+
+    number: int
+    layout: NotRequired[Layout]
+    reactions: list[ReactionMessage]
+    predictions: list[PredictionMessage]
+    used: list[int]
+
+
+class FramesReply(TypedDict):
+    kind: Literal["frames"]
+    received: int
+    frames: list[RenderedFrame]
+    cues: list[CueMessage]
+    controls: ControlsUpdate | None
+    over: bool
+    """Whether these are the last frames before the clock stops."""
+    cost: float
+    """Seconds that the kernel took over each."""
+
+
+class StillReply(TypedDict):
+    kind: Literal["still"]
+    received: int
+    status: Status
+    picture: Picture
+    words: str
+    """The picture's text, for a screen reader."""
+    beneath: RenderedFrame | None
+    cues: list[CueMessage]
+    controls: ControlsUpdate
+
+
+class StartReply(TypedDict):
+    kind: Literal["start"]
+    received: int
+    time: float
+    frames: list[RenderedFrame]
+    """Those that a pause kept from being shown."""
+    cues: list[CueMessage]
+    controls: ControlsUpdate
+    keys_down: list[str]
+    beep: str
+
+
+class ErrorReply(TypedDict):
+    kind: Literal["error"]
+    text: str
+
+
+Reply = FramesReply | StillReply | StartReply | ErrorReply
+
+
+class Body(TypedDict):
+    """A packet's first buffer, as deflated JSON. The other buffers are `files`."""
+
+    reply: Reply | None
+    printed: str
+    files: list[str]
+    forget: list[str]
+    """The files that the page may free."""
+
+
+class Envelope(TypedDict):
+    """A packet's content. Every page that shows the game gets it."""
+
+    kind: Literal["packet"]
+    client: str
+    request: int
+    number: int
+
+
+class Changed(TypedDict):
+    """The one message that answers no request: the scene has changed, so ask for a still."""
+
+    kind: Literal["changed"]
