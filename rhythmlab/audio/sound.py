@@ -56,7 +56,7 @@ class Sound:
         else:
             header = read_header(data) or codec.decoded_header(name, data)
         length, rate, channels = header
-        if not length:
+        if not length or rate < 1000:
             raise RhythmLabError("holds no sound. Save or download it again.", file=name)
         if length * channels > MAX_SAMPLES:
             raise RhythmLabError(
@@ -96,6 +96,14 @@ class Sound:
         """The decoded samples, a second or two at a time."""
         refuse_too_long(self.name, self.duration)
         return codec.decode(self.name, self.data)
+
+    def excerpts(self, starts: Iterable[int], length: int) -> Iterator[Samples]:
+        """Decode only `length` samples from each of `starts`, or as many as are there."""
+        with codec.decoder(self.name, self.data) as file:
+            for start in starts:
+                file.seek(0)  # libsndfile 1.2 misses its place on a short jump forward in an ogg.
+                file.seek(min(start, file.frames))
+                yield file.read(length, dtype="float32", always_2d=True)
 
     def samples(self) -> tuple[Samples, int]:
         """All the samples (one list, if mono), and how many of them make a second."""

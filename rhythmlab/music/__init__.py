@@ -1,1 +1,25 @@
 """Listening to a song: its beat, its sync with a chart, and a draft of a chart for it."""
+
+from rhythmlab.music.beat import Beat
+from rhythmlab.music.doubts import Doubt, doubt, other_reading
+from rhythmlab.music.drafting import LEVELS, draft, has_levels, redraft
+from rhythmlab.music.listening import estimate_tempo, find_beat, find_onsets
+from rhythmlab.music.onsets import Onsets
+from rhythmlab.music.sync import Sync, measure_sync
+
+__all__ = [
+    "LEVELS",
+    "Beat",
+    "Doubt",
+    "Onsets",
+    "Sync",
+    "doubt",
+    "draft",
+    "estimate_tempo",
+    "find_beat",
+    "find_onsets",
+    "has_levels",
+    "measure_sync",
+    "other_reading",
+    "redraft",
+]

@@ -1,130 +1,189 @@
-"""A first chart for any sound: its strongest onsets, on its beat grid."""
+"""A first chart for any sound, on any stage and at three levels."""
 
-import math
-from bisect import bisect, insort
 from dataclasses import replace
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rhythmlab.audio import Sound, estimate_tempo, find_onsets
+from rhythmlab.audio import Sound
 from rhythmlab.chart import AudioFile, Chart, MusicData
+from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.music.bundled import bundled_original, stored_events
+from rhythmlab.music.events import Events, find_events
+from rhythmlab.music.listening import listen
+from rhythmlab.music.patterns import place_notes
+from rhythmlab.music.rhythm import Style, choose_rhythm
+from rhythmlab.music.sync import measure_sync
 from rhythmlab.reading import as_path
 
+LEVELS = ("easy", "normal", "hard")
 NOTES_PER_SECOND = 1.5
-LEAD_IN = 2.0
-"""Seconds with no notes, in which the player finds the beat."""
-SNAP = 0.02
-"""An onset this many seconds from a grid line is on it. Any other keeps its own time."""
-FAINTEST = 0.15
-"""Weaker onsets are often no note at all."""
-_GRIDS = ((4, 0.55), (3, 0.6), (2, 0.7), (1, 1.0))
-"""Parts to a beat, and how much an onset on that grid is favoured. The coarsest fit wins."""
-_OFF_GRID = 0.4
-_PHRASE = 8.0  # Seconds. Each stretch gets its own share, so that a quiet verse is not left empty.
+STYLES = {
+    "runner": (Style(0.9, 0.5), Style(NOTES_PER_SECOND, 0.85), Style(2.5, 1)),
+    "lanes": (
+        Style(1.7, 0.6),
+        Style(3.1, 0.8, chords=0.1, holds=0.25, notes_during_holds=True),
+        Style(5.2, 1, chords=0.3, holds=0.25, notes_during_holds=True),
+    ),
+    "drum": (
+        Style(1.5, 0.5, holds=0),
+        Style(2.7, 0.75, holds=0),
+        Style(4.6, 1, holds=0),
+    ),
+}
+"""For each stage, the style of each of the `LEVELS`."""
+
+_USUAL_LANES = {"runner": 3, "lanes": 4, "drum": 2}
 
 
 def draft(
     audio: str | PathLike[str] | Sound,
     bpm: float | None = None,
     first_beat: float | None = None,
-    notes_per_second: float = NOTES_PER_SECOND,
+    notes_per_second: float | None = None,
+    *,
+    level: str = "normal",
+    stage: str | None = None,
+    lanes: int | None = None,
 ) -> Chart:
-    """A runner chart for a sound file. The tempo and first beat are estimated unless given.
+    """A chart for a sound file: for the runner, unless `stage` or `lanes` says otherwise.
+
+    The beat is found unless `bpm` or `first_beat` is given; either means one steady tempo.
 
     >>> from rhythmlab.audio import click_track
-    >>> chart = draft(click_track(np.arange(0.25, 10, 0.5), duration=10), notes_per_second=2)
-    >>> chart.music_data.bpm, len(chart)
-    (120.0, 16)
+    >>> chart = draft(click_track(np.arange(0.25, 10, 0.5), duration=10), lanes=4, level="hard")
+    >>> chart.music_data.bpm, chart.stage, chart.name
+    (120.0, 'lanes', 'Hard')
     """
-    sound = audio if isinstance(audio, Sound) else read_sound(audio)
+    sound = audio if isinstance(audio, Sound) else Sound.load(audio)
+    listener, other_reading = listen(sound), ""
     if bpm is None:
-        bpm, estimate = estimate_tempo(sound)
+        tempo, other_reading = listener.beat
     else:
-        estimate = _first_beat(sound, MusicData(bpm).bpm) if first_beat is None else 0.0
-    tempo = MusicData(bpm, first_beat=estimate if first_beat is None else first_beat)
-    return redraft(blank_chart(sound, tempo), sound, notes_per_second)
+        tempo = MusicData(bpm)
+        if listener.has_beat and 20 <= bpm <= 1000:
+            tempo = listener.beat_finder.at_tempo(bpm)
+    if first_beat is not None:
+        steady = tempo.main_bpm(sound.duration)
+        tempo, other_reading = MusicData(steady, tempo.beats_per_measure, first_beat), ""
+    chart = blank_chart(sound, tempo)
+    if not isinstance(audio, Sound) and sound.data[:1] == b"\xff":
+        # An mp3 has lost its tags, and it is the user's own file that is saved with the chart.
+        chart = replace(chart, music=AudioFile.from_path(as_path(audio)))
+    chart = replace(chart, meta={"other_reading": other_reading} if other_reading else {})
+    chart = redraft(chart, sound, notes_per_second, level=level, stage=stage, lanes=lanes)
+    if bpm is None and not len(chart):
+        raise RhythmLabError("is too short for a chart. Give a song of some seconds.", sound.name)
+    return chart
+
+
+def redraft(
+    chart: Chart,
+    sound: Sound | None = None,
+    notes_per_second: float | None = None,
+    *,
+    level: str | None = None,
+    stage: str | None = None,
+    lanes: int | None = None,
+) -> Chart:
+    """New notes for a chart's music (or for `sound`), on the chart's own tempo map.
+
+    What is not given stays as the chart has it.
+
+    >>> from rhythmlab.chart import load_chart
+    >>> chart = redraft(load_chart("night-drive"), level="easy", stage="drum")
+    >>> chart.title, chart.name, chart.lanes
+    ('Night Drive', 'Easy', 2)
+    """
+    require_chart(chart)
+    level = _checked("level", chart.meta.get("draft", "normal") if level is None else level, LEVELS)
+    layout, lanes = _layout(chart, stage, lanes)
+    style = STYLES[layout][LEVELS.index(level)]
+    if lanes < 4:
+        style = style._replace(chords=0, notes_during_holds=False)
+    if notes_per_second is not None:
+        if not (isinstance(notes_per_second, Real) and 0 < notes_per_second <= 20):
+            raise RhythmLabError(
+                f"notes_per_second goes up to 20, from above 0; not {notes_per_second!r:.40}."
+            )
+        style = style._replace(notes_per_second=notes_per_second, most=1)
+
+    rhythm = choose_rhythm(_events(chart, sound), chart.music_data, style)
+    time, lane, end = np.array(place_notes(rhythm, layout, lanes)).reshape(-1, 3).T
+    is_same_stage = (layout, lanes) == (chart.layout, chart.lanes)
+    # Another game's settings, such as its timing windows, belong to that game's stage.
+    keeps_meta = is_same_stage or chart.meta.get("format", "rhythmlab") == "rhythmlab"
+    meta = {k: v for k, v in chart.meta.items() if keeps_meta and k not in ("md5", "level")}
+    return chart.with_notes(
+        time,
+        lane.astype(int),
+        end=end,
+        lanes=lanes,
+        stage=chart.stage if is_same_stage and stage is None else layout,
+        name=level.title(),
+        mines=(),
+        meta=meta | {"draft": level},
+    )
+
+
+def has_levels(chart: Chart) -> bool:
+    """Whether a chart is a draft or a bundled song, for which `redraft` is worth offering."""
+    return chart.music is not None and (
+        "draft" in chart.meta or bundled_original(chart) is not None
+    )
 
 
 def read_sound(path: str | PathLike[str]) -> Sound:
     """The sound in a file."""
-    file = AudioFile.from_path(as_path(path))
-    return Sound.from_bytes(file.name, file.read())
+    return Sound.load(path)
 
 
 def blank_chart(sound: Sound, tempo: MusicData) -> Chart:
     """A chart with this music and no notes."""
-    is_named = Path(sound.name).suffix != ""
-    name = (
-        sound.name if is_named else sound.name + (".ogg" if sound.data[:4] == b"OggS" else ".wav")
-    )
+    suffix = {b"OggS": ".ogg", b"RIFF": ".wav", b"fLaC": ".flac"}.get(sound.data[:4], ".mp3")
+    name = sound.name if Path(sound.name).suffix else sound.name + suffix
     music = AudioFile(name, lambda: sound.data)
     return Chart.from_notes([], music_data=tempo, music=music, title=Path(name).stem)
 
 
-def redraft(chart: Chart, sound: Sound, notes_per_second: float) -> Chart:
-    """`chart`, with its notes replaced by a draft on its own grid and lanes."""
-    if not 0 < notes_per_second <= 20:
+def sound_of(chart: Chart) -> Sound:
+    """A chart's music, to listen to."""
+    if chart.music is None:
+        raise RhythmLabError(f"{chart.title!r} has no music to draft from. Give it a sound file.")
+    return Sound.from_bytes(chart.music.name, chart.music.read())
+
+
+def _events(chart: Chart, sound: Sound | None) -> Events:
+    if chart.music and bundled_original(chart) is not None:
+        return stored_events(chart.music.name)
+    listener = listen(sound or sound_of(chart))
+    lag = 0 if "draft" in chart.meta else measure_sync(chart).ms / 1000
+    return find_events(listener.spectrum, listener.onsets, chart.music_data, lag)
+
+
+def _layout(chart: Chart, stage: str | None, lanes: int | None) -> tuple[str, int]:
+    """The stage and the number of lanes, of which either settles the other."""
+    if lanes is not None:
+        Chart.from_notes([], lanes=lanes)  # Refuses a number that no chart can have.
+    if stage is not None:
+        layout = _checked("stage", stage, tuple(STYLES))
+    elif lanes is None or lanes == chart.lanes:
+        return chart.layout, chart.lanes
+    else:
+        layout = "runner" if lanes <= 3 and chart.layout != "lanes" else "lanes"
+    count = lanes or (chart.lanes if layout == chart.layout else _USUAL_LANES[layout])
+    if layout != "lanes" and count > _USUAL_LANES[layout]:
         raise RhythmLabError(
-            f"notes_per_second goes up to 20, from above 0; not {notes_per_second}."
+            f"The {layout} has at most {_USUAL_LANES[layout]} lanes, not {count}. "
+            'Leave out lanes, or write stage="lanes".'
         )
-    onsets = find_onsets(sound)
-    times, favour = _on_the_grid(onsets.times, chart.music_data)
-    scores = np.where((onsets.strengths > FAINTEST) & (times >= LEAD_IN), onsets.strengths, 0)
-    rows = _choose(times, scores * favour, notes_per_second)
-    notes = Chart.from_notes(times[rows], _lanes(onsets.bands[rows], chart.lanes))
-    columns = {name: getattr(notes, name) for name in ("time", "lane", "end", "interval", "kind")}
-    return replace(chart, mines=(), **columns)
+    return layout, count
 
 
-def _first_beat(sound: Sound, bpm: float) -> float:
-    """Of the song's early onsets, the first whose grid at `bpm` holds about the most weight."""
-    times, strengths, _ = find_onsets(sound)
-    starts, period = times[strengths > FAINTEST][:64], 60 / bpm
-    if not len(starts):
-        return 0.0
-    off = np.abs((times - starts[:, None] + period / 2) % period - period / 2)
-    weights = (off < SNAP) @ strengths
-    return round(float(starts[np.argmax(weights >= 0.95 * weights.max())]), 4)
-
-
-def _on_the_grid(
-    times: NDArray[np.float64], tempo: MusicData
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Each onset's time once it is snapped, and how much its place in the beat favours it."""
-    beats, snapped, favour = tempo.beats_at(times), times.round(3), np.full(len(times), _OFF_GRID)
-    for parts, weight in _GRIDS:
-        lines = tempo.times_at((np.round(beats * parts) / parts).round(4))
-        is_near = np.abs(lines - times) <= SNAP
-        snapped[is_near], favour[is_near] = lines[is_near], weight
-    return snapped, favour
-
-
-def _choose(times: NDArray[np.float64], scores: NDArray[np.float64], rate: float) -> list[int]:
-    """The best onsets of each phrase, no two too close for one pair of hands."""
-    gap, quota = min(0.35 / rate, 0.9), math.ceil(rate * _PHRASE)
-    phrases = ((times - LEAD_IN) // _PHRASE).astype(int)
-    room = dict.fromkeys(phrases.tolist(), quota)
-    taken, rows = [-math.inf, math.inf], []
-    for row in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist():
-        time, place = times[row], bisect(taken, times[row])
-        if room[phrases[row]] and min(time - taken[place - 1], taken[place] - time) >= gap:
-            room[phrases[row]] -= 1
-            insort(taken, time)
-            rows.append(row)
-    return sorted(rows)
-
-
-def _lanes(bands: NDArray[np.int64], count: int) -> list[int]:
-    """Low, middle and high sounds get a lane each, but no lane gets four notes in a row."""
-    lanes: list[int] = []
-    for band in bands.tolist():
-        lane = band % count
-        if lanes[-3:] == [lane] * 3:
-            others = [other for other in range(count) if other != lane] or [lane]
-            lane = min(others, key=lanes[-32:].count)
-        lanes.append(lane)
-    return lanes
+def _checked(option: str, value: object, choices: tuple[str, ...]) -> str:
+    if (word := str(value).strip().lower()) not in choices:
+        raise RhythmLabError(f"{value!r:.40} is not a {option}. Write {', '.join(choices)}.")
+    return word

@@ -4,7 +4,7 @@ import argparse
 
 from rhythmlab.audio import Sound
 from rhythmlab.folders import bundled
-from tools.songs.charting import chart_csv, chart_toml
+from tools.songs.charting import chart_csv, chart_toml, events_text
 from tools.songs.desk import render
 from tools.songs.instruments import RATE
 from tools.songs.scores import SONGS
@@ -20,4 +20,5 @@ if __name__ == "__main__":
         path.write_bytes(sound.data)
         path.with_suffix(".csv").write_text(chart_csv(song))
         path.with_suffix(".toml").write_text(chart_toml(song, path.name))
+        path.with_suffix(".events").write_text(events_text(song, sound))
         print(f"{path.name:20}{sound.duration:5.1f} s{len(sound.data) / 1000:6.0f} kB")

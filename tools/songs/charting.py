@@ -2,6 +2,9 @@
 
 import tomli_w
 
+from rhythmlab.audio import Sound
+from rhythmlab.music.events import Events, find_events
+from rhythmlab.music.listening import listen
 from tools.songs.notation import OBSTACLES
 from tools.songs.score import Song
 
@@ -32,6 +35,17 @@ def chart_toml(song: Song, music: str) -> str:
     }
     changes = [f"\n[[tempo]]\nbeat = {beat}\nbpm = {bpm}\n" for beat, bpm in clock.tempo]
     return tomli_w.dumps(head) + "".join(changes)
+
+
+def events_text(song: Song, sound: Sound) -> str:
+    """What a draft hears in the song, a row for each event."""
+    listener = listen(sound)
+    events = find_events(listener.spectrum, listener.onsets, song.music_data)
+    rows = (
+        " ".join([f"{beat:.7g}", *(f"{round(value, 3):g}" for value in others)])
+        for beat, *others in zip(*events, strict=True)
+    )
+    return "\n".join(["# " + " ".join(Events._fields), *rows]) + "\n"
 
 
 def _crossing(bpm: float) -> int:

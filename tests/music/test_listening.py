@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from rhythmlab.audio import Sound, backing_track, drums, estimate_tempo, find_onsets
+from rhythmlab.audio import Sound, backing_track, drums
 from rhythmlab.audio.synth import add
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.music import estimate_tempo, find_onsets
 
 
 @pytest.mark.parametrize("rate", [22_050, 44_100, 48_000, 96_000])

@@ -5,9 +5,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from rhythmlab.audio import Sound, estimate_tempo, find_onsets
+from rhythmlab.audio import Sound
 from rhythmlab.chart import load_chart
 from rhythmlab.folders import bundled
+from rhythmlab.music import estimate_tempo, find_onsets
 from tools.songs.charting import chart_csv, chart_toml
 from tools.songs.desk import render
 from tools.songs.notation import read_line

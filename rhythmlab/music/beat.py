@@ -1,0 +1,103 @@
+"""Finding a song's beat: its tempo map, its measures, and what is in doubt."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from rhythmlab.audio.blocks import Samples
+from rhythmlab.chart import MusicData
+from rhythmlab.music import weights
+from rhythmlab.music.cues import bar_cues, frame_cues
+from rhythmlab.music.onsets import Onsets
+from rhythmlab.music.spectrum import Floats, Spectrum
+from rhythmlab.music.tempo import find_sections
+from rhythmlab.music.tracking import Tracker
+
+OFF_BEAT = "off-beat"
+
+_TOLERANCE = 0.006  # seconds by which a tempo map may miss a tracked beat
+_SURE_OF_PHASE = 2.0  # log odds
+_STARTS_A_MEASURE = 1.0  # log odds that the first beat of a song does
+
+
+class Beat(NamedTuple):
+    """What was found."""
+
+    music_data: MusicData
+    """Beat 0 is the first beat of the first whole measure."""
+    other_reading: str
+    """"" if sure; else `OFF_BEAT`, or a multiple of the tempo such as "2" or "1/2"."""
+
+
+class BeatFinder:
+    """Goes from cues to a rough tempo, then to the beats, and then to the measures."""
+
+    def __init__(self, spectrum: Spectrum, onsets: Onsets) -> None:
+        self._spectrum, self._cues = spectrum, frame_cues(spectrum)
+        self._tracker = Tracker(spectrum.step, self._cues, onsets)
+        self._start, self._end = onsets.times[onsets.strengths > 0.1][[0, -1]]
+
+    def find(self) -> Beat:
+        """The likeliest reading."""
+        sections, other_tempo = find_sections(self._cues, self._spectrum.step)
+        beats = self._sounding(self._tracker.beats(sections))
+        doubt = str(other_tempo or "")
+        if self._tracker.phase_odds(beats) < _SURE_OF_PHASE:
+            doubt = OFF_BEAT
+        return Beat(self.tempo_map(beats), doubt)
+
+    def at_tempo(self, bpm: float) -> MusicData:
+        """The likeliest reading at one steady tempo."""
+        beats = self._tracker.steady(60 / bpm, self._start, self._end)
+        found = self.tempo_map(self._tracker.on_or_off(beats))
+        return MusicData(bpm, found.beats_per_measure, found.first_beat)
+
+    def tempo_map(self, beats: Floats) -> MusicData:
+        """The map with the fewest changes that has these beats, from the first measure on."""
+        beats = self._sounding(beats)
+        metre, first = _measures(bar_cues(self._spectrum, self._tracker.cues, beats))
+        beats = beats[first:] if len(beats) > first + 1 else beats
+        time = first_beat = round(max(float(beats[0]), 0.0), 4)
+        changes = []
+        for start, end in pairwise(_corners(beats)):
+            bpm = 60 * (end - start) / (beats[end] - (time if start else beats[0]))
+            is_whole = abs(60 / max(round(bpm), 1) - 60 / bpm) * (end - start) < 0.003
+            bpm = float(round(bpm, 0 if is_whole else 3))
+            changes.append((float(start), bpm))
+            time += 60 / bpm * (end - start)
+        return MusicData(changes[0][1], metre, first_beat, tuple(changes[1:]))
+
+    def _sounding(self, beats: Floats) -> Floats:
+        """The beats from the first sound to the last, and at least two."""
+        first = min(int(np.searchsorted(beats, self._start - 0.05)), len(beats) - 2)
+        return beats[first : max(int(np.searchsorted(beats, self._end + 0.05)), first + 2)]
+
+
+def _measures(cues: Samples) -> tuple[int, int]:
+    """The beats in a measure, 3 or 4, and the first beat that starts one."""
+    centred = cues - cues.mean(axis=0)
+
+    def likeness(*lags: int) -> float:
+        return sum(float(np.vdot(centred[lag:], centred[:-lag])) for lag in lags) / len(lags)
+
+    clearly = 0.05 * float(np.vdot(centred, centred)) + 0.05 * cues.size
+    metre = 3 if likeness(3, 6, 9) > likeness(4, 8, 16) + clearly else 4
+    scores = centred @ weights.BAR
+    odds = [scores[first::metre].mean() for first in range(min(metre, len(scores)))]
+    odds[0] += _STARTS_A_MEASURE
+    return metre, int(np.argmax(odds))
+
+
+def _corners(beats: Floats) -> list[int]:
+    """The beats between which straight lines pass all the others (Douglas and Peucker's method)."""
+    corners, waiting = [0], [len(beats) - 1]
+    while waiting:
+        start, end = corners[-1], waiting[-1]
+        line = np.linspace(beats[start], beats[end], end - start + 1)
+        errors = np.abs(beats[start : end + 1] - line)
+        if errors.max() > _TOLERANCE:
+            waiting.append(start + int(errors.argmax()))
+        else:
+            corners.append(waiting.pop())
+    return corners

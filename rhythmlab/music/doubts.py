@@ -1,0 +1,49 @@
+"""A draft's doubt about its tempo or its beat, and the draft under the other reading."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.music.beat import OFF_BEAT
+from rhythmlab.music.drafting import redraft, sound_of
+from rhythmlab.music.listening import listen
+
+_RATIOS = ("2", "1/2", "3", "1/3", "3/2", "2/3", "4/3", "3/4")
+
+
+class Doubt(NamedTuple):
+    """What to tell the player, and the label of the button that calls `other_reading`."""
+
+    text: str
+    button: str
+
+
+def doubt(chart: Chart) -> Doubt | None:
+    """None unless `chart` is a draft whose beat could well be heard in another way."""
+    reading = str(chart.meta.get("other_reading")) if chart.music else ""
+    if reading == OFF_BEAT:
+        return Doubt("The beat may lie halfway between these beats.", "Move half a beat")
+    if reading not in _RATIOS:
+        return None
+    bpm = chart.music_data.main_bpm(chart.duration)
+    other = bpm * Fraction(reading)
+    return Doubt(f"The tempo may be {other:.0f} BPM, not {bpm:.0f}.", f"Use {other:.0f} BPM")
+
+
+def other_reading(chart: Chart) -> Chart:
+    """The draft under the reading that `doubt` names. Its own doubt leads back."""
+    if doubt(chart) is None:
+        raise RhythmLabError(
+            f"The beat of {chart.title!r} is not in doubt. Change it in the editor."
+        )
+    reading, tempo, sound = str(chart.meta["other_reading"]), chart.music_data, sound_of(chart)
+    ratio, shift = (Fraction(1), 0.5) if reading == OFF_BEAT else (Fraction(reading), 0)
+    first, last = (round(tempo.beat_at(time) * ratio) for time in (0, sound.duration))
+    beats = tempo.times_at((np.arange(first - 1, last + 2) + shift) / float(ratio))
+    meta = {**chart.meta, "other_reading": OFF_BEAT if shift else str(1 / ratio)}
+    other = listen(sound).beat_finder.tempo_map(beats)
+    return redraft(replace(chart, music_data=other, meta=meta), sound)

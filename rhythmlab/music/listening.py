@@ -1,0 +1,75 @@
+"""Questions about a sound. The last sound is remembered, so that it is decoded only once."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from rhythmlab.audio import Sound
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.music.beat import Beat, BeatFinder
+from rhythmlab.music.onsets import Onsets, onsets_in
+from rhythmlab.music.spectrum import Spectrum
+
+
+class Listener:
+    """What has been measured of one sound so far."""
+
+    def __init__(self, sound: Sound) -> None:
+        self.name, self.spectrum = sound.name, Spectrum.of(sound)
+        self.onsets = onsets_in(self.spectrum)
+
+    @property
+    def has_beat(self) -> bool:
+        """Whether there are enough onsets to look for one."""
+        clear = self.onsets.times[self.onsets.strengths > 0.1]
+        return len(clear) >= 4 and bool(np.ptp(clear) >= 1)
+
+    @cached_property
+    def beat_finder(self) -> BeatFinder:
+        if not self.has_beat:
+            raise RhythmLabError(
+                "has too few beats to find a tempo. Give its BPM, in the chart editor.", self.name
+            )
+        return BeatFinder(self.spectrum, self.onsets)
+
+    @cached_property
+    def beat(self) -> Beat:
+        return self.beat_finder.find()
+
+
+def listen(sound: Sound) -> Listener:
+    """The listener to a sound, which may be one that has heard the same bytes already."""
+    return _listener(sound.name, sound.data, sound.duration)
+
+
+@lru_cache(maxsize=1)
+def _listener(name: str, data: bytes, duration: float) -> Listener:
+    _listener.cache_clear()  # Free the last song's memory before the next takes its own.
+    return Listener(Sound(name, data, duration))
+
+
+def find_onsets(sound: Sound) -> Onsets:
+    """The moments at which sounds begin.
+
+    >>> from rhythmlab.audio import click_track
+    >>> find_onsets(click_track([0.5, 1.25], duration=2)).times.round(2).tolist()
+    [0.5, 1.25]
+    """
+    return listen(sound).onsets
+
+
+def find_beat(sound: Sound) -> Beat:
+    """The tempo map, with its changes and measures, and the other reading if it is in doubt."""
+    return listen(sound).beat
+
+
+def estimate_tempo(sound: Sound) -> tuple[float, float]:
+    """The opening tempo in BPM, and the time at which the first whole measure starts.
+
+    >>> from rhythmlab.audio import click_track
+    >>> bpm, first_beat = estimate_tempo(click_track(np.arange(0.3, 10, 0.5), duration=10))
+    >>> bpm, round(first_beat, 2)
+    (120.0, 0.3)
+    """
+    found = find_beat(sound).music_data
+    return found.bpm, found.first_beat

@@ -1,0 +1,121 @@
+"""All that we use of a song's samples, measured in one pass over them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from rhythmlab.audio import Sound
+from rhythmlab.audio.blocks import Samples, overlapping, resampled, with_channels
+from rhythmlab.audio.synth import Wave
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Rows = NDArray[np.intp]
+
+PITCHES = np.arange(45, 96)
+"""The MIDI pitches that are measured: 110 to 2,000 Hz."""
+TICKS = 10
+"""Values of `treble` in a frame."""
+PITCH_FRAMES = 4
+"""Frames in a row of `pitches`."""
+
+_WINDOW, _PITCH_WINDOW = 512, 4096  # samples at 22 or 24 kHz
+_BAND_EDGES = np.geomspace(45, 11_000, 49)  # hertz: about six bands to an octave
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """A song as frames of about 10 ms, scaled as if its loudest sample were 1."""
+
+    step: float
+    """Seconds from one frame to the next."""
+    levels: Samples
+    """The amplitude in each frame and frequency band."""
+    hertz: Floats
+    """The lower edge of each band."""
+    pitches: Samples
+    """The amplitude of each of `PITCHES`, in every fourth frame."""
+    treble: Samples
+    """The energy of the high frequencies in each tenth of a frame, which shows exact attacks."""
+
+    @classmethod
+    def of(cls, sound: Sound) -> "Spectrum":
+        """Decode and measure a sound."""
+        blocks, rate = _mono(sound)
+        hop = TICKS * round(rate / 1000)
+        edges = np.unique(np.round(_BAND_EDGES * _WINDOW / rate).astype(np.intp))
+        pitch_hertz = 440 * 2 ** ((np.append(PITCHES, PITCHES[-1] + 1) - 69.5) / 12)
+        pitch_edges = np.ceil(pitch_hertz * _PITCH_WINDOW / rate).astype(np.intp)
+        margin, peak, levels, pitches, treble = _PITCH_WINDOW // 2, 0.001, [], [], []
+        for part in overlapping(blocks, 256 * hop, margin):
+            wave, count = part[:, 0], len(part) - 2 * margin
+            peak = max(peak, float(np.abs(wave).max()))
+            levels.append(_bands(wave[margin - _WINDOW // 2 :], _WINDOW, hop, count, edges))
+            slow = with_channels(wave[: len(wave) // 4 * 4].reshape(-1, 4), 1)[:, 0] * 4
+            pitches.append(_bands(slow, _PITCH_WINDOW // 4, hop, -(-count // 4), pitch_edges))
+            change = np.diff(wave[margin - 1 :][: 1 + count + -count % hop])
+            ticks = change.reshape(-1, hop // TICKS)
+            treble.append(np.einsum("ij,ij->i", ticks, ticks))
+        return cls(
+            hop / rate,
+            np.concatenate(levels) / peak,
+            edges[:-1] * rate / _WINDOW,
+            np.concatenate(pitches) / peak,
+            np.concatenate(treble) / peak**2,
+        )
+
+    @cached_property
+    def growth(self) -> Samples:
+        """How much each band's log amplitude has grown in the last two frames (spectral flux)."""
+        now = np.log1p(self.levels)
+        earlier = np.pad(now, ((2, 0), (1, 1)))[:-2]
+        # Comparing with the loudest neighbouring band keeps vibrato from counting as a new sound.
+        now -= np.maximum(np.maximum(earlier[:, :-2], earlier[:, 2:]), earlier[:, 1:-1])
+        return now.clip(min=0, out=now)
+
+    def in_ranges(self, values: Samples, edges: tuple[float, ...]) -> Samples:
+        """The mean of `values` over the bands below, between and above `edges` hertz."""
+        member = np.digitize(self.hertz, edges)[:, None] == np.arange(len(edges) + 1)
+        return np.asarray(values @ (member / member.sum(axis=0)).astype(np.float32))
+
+    def frames_at(self, times: Floats) -> NDArray[np.intp]:
+        """The frame that is nearest to each time."""
+        return np.rint(times / self.step).clip(0, len(self.levels) - 1).astype(np.intp)
+
+    def pitch_rows_at(self, times: Floats) -> NDArray[np.intp]:
+        """The row of `pitches` that is nearest to each time."""
+        rows = np.rint(times / self.step / PITCH_FRAMES)
+        return rows.clip(0, len(self.pitches) - 1).astype(np.intp)
+
+
+def around(values: Wave, reach: int) -> Wave:
+    """A row for each value, with its `reach` neighbours on both sides."""
+    return sliding_window_view(np.pad(values, reach), 2 * reach + 1)
+
+
+def _mono(sound: Sound) -> tuple[Iterator[Samples], float]:
+    """One channel at 22.05 or 24 kHz."""
+    _, rate, channels = sound.header
+    group = 1 << max((rate // 22_050).bit_length() - 1, 0)
+
+    def thinned() -> Iterator[Samples]:
+        for block in sound.blocks():
+            rows = np.pad(block, ((0, -len(block) % group), (0, 0))).reshape(-1, group * channels)
+            yield np.nan_to_num(with_channels(rows, 1), posinf=0, neginf=0)
+
+    if 22_050 <= rate / group <= 24_000:
+        return thinned(), rate / group
+    return resampled(thinned(), rate, 22_050 * group), 22_050
+
+
+def _bands(wave: Samples, size: int, hop: int, count: int, edges: NDArray[np.intp]) -> Samples:
+    """The amplitude between `edges`, for a window at every `hop`th of the first `count` samples."""
+    frames = sliding_window_view(wave, size)[:count:hop]
+    window = np.hanning(size).astype(np.float32) * 1000
+    # With a `norm`, numpy stays in single precision, which is four times as fast.
+    spectra = np.fft.rfft(frames * window, norm="forward")[:, : edges[-1] + 1]
+    return np.asarray(np.sqrt(np.add.reduceat(np.abs(spectra) ** 2, edges, axis=1)[:, :-1]))

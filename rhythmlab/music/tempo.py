@@ -1,0 +1,121 @@
+"""A song's rough tempo: how fast it is in each section, and whether that is certain."""
+
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from rhythmlab.audio.blocks import Samples
+from rhythmlab.music import weights
+from rhythmlab.music.cues import HOP, at_lags, repetition, tempo_cues
+from rhythmlab.music.spectrum import Floats, Ints
+
+RATIOS = tuple(map(Fraction, ("1", "2", "1/2", "3/2", "2/3", "4/3", "3/4", "3", "1/3")))
+"""Music that repeats at one tempo also repeats at these multiples of it."""
+SLOWEST, FASTEST = 57, 226
+
+_STEPS = 200  # tempos to an octave
+_LOWEST = 90  # BPM
+_REPEATS = np.array([[0.25, 0.5, 1, 2, 4, 8], [0.25, 0.5, 1, 2, 3, 6]])  # beats, in 4/4 and 3/4
+_DRIFT, _DRIFT_COST, _JUMP_COST = 8, 0.008, 0.6
+_SAME = 0.025  # Tempos that differ by less than this share are the same one.
+_SURE_OF_CHANGE, _SURE = 5.0, 2.0  # log odds
+
+
+class Section(NamedTuple):
+    """A part of a song in which the tempo does not jump."""
+
+    stretches: Ints
+    periods: Floats
+    """The frames in a beat, in each stretch."""
+
+    @property
+    def period(self) -> float:
+        return float(np.median(self.periods))
+
+    @property
+    def frames(self) -> range:
+        return range(
+            max(self.stretches[0] * HOP - HOP // 2, 0), self.stretches[-1] * HOP + HOP // 2
+        )
+
+    def faster(self, ratio: Fraction) -> "Section":
+        return Section(self.stretches, self.periods / float(ratio))
+
+
+def find_sections(cues: Samples, step: float) -> tuple[list[Section], Fraction | None]:
+    """The sections in order, and the multiple of their tempo that is nearly as likely, if any."""
+    likeness = repetition(cues)
+    sections = _best_path(likeness.mean(axis=1), step)
+
+    def odds(section: Section) -> dict[Fraction, float]:
+        own = likeness[section.stretches]
+        return {
+            ratio: float(tempo_cues(own, section.faster(ratio).periods, step) @ weights.TEMPO)
+            for ratio in RATIOS
+            if SLOWEST <= 60 / (section.faster(ratio).period * step) <= FASTEST
+        } or {RATIOS[0]: 0.0}
+
+    alike = ([other for other in sections if _are_same(one, other)] for one in sections)
+    main = max(map(_joined, alike), key=lambda section: len(section.stretches))
+    main_odds = odds(main)
+    best, *others = sorted(main_odds, key=main_odds.__getitem__, reverse=True)
+    is_unsure = others and main_odds[best] - main_odds[others[0]] < _SURE
+    main = main.faster(best)
+
+    chosen: list[Section] = []
+    for section in sections:
+        own = _reading(section, odds(section), main)
+        if chosen and _are_same(chosen[-1], own):
+            own = _joined([chosen.pop(), own])
+        chosen.append(own)
+    return chosen, others[0] / best if is_unsure else None
+
+
+def _reading(section: Section, odds: dict[Fraction, float], main: Section) -> Section:
+    """The section at its likeliest tempo. Most often it only stresses the main tempo otherwise."""
+
+    def likelihood(ratio: Fraction) -> float:
+        distance = abs(np.log2(section.faster(ratio).period / main.period))
+        return float(odds[ratio] - 2 * distance + _SURE_OF_CHANGE * (distance < _SAME))
+
+    own = section.faster(max(odds, key=likelihood))
+    octaves = (own.faster(ratio) for ratio in RATIOS[:3])
+    return next((octave for octave in octaves if _are_same(octave, main)), own)
+
+
+def _best_path(likeness: Samples, step: float) -> list[Section]:
+    """The tempo of each stretch, up to a factor of two, by the Viterbi algorithm."""
+    places = np.arange(_STEPS)
+    lags = np.multiply.outer(60 / (_LOWEST * 2 ** (places / _STEPS)) / step, _REPEATS)
+    repeats = at_lags(likeness, lags.reshape(1, -1)).reshape(-1, *lags.shape)
+    scores = repeats.mean(axis=3).max(axis=2)
+
+    moves = (places[:, None] - places + _STEPS // 2) % _STEPS - _STEPS // 2
+    costs = np.where(np.abs(moves) <= _DRIFT, _DRIFT_COST * np.abs(moves), _JUMP_COST)
+    total, came_from = scores[0], []
+    for score in scores[1:]:
+        options = total - costs
+        came_from.append(options.argmax(axis=1))
+        total = options[places, came_from[-1]] + score
+    path = [int(total.argmax())]
+    for sources in reversed(came_from):
+        path.append(int(sources[path[-1]]))
+
+    unwrapped = np.unwrap(path[::-1], period=_STEPS)
+    periods = 60 / (_LOWEST * 2 ** (unwrapped / _STEPS)) / step
+    jumps = np.flatnonzero(np.abs(np.diff(unwrapped)) > _DRIFT) + 1
+    sections = []
+    for start, end in pairwise([0, *jumps.tolist(), len(path)]):
+        octave = np.median(unwrapped[start:end]) // _STEPS
+        sections.append(Section(np.arange(start, end), periods[start:end] * 2**octave))
+    return sections
+
+
+def _are_same(one: Section, other: Section) -> bool:
+    return abs(one.period / other.period - 1) < _SAME
+
+
+def _joined(sections: list[Section]) -> Section:
+    return Section(*map(np.concatenate, zip(*sections, strict=True)))

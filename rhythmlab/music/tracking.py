@@ -1,0 +1,174 @@
+"""The time of every beat, once the rough tempo is known."""
+
+import numpy as np
+
+from rhythmlab.audio.blocks import Samples
+from rhythmlab.music import weights
+from rhythmlab.music.cues import HOP, phase_cues, widened
+from rhythmlab.music.onsets import Onsets
+from rhythmlab.music.spectrum import Floats
+from rhythmlab.music.tempo import Section
+
+_CLOSE = 0.025  # seconds within which an onset is on a beat
+_OVERLAP = 600  # frames beyond a section in which its beats are sought too
+_STIFFNESS = 300
+_STEADY = 0.9  # One tempo is preferred if it explains this share of what a drifting one does.
+
+
+class Tracker:
+    """Places beats where a song sounds most like a beat."""
+
+    def __init__(self, step: float, cues: Samples, onsets: Onsets) -> None:
+        self.step, self.cues, self.onsets = step, widened(cues), onsets
+        self.growth = cues[:, :12].mean(axis=1, dtype=float)
+        """How much new sound each frame has."""
+        salience = (self.cues @ weights.BEAT.astype(np.float32)).astype(float)
+        self.salience = (salience - salience.mean()) / (salience.std() + 1e-9)
+        """How much each frame sounds like a beat."""
+
+    def beats(self, sections: list[Section]) -> Floats:
+        """The beats of the whole song, in seconds."""
+        beats = self._section_beats(sections[0])
+        for section in sections[1:]:
+            beats = self._join(beats, self._section_beats(section))
+        return beats
+
+    def steady(self, period: float, start: float, end: float) -> Floats:
+        """Beats exactly `period` apart, at the phase that suits `start` to `end` seconds best."""
+        places = np.arange(0, 1, 1 / 64)[:, None]
+        grids = (places + np.arange(start // period, end / period)) * period
+        phase = period * places[self.at(self.salience, grids).sum(axis=1).argmax(), 0]
+        for _ in range(2):
+            counts, times, _ = self._on_grid(period, phase, start, end)
+            phase = float(np.median(times - counts * period)) if len(times) else phase
+        return self._grid(period, phase, start, end)
+
+    def phase_odds(self, beats: Floats) -> float:
+        """The log odds that these are the beats, and not the times halfway between them."""
+        beats = beats[(beats > -_CLOSE) & (beats < self.onsets.times[-1] + _CLOSE)]
+        if len(beats) < 4:
+            return 0.0
+        first_sound, odds = self.onsets.times[np.argmax(self.onsets.strengths > 0.1)], []
+        for times in (beats, off_beats(beats)):
+            frames = np.rint(times / self.step).clip(0, len(self.cues) - 1).astype(np.intp)
+            is_first_sound = np.abs(times - first_sound).min() < 2 * _CLOSE
+            odds.append(phase_cues(self.cues[frames], is_first_sound) @ weights.PHASE)
+        return float(odds[0] - odds[1])
+
+    def on_or_off(self, beats: Floats) -> Floats:
+        """These beats, or their off-beats if those are likelier."""
+        return beats if self.phase_odds(beats) >= 0 else off_beats(beats)
+
+    def at(self, values: Floats, times: Floats) -> Floats:
+        """One of the columns by frame, at `times`."""
+        return np.asarray(np.interp(times / self.step, np.arange(len(values)), values, 0, 0))
+
+    def _section_beats(self, section: Section) -> Floats:
+        start, end = section.frames.start * self.step, section.frames.stop * self.step
+        period = self._exact_period(section)
+        steady = self.steady(period, start, end)
+        counts, times, strengths = self._on_grid(period, steady[0], start, end)
+        if len(times) and np.ptp(counts):
+            period = float(np.polyfit(counts, times, 1, w=strengths)[0])
+            # Most songs are made at a whole BPM: take it, if it drifts too little to matter.
+            whole = 60 / round(60 / period)
+            period = whole if abs(whole - period) * np.ptp(counts) < 0.005 else period
+            steady = self.steady(period, start, end)
+        drifting = self._smoothed(self._drifting(section))
+        supports = [self._support(beats, start, end) for beats in (steady, drifting)]
+        apart = np.abs(_off_grid(drifting[(start < drifting) & (drifting < end)], steady))
+        is_same = np.count_nonzero(apart > _CLOSE) <= 0.1 * len(apart)
+        return self.on_or_off(
+            steady if is_same or supports[0] >= _STEADY * supports[1] else drifting
+        )
+
+    def _exact_period(self, section: Section) -> float:
+        """The period nearby whose grid, with its halves, thirds and quarters, holds to the end."""
+        growth = self.growth[section.frames.start : section.frames.stop]
+        size = 16 << len(growth).bit_length()
+        strength = np.abs(np.fft.rfft(growth - growth.mean(), size)) if len(growth) else np.zeros(9)
+        periods = section.period * np.linspace(0.99, 1.01, 101 + len(growth) // 10)
+        bins = np.multiply.outer(size / periods, [1, 2, 3, 4])
+        fits = np.interp(bins, np.arange(len(strength)), strength).sum(axis=1)
+        return float(periods[fits.argmax()] * self.step)
+
+    def _on_grid(
+        self, period: float, phase: float, start: float, end: float
+    ) -> tuple[Floats, Floats, Floats]:
+        """The beat number, time and strength of each onset that is on a beat."""
+        times, strengths, _ = self.onsets
+        counts = np.round((times - phase) / period)
+        is_on = (
+            (np.abs(times - phase - counts * period) < _CLOSE) & (start <= times) & (times < end)
+        )
+        return counts[is_on], times[is_on], strengths[is_on]
+
+    def _grid(self, period: float, phase: float, start: float, end: float) -> Floats:
+        first = max(start - _OVERLAP * self.step, 0) - period
+        last = min(end + _OVERLAP * self.step, len(self.growth) * self.step) + period
+        return phase + period * np.arange((first - phase) // period, (last - phase) / period)
+
+    def _drifting(self, section: Section) -> Floats:
+        """The chain of salient frames that keeps closest to the tempo, by dynamic programming."""
+        first = max(section.frames.start - _OVERLAP, 0)
+        frames = np.arange(first, min(section.frames.stop + _OVERLAP, len(self.salience)))
+        periods = np.interp(frames, section.stretches * HOP, section.periods)
+        pad = int(1.3 * periods.max()) + 2
+        totals = np.append(np.zeros(pad), self.salience[frames])
+        previous, at = np.zeros(len(totals), dtype=np.intp), pad
+        while at < len(totals):
+            period = periods[at - pad]
+            gaps = np.arange(int(0.8 * period), int(1.25 * period) + 1)
+            # No frame of a block is a whole gap after another, so they are all done at once.
+            block = np.arange(at, min(at + gaps[0], len(totals)))
+            options = totals[block[:, None] - gaps] - _STIFFNESS * np.log(gaps / period) ** 2
+            previous[block] = block - gaps[options.argmax(axis=1)]
+            totals[block] += options.max(axis=1)
+            at += gaps[0]
+        chain = [len(totals) - 1 - int(totals[: -int(periods[-1]) : -1].argmax())]
+        while chain[-1] >= pad:
+            chain.append(int(previous[chain[-1]]))
+        return np.asarray((np.array(chain[::-1]) - pad + first) * self.step)
+
+    def _smoothed(self, beats: Floats) -> Floats:
+        """Beats that follow the players' tempo, but not each early or late stroke."""
+        kernel = np.array([1, 3, 5, 6, 5, 3, 1]) / 24
+        beats = np.convolve(np.pad(beats, 3, "reflect", reflect_type="odd"), kernel, "valid")
+        times, strengths, _ = self.onsets
+        nearest = np.interp(beats, times, np.arange(len(times))).round().astype(np.intp)
+        errors = times[nearest] - beats
+        trust = strengths[nearest] * (np.abs(errors) < 1.6 * _CLOSE)
+        shift, total = (np.convolve(np.pad(x, 3), kernel, "valid") for x in (errors * trust, trust))
+        return np.asarray(beats + shift / (total + 0.02))
+
+    def _support(self, beats: Floats, start: float, end: float) -> float:
+        """The strength of the onsets that are on a beat or half a beat."""
+        times, strengths, _ = self.onsets
+        off = _off_grid(times, beats)
+        return float(
+            strengths @ (np.exp(-((off / _CLOSE) ** 2)) * (start <= times) * (times < end))
+        )
+
+    def _join(self, before: Floats, after: Floats) -> Floats:
+        """Two overlapping runs of beats as one, which changes over where both fit best."""
+        tail, head = before[before > after[0] - 2], after[after < before[-1] + 2]
+        fits = [self.at(self.salience, beats) for beats in (tail, head)]
+        usual = np.median(np.concatenate(fits)) / 2
+        scores = np.add.outer((fits[0] - usual).cumsum(), (fits[1] - usual)[::-1].cumsum()[::-1])
+        gaps = head - tail[:, None]
+        # The beat that joins them is as long as a beat of one or the other, if it can be.
+        odd = np.minimum(*(np.abs(gaps / np.median(np.diff(run)) - 1) for run in (tail, head)))
+        scores = np.where(odd < 0.55, scores - 30 * odd, -np.inf)
+        last, first = np.unravel_index(scores.argmax(), scores.shape)
+        return np.append(before[before <= tail[last]], after[first:])
+
+
+def off_beats(beats: Floats) -> Floats:
+    """The times halfway between beats."""
+    return (beats[1:] + beats[:-1]) / 2
+
+
+def _off_grid(times: Floats, beats: Floats) -> Floats:
+    """Seconds to each time from the nearest beat or off-beat."""
+    halves = 2 * np.interp(times, beats, np.arange(len(beats)))
+    return np.asarray((halves - halves.round()) * np.median(np.diff(beats)) / 2)

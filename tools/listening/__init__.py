@@ -1,0 +1,1 @@
+"""Music with known beats, and the fitting of the beat finder's weights to it."""
