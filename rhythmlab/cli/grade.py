@@ -1,98 +1,190 @@
-"""`rhythmlab grade FOLDER`: rerun the checks on each hand-in, and write a table of the marks."""
+"""`rhythmlab grade HAND-INS`: check each student's answers in a sandbox, and write the marks."""
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from pathlib import Path
 
-from rhythmlab.chart.spreadsheet import write_table
-from rhythmlab.course.catalogue import bundled_exercises
-from rhythmlab.course.hand_ins.archive import SUFFIX
-from rhythmlab.course.hand_ins.grading import TIME_LIMIT_S, grade, open_hand_in
+import psutil
+from tqdm import tqdm
+
+from rhythmlab.course.catalogue import exercise_files
+from rhythmlab.course.grading import pages, tables
+from rhythmlab.course.grading.assignment import Assignment, load_assignment
+from rhythmlab.course.grading.marking import TIME_LIMIT_S, Marker, Marks, font_lists
+from rhythmlab.course.grading.roster import Roster, Student, read_roster, students_of
+from rhythmlab.course.grading.sandbox import choose_sandbox
+from rhythmlab.course.grading.stripping import HIDDEN_CASES
+from rhythmlab.course.grading.submissions import Submission, submissions_in
 from rhythmlab.course.hand_ins.restoring import restore
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.reading import as_path
-from rhythmlab.saving import write_atomically
+from rhythmlab.saving import check_replaceable, safe_name, save_file, starts_with
 
-WARNING = (
-    "Grading runs the students' code with your rights: it can read and change your files. "
-    "Use a spare account or a container for work that you do not trust."
-)
+NO_SANDBOX = "With no sandbox, students' code can read and change your files and the marks."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare what the command takes."""
-    parser.epilog = WARNING
-    parser.add_argument("folder", type=Path, help=f"a folder of {SUFFIX} files, at any depth")
-    parser.add_argument(
-        "-o", "--output", type=Path, default="grades.csv", help="the table (default: %(default)s)"
+    add = parser.add_argument
+    add("hand_ins", type=as_path, help="a folder, Moodle's or Canvas's zip, or one student's file")
+    add("--course", type=as_path, metavar="FOLDER", help="the folder with your exercises.py")
+    add("--exercises", metavar="LIST", help="which ones, with their points: 2,3.1=2,A.1=5")
+    add(
+        "--roster",
+        type=as_path,
+        metavar="CSV",
+        help="yours, Moodle's worksheet or Canvas's gradebook",
     )
-    parser.add_argument("--force", action="store_true", help="replace the table if it exists")
-    parser.add_argument(
+    add("--title", default="rhythmlab", help="the assignment's name, on the pages and in Canvas")
+    add("-o", "--output", type=as_path, default="grades.csv", help="the table (%(default)s)")
+    add("--force", action="store_true", help="replace the table, and the files named after it")
+    add("--unpack", type=as_path, metavar="TO", help="also unpack each student's work, to read it")
+    add("--jobs", type=int, metavar="N", help="students at a time (one for each core)")
+    add(
         "--time-limit",
         type=float,
         default=TIME_LIMIT_S,
         metavar="SECONDS",
-        help="for each hand-in (default: %(default)g)",
+        help="for each notebook (%(default)g)",
     )
-    parser.add_argument(
-        "--unpack", type=Path, metavar="TO", help="also unpack each hand-in, to read its notebooks"
-    )
+    add("--no-sandbox", action="store_true", help=f"grade without one. {NO_SANDBOX}")
 
 
 def run(arguments: Namespace) -> int:
-    """Grade every file. The table is written after each, so that Ctrl+C loses nothing."""
-    folder, output = as_path(arguments.folder), as_path(arguments.output)
-    if output.exists() and not arguments.force:
-        raise RhythmLabError("exists. Name another with --output, or add --force.", output)
-    if not arguments.time_limit > 0:
-        raise RhythmLabError("--time-limit must be a number of seconds above 0.")
-    unpack = arguments.unpack and as_path(arguments.unpack)
-    files = _files(folder, ours=[path.resolve() for path in (output, unpack) if path])
-    print(WARNING, flush=True)
-    titles = [f"{exercise.number} {name}" for name, exercise in bundled_exercises().items()]
-    header, rows = ["student", "file", "downloaded", "passed", "problem", *titles], []
-    for file in files:
-        marks, name = grade(file, arguments.time_limit), file.relative_to(folder)
-        if unpack and marks.student:
-            marks.problems += _unpack(file, unpack / "_".join(name.with_suffix("").parts))
-        problem = "; ".join(marks.problems)
-        statuses = [marks.statuses.get(exercise, "not run") for exercise in bundled_exercises()]
-        rows.append([marks.student, _shown(name), marks.made_at, marks.passed, problem, *statuses])
-        write_atomically(output, write_table(header, rows))
-        print(
-            f"{_shown(name)}: {marks.passed} of {len(bundled_exercises())}. {_shown(problem)}",
-            flush=True,
-        )
-    print(f"Wrote {output}")
+    """Mark every submission. After Ctrl+C, the table has those that were finished."""
+    source, output = arguments.hand_ins, arguments.output
+    written = [
+        output,
+        *(_beside(output, end) for end in ("moodle.csv", "canvas.csv", "feedback.zip")),
+    ]
+    for path in written:
+        if path.exists() and not arguments.force:
+            raise RhythmLabError("exists. Name another table with --output, or add --force.", path)
+        check_replaceable(path, overwrite=True)
+    if not arguments.time_limit > 0 or (arguments.jobs is not None and arguments.jobs < 1):
+        raise RhythmLabError("--time-limit and --jobs must be above 0.")
+    own = [
+        *written,
+        _beside(output, "feedback"),
+        *filter(None, [arguments.roster, arguments.unpack]),
+    ]
+    if arguments.roster and arguments.roster.resolve() in [path.resolve() for path in written]:
+        raise RhythmLabError("is the roster. Name another table with --output.", arguments.roster)
+    roster = arguments.roster and read_roster(arguments.roster)
+    course = _course_folder(arguments.course, source)
+    is_same = course and course.resolve() == source.resolve()
+    assignment = load_assignment(course, arguments.exercises, own if is_same else [source, *own])
+    own += [course / name for name in assignment.checks] if course else []
+    if not (
+        submissions := submissions_in(source, [*own, *([] if is_same or not course else [course])])
+    ):
+        raise RhythmLabError("holds no hand-ins. Put the students' files in it.", source)
+    sandbox = None if arguments.no_sandbox else choose_sandbox([source, *own])
+
+    whose = f"from {', '.join(assignment.checks)}" if assignment.checks else "of the course"
+    print(f"Exercises {whose}: {len(assignment.exercises)}, for {assignment.points:g} points.")
+    print(f"Sandbox: {sandbox}." if sandbox else NO_SANDBOX, flush=True)
+    if any(HIDDEN_CASES in text for text in assignment.checks.values()):
+        print("This is the students' copy of the exercises, without your hidden cases.")
+    marker = Marker(assignment, sandbox, arguments.time_limit)
+    marks = _mark_all(marker, submissions, arguments.jobs or _cores())
+    if len(marks) < len(submissions):
+        save_file(output, tables.grades_table(students_of(marks, None), assignment), overwrite=True)
+        print(f"Stopped early. {output} has {len(marks)} of {len(submissions)} submissions.")
+        return 130
+    students = students_of(marks, roster)
+    if arguments.unpack:
+        _unpack(students, arguments.unpack)
+    _write(students, assignment, roster, arguments)
+    if not assignment.checks and any(one.has_own_exercises for one in marks):
+        print("Some hand-ins hold an exercises.py. To mark yours, add --course and your folder.")
     return 0
 
 
-def _files(folder: Path, ours: list[Path]) -> list[Path]:
-    """Every file, so that a student who sent the wrong one gets a row and does not vanish."""
-    if not folder.is_dir():
-        raise RhythmLabError("there is no such folder. Name the one with the hand-ins.", folder)
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and not any(path.resolve().is_relative_to(own) for own in ours)
-    ]
-    if not files:
-        raise RhythmLabError(f"holds no hand-ins. Put the students' {SUFFIX} files in it.", folder)
-    return files
+def _course_folder(named: Path | None, source: Path) -> Path | None:
+    """The checks run outside the sandbox too, so they never come from among the hand-ins."""
+    if named is not None:
+        folder = named.parent if named.is_file() else named
+        if not exercise_files(folder):
+            raise RhythmLabError("has no exercises.py. Name the folder with your checks.", named)
+        return folder
+    if not exercise_files(Path.cwd()):
+        return None
+    if Path.cwd().is_relative_to(source.resolve()):
+        raise RhythmLabError(
+            "There is an exercise file among the hand-ins, and a student may have sent it. "
+            "Grade from another folder, or name yours with --course."
+        )
+    return Path.cwd()
 
 
-def _unpack(file: Path, folder: Path) -> list[str]:
-    """Unpack a hand-in, less the settings that would be taken for a play. Gives the problems."""
-    try:
-        hand_in = open_hand_in(file)
-        files = {name: data for name, data in hand_in.files.items() if name != "home/settings.json"}
-        restore(replace(hand_in, files=files), folder, folder / "my-rhythmlab")
-    except (RhythmLabError, OSError) as error:
-        return [f"Not unpacked: {error}"]
-    return []
+def _cores() -> int:
+    """One job for each core that we may use, if there is half a gigabyte of memory for each."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(1, min(cores, 16, psutil.virtual_memory().available // (500 * 10**6)))
 
 
-def _shown(text: object) -> str:
-    return "".join(c if c.isprintable() else "?" for c in str(text))
+def _mark_all(marker: Marker, submissions: list[Submission], jobs: int) -> list[Marks]:
+    font_lists()
+    with ThreadPoolExecutor(jobs) as pool:
+        futures = [pool.submit(marker.mark, one) for one in submissions]
+        try:
+            for future in tqdm(as_completed(futures), "Marking", len(futures), unit=" students"):
+                future.result()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            done = [future for future in futures if future.done()]
+            marker.cancelled.set()
+            pool.shutdown(cancel_futures=True)
+    return [future.result() for future in done]
+
+
+def _write(
+    students: list[Student], assignment: Assignment, roster: Roster | None, arguments: Namespace
+) -> None:
+    output, title = arguments.output, arguments.title
+    save_file(output, tables.grades_table(students, assignment), overwrite=arguments.force)
+    for student in students:
+        if said := "; ".join([*student.notes, *student.problems]):
+            print(tables.printable(f"{student.name or student.id}: {said}"))
+    mean = sum(student.points(assignment) for student in students) / len(students)
+    print(f"Wrote {output}. Rows: {len(students)}. Mean: {mean:.1f} of {assignment.points:g}.")
+
+    sent_by = {marks.submission.platform for student in students for marks in student.work}
+    for platform in filter(None, sent_by | {roster.platform if roster else None}):
+        table = tables.import_table(platform, students, assignment, roster, title)
+        path = save_file(_beside(output, f"{platform.lower()}.csv"), table, overwrite=True)
+        print(f"Wrote {path}, for {platform} to import.")
+        if platform == "Canvas" and not (roster and tables.canvas_column(roster, title)):
+            print(f"Its column is {title!r}. For an assignment that Canvas has, give its --title.")
+
+    html = [pages.feedback_page(student, assignment, title) for student in students]
+    folder = _beside(output, "feedback")
+    for name, page in zip(pages.file_names(students), html, strict=True):
+        is_ours = starts_with(pages.OPENING)
+        save_file(folder / f"{name}.html", page, is_ours=is_ours, overwrite=arguments.force)
+    print(f"Wrote a page for each student in {folder}.")
+    if sent_by - {None}:
+        archive = pages.pages_to_return(students, html, roster)
+        path = save_file(_beside(output, "feedback.zip"), archive, overwrite=True)
+        print(f"Wrote {path}, which returns the pages to the students.")
+
+
+def _unpack(students: list[Student], top: Path) -> None:
+    """A folder for each submission. Its settings are left out: they are not work to read."""
+    for student in students:
+        for sent in (marks.submission for marks in student.work):
+            label = sent.key or "_".join(Path(sent.label).with_suffix("").parts)
+            folder = top / safe_name(tables.printable(label))
+            for hand_in in sent.hand_ins(on_problem=lambda problem: None):
+                files = {n: data for n, data in hand_in.files.items() if n != "home/settings.json"}
+                restored = restore(replace(hand_in, files=files), folder, folder / "my-rhythmlab")
+                student.notes += [f"Not unpacked: {problem}" for problem in restored.problems]
+
+
+def _beside(output: Path, ending: str) -> Path:
+    return output.with_name(f"{output.stem}-{ending}")

@@ -28,7 +28,7 @@ Mistake = tuple[object, str]
 class Outcome:
     """The result of a check. A wrong answer has the first case that it failed."""
 
-    status: Literal["passed", "wrong", "not tried"]
+    status: Literal["passed", "wrong", "not tried", "not run"]
     case: str = ""
     expected: str = ""
     got: str = ""

@@ -71,6 +71,8 @@ def needed_for(names: Collection[str], statements: Sequence[Statement]) -> set[S
     needed, waiting = set(), [*names, "*"]
     while waiting:
         for statement in setters.pop(waiting.pop(), ()):
+            if statement.uses & {"eval", "exec", "globals"}:  # It may use any name.
+                return set(statements)
             needed.add(statement)
             waiting += statement.uses
     return needed

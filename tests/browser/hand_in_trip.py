@@ -6,9 +6,9 @@ from pathlib import Path
 from rhythmlab.course.hand_ins.notebooks import code_of
 from rhythmlab.folders import bundled
 from tests.browser.lab import Notebook
-from tests.course.work import BLEND, NOTE_X
+from tests.course.work import BLEND, TAP_ERRORS
 
-FIRST, LOOP, CLOCKS = "01-play.ipynb", "02-the-loop.ipynb", "03-clocks.ipynb"
+FIRST, LOOP, OTHER = "01-play.ipynb", "02-the-loop.ipynb", "09-calibration-and-accuracy.ipynb"
 SOURCES = "() => jupyterapp.shell.currentWidget.model.sharedModel.cells.map((cell) => cell.source)"
 
 
@@ -26,7 +26,7 @@ def start_afresh(root):
         (root / name).write_bytes(blank)
 
 
-BLANK = {name: (bundled("notebooks") / name).read_bytes() for name in (FIRST, LOOP, CLOCKS)}
+BLANK = {name: (bundled("notebooks") / name).read_bytes() for name in (FIRST, LOOP, OTHER)}
 
 
 def round_trip(server, browser, root=None):
@@ -39,9 +39,9 @@ def round_trip(server, browser, root=None):
     (root / "my-art").mkdir()
     (root / "my-art" / "ship.jpg").write_bytes(b"a ship")
     checked = "from rhythmlab import course\n\n{}\n\ncourse.check({})".format
-    clocks = Notebook(server, browser, CLOCKS)
-    run_cell(clocks, "def note_x", checked(NOTE_X, "note_x"))
-    clocks.close()
+    other = Notebook(server, browser, OTHER)
+    run_cell(other, "def tap_errors", checked(TAP_ERRORS, "tap_errors"))
+    other.close()
 
     loop = Notebook(server, browser, LOOP)
     run_cell(loop, "course.hand_in()", "from rhythmlab import course\ncourse.hand_in()")
@@ -50,7 +50,7 @@ def round_trip(server, browser, root=None):
     loop.page.get_by_label("Your name").fill("Zoë <b>")
     with loop.page.expect_download() as arriving:
         loop.page.get_by_role("button", name="Download my work").click()
-    loop.page.get_by_text("added to your hand-in: 3.2 note_x").wait_for()
+    loop.page.get_by_text("added to your hand-in: 9.3 tap_errors").wait_for()
     file = server.log.with_name(arriving.value.suggested_filename)
     arriving.value.save_as(file)
     loop.close()
@@ -65,7 +65,7 @@ def round_trip(server, browser, root=None):
     loop.page.evaluate("() => jupyterapp.shell.currentWidget.model.dirty = true")
     loop.command("docmanager:save")  # As the autosave does. A "File Changed" dialog would block it.
     assert BLEND in code_of((root / LOOP).read_bytes())
-    assert checked(NOTE_X, "note_x") in code_of((root / CLOCKS).read_bytes())
+    assert checked(TAP_ERRORS, "tap_errors") in code_of((root / OTHER).read_bytes())
     assert (root / "my-art" / "ship.jpg").read_bytes() == b"a ship"
     assert not list(root.glob("* (uploaded *"))
     loop.close()

@@ -1,103 +1,92 @@
-"""`rhythmlab grade`, on a class in which everything goes wrong for somebody."""
+"""`rhythmlab grade`, from what a platform gives to what it takes back."""
 
 import csv
+from pathlib import Path
+from zipfile import ZipFile
 
-import psutil
 import pytest
 
 from rhythmlab.cli import main
-from rhythmlab.course.hand_ins import grading
+from rhythmlab.course.grading import sandbox
 from rhythmlab.course.hand_ins.archive import HandIn
-from tests.course.work import BLEND, NOTE_X, hand_in, notebook
-from tools.course.lesson import lessons
+from tests.course.work import BLEND, CHECKS, SOLVED, hand_in, notebook, put, zip_of
 
 
-def graded(tmp_path, files, *options):
-    """The table's rows, by file."""
-    for name, data in files.items():
-        (tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "class" / name).write_bytes(data)
-    table = tmp_path / "grades.csv"
-    assert main(["grade", str(tmp_path / "class"), "--output", str(table), *options]) == 0
-    return {row["file"]: row for row in csv.DictReader(table.read_text("utf-8-sig").splitlines())}
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
-def test_the_solutions_earn_full_marks_and_the_blank_course_none(tmp_path, capsys):
-    rows = graded(
-        tmp_path,
-        {
-            "solved.rhythmlab": hand_in(
-                "S", *(one.solution_file.read_bytes() for one in lessons())
-            ),
-            "blank.rhythmlab": hand_in("B", *(one.student_file.read_bytes() for one in lessons())),
-        },
+def table(name):
+    return list(csv.reader(Path(name).read_text("utf-8-sig").splitlines()))
+
+
+@pytest.mark.slow
+def test_a_teachers_own_assignment_goes_from_moodle_and_back(tmp_path):
+    own_checks = CHECKS.replace("expect_call(answer", "(answer").encode()
+    fitted = {
+        "work/hw.ipynb": notebook("def beat_ms(b): return 500"),
+        "work/exercises.py": own_checks,
+    }
+    sent = {
+        "Ana Lee_12_assignsubmission_file/hw.ipynb": notebook(SOLVED),
+        "Bo_7_assignsubmission_file/b.rhythmlab": HandIn("Ana Lee", "", fitted).to_bytes(),
+    }
+    roster = '\ufeffIdentifier,"Full name",Grade,"Maximum Grade","Last modified (grade)"\n'
+    for who in ("12,Ana Lee", "7,Bo", "9,<b>Cy"):
+        roster += f"Participant {who},,100.00,-\n"
+    put(tmp_path, {"hw/exercises.py": CHECKS, "all.zip": zip_of(sent), "roster.csv": roster})
+    assert main(["grade", "all.zip", "--course=hw", "--roster=roster.csv"]) == 0
+    assert [row[:2] + row[4:] for row in table("grades.csv")] == [
+        ["id", "student", "passed", "points", "out_of", "problem", "A.1 beat_ms"],
+        ["Participant 12", "Ana Lee", "1", "3", "3", "", "passed"],
+        ["Participant 7", "Bo", "0", "0", "3", "", "wrong"],
+        ["Participant 9", "<b>Cy", "0", "0", "3", "Nothing was handed in", "not tried"],
+    ]
+    assert table("grades-moodle.csv")[:3] == [
+        ["Identifier", "Full name", "Grade", "Last modified (grade)"],
+        ["Participant 12", "Ana Lee", "100", ""],
+        ["Participant 7", "Bo", "0", ""],
+    ]
+    page = ZipFile("grades-feedback.zip").read("Bo_7_assignsubmission_file_feedback.html").decode()
+    assert "Use the tempo that is given." in page and "77" not in page
+    assert "<b>Cy" not in next(Path("grades-feedback").glob("*9*")).read_text()
+
+
+@pytest.mark.slow
+def test_chosen_exercises_go_from_canvas_and_back(tmp_path):
+    sent = {
+        "leeana_12_901_a.ipynb": notebook(BLEND),
+        "wubo_LATE_7_902_a.ipynb": notebook(BLEND.replace(" / step", "")),
+    }
+    roster = (
+        "Student,ID,SIS User ID,SIS Login ID,Section,Loops (55),Current Score\n"
+        ",,,,,Manual Posting,\n    Points Possible,,,,,10.00,(read only)\n"
+        '"Lee, Ana",12,s1,al,A,,\n"Wu, Bo",7,s2,bw,A,,\n'
     )
-    assert list(rows["solved.rhythmlab"].values())[3:] == ["30", "", *["passed"] * 30]
-    assert list(rows["blank.rhythmlab"].values())[3:] == ["0", "", *["not tried"] * 30]
-    assert "runs the students' code" in capsys.readouterr().out
+    put(tmp_path, {"submissions.zip": zip_of(sent), "roster.csv": roster})
+    options = ["--roster=roster.csv", "--title=Loops", "--exercises=2.1,2.3=3"]
+    assert main(["grade", "submissions.zip", *options]) == 0
+    assert table("grades-canvas.csv") == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Loops (55)"],
+        ["Points Possible", "", "", "", "", "10"],
+        ["Lee, Ana", "12", "s1", "al", "A", "7.5"],
+        ["Wu, Bo", "7", "s2", "bw", "A", "0"],
+    ]
+    page = ZipFile("grades-feedback.zip").read("wubo_LATE_7_902_feedback.html").decode()
+    assert "<code>saved</code> is in seconds" in page
 
 
-def test_a_broken_hand_in_costs_only_its_own_row(tmp_path):
-    untidy = HandIn(
-        "=1+1 山田",
-        "",
-        {
-            "work/1.ipynb": notebook("1 / 0", "%time 1", "input()", "exit()", "import mine", BLEND),
-            "work/2.ipynb": notebook("def note_x(:", "def frame_at(*a): return 0\nprint('passed')"),
-            "work/3.ipynb": notebook(BLEND + " + 1"),  # An older copy.
-            "work/4.ipynb": b"{",
-            "work/5.ipynb": notebook("import mine", "def steps_due(*a): return mine.steps(*a)"),
-            "work/mine.py": b"def steps(a, b, c, d): return min((a + b) // c, d), (a + b) % c",
-            "home/settings.json": b"{}",
-            "work/random.py": b"raise SystemExit",
-        },
-    )
-    rows = graded(
-        tmp_path,
-        {
-            "a/crash.rhythmlab": hand_in(
-                "C", notebook(BLEND), notebook(NOTE_X, "import os; os._exit(0)")
-            ),
-            "b.ipynb": notebook(BLEND),
-            "c.rhythmlab": untidy.to_bytes(),
-            ".DS_Store": b"",
-        },
-        f"--unpack={tmp_path / 'read'}",
-    )
-    crash, wrong_file, last = rows.values()
-    assert (crash["2.3 blend"], crash["3.2 note_x"]) == ("passed", "not run")
-    assert crash["problem"] == "Python crashed or quit, in 2.ipynb"
-    assert "not a whole hand-in" in wrong_file["problem"]
-    assert (last["student"], last["problem"]) == ("'=1+1 山田", "4.ipynb is damaged")
-    statuses = [last[name] for name in ("2.3 blend", "2.2 steps_due", "3.2 note_x", "4.2 frame_at")]
-    assert statuses == ["passed", "passed", "wrong", "wrong"]
-    assert (tmp_path / "read" / "c" / "mine.py").is_file()
-    assert list((tmp_path / "read").rglob("*.json")) == []  # `analyse` would take it for a play.
-
-
-def test_an_endless_hand_in_is_stopped_with_its_children(tmp_path, monkeypatch):
-    pid = tmp_path / "pid"
-    endless = f"""
-import pathlib, subprocess, sys, time
-child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])
-pathlib.Path({str(pid)!r} + "~").write_text(str(child.pid))
-pathlib.Path({str(pid)!r} + "~").rename({str(pid)!r})
-time.sleep(100)
-"""
-    # The limit runs out once the child exists, however long this machine takes to get there.
-    monkeypatch.setattr(grading, "monotonic", lambda: 1000 * pid.exists())
-    work = hand_in("E", notebook(BLEND), notebook(NOTE_X, endless))
-    row = graded(tmp_path, {"e.rhythmlab": work}, "--time-limit=5")["e.rhythmlab"]
-    assert (row["passed"], row["problem"]) == ("1", "Stopped after 5 s, in 2.ipynb")
-    children = [one for one in psutil.process_iter() if one.pid == int(pid.read_text())]
-    for child in psutil.wait_procs(children, timeout=1)[1]:
-        assert child.status() == psutil.STATUS_ZOMBIE
-
-
-def test_a_greedy_hand_in_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(grading, "MEMORY_LIMIT_MB", 20)
-    row = graded(tmp_path, {"g.rhythmlab": hand_in("G", notebook(BLEND))})["g.rhythmlab"]
-    assert row["problem"].startswith("Stopped at 20 MB")
+@pytest.mark.slow
+def test_every_file_in_a_folder_gets_a_row(tmp_path):
+    whole = hand_in("=1+1 山田", notebook(BLEND))
+    put(tmp_path / "class", {"a/b.rhythmlab": whole, "c.rhythmlab": whole[:-9], "d.pdf": "x"})
+    assert main(["grade", "class", "--unpack=read"]) == 0
+    header, *rows = table("grades.csv")
+    good, cut, other = (dict(zip(header, row, strict=True)) for row in rows)
+    assert (good["student"], good["passed"], good["2.3 blend"]) == ("'=1+1 山田", "1", "passed")
+    assert "not a whole hand-in" in cut["problem"] and "not a notebook" in other["problem"]
+    assert Path("read/a_b/1.ipynb").is_file()
 
 
 @pytest.mark.parametrize(
@@ -105,16 +94,24 @@ def test_a_greedy_hand_in_is_stopped(tmp_path, monkeypatch):
     [
         (["nowhere"], "no such folder"),
         (["empty"], "holds no hand-ins"),
-        (["empty", "--time-limit=0"], "above 0"),
-        (["empty", "--output=old.csv"], "--force"),
+        (["class", "--time-limit=0"], "above 0"),
+        (["class", "--output=old.csv"], "--force"),
+        (["class", "--output=old.csv", "--roster=old.csv", "--force"], "is the roster"),
+        (["class", "--exercises=99"], "'99' is not an exercise"),
+        (["class", "--exercises=2.1=lots"], "'lots' is not a number"),
+        (["class", "--course=empty"], "has no exercises.py"),
+        (["class"], "--no-sandbox"),
     ],
 )
 def test_a_bad_command_says_why_and_changes_nothing(words, message, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "empty").mkdir()
-    (tmp_path / "old.csv").write_text("my notes")
+    monkeypatch.setattr(sandbox, "why_not", lambda kind: "needs Linux")
+    put(tmp_path, {"old.csv": "my notes", "class/a.ipynb": notebook(BLEND), "empty/.keep": ""})
     assert main(["grade", *words]) == 1
     assert message in capsys.readouterr().err
-    assert [(path.name, path.read_text()) for path in tmp_path.glob("*.csv")] == [
-        ("old.csv", "my notes")
-    ]
+    assert {path.name: path.read_text() for path in tmp_path.glob("*.*")} == {"old.csv": "my notes"}
+
+
+def test_an_exercise_file_among_the_hand_ins_is_never_run(tmp_path, capsys):
+    put(tmp_path, {"exercises.py": CHECKS + "open('ran', 'w')", "a.ipynb": notebook(BLEND)})
+    assert main(["grade", "."]) == 1
+    assert "a student may have sent it" in capsys.readouterr().err and not Path("ran").exists()

@@ -22,7 +22,7 @@ from rhythmlab.course.hand_ins.archive import HandIn
 from rhythmlab.course.hand_ins.notebooks import code_of
 from rhythmlab.course.hand_ins.restoring import restore
 from rhythmlab.folders import bundled
-from tests.course.work import BLEND, hand_in, notebook
+from tests.course.work import BLEND, hand_in, notebook, put
 
 SAMPLE = Path(__file__).with_name("hand-in-v1.rhythmlab")
 BLANK = (bundled("notebooks") / "02-the-loop.ipynb").read_bytes()
@@ -34,12 +34,6 @@ def work(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     return tmp_path / "work"
-
-
-def put(folder, files):
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
 
 
 def contents(folder):

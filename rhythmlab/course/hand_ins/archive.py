@@ -24,7 +24,7 @@ SUFFIX = ".rhythmlab"
 FORMAT, VERSION, MANIFEST = "rhythmlab hand-in", 1, "hand-in.json"
 MAX_BYTES, MAX_FILES = 100 * 10**6, 20_000
 """Unpacked. A notebook is under 1 MB, and a play is a few kB."""
-_UNREADABLE = (BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError)
+UNREADABLE = (BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class HandIn:
                     raise RhythmLabError(newer, file)
                 files = {name: archive.read(name) for name in sizes if _is_ours(name, file)}
                 return cls(_text(manifest["student"]), _text(manifest["made_at"]), files)
-        except (*_UNREADABLE, KeyError, TypeError, ValueError) as error:
+        except (*UNREADABLE, KeyError, TypeError, ValueError) as error:
             raise RhythmLabError(
                 f'is not a whole hand-in. Use the {SUFFIX} file that "Download my work" saves.',
                 file,

@@ -6,8 +6,12 @@
 async function otherNotebooks(context) {
   const sessions = context.sessionContext.sessionManager;
   await sessions.refreshRunning();
-  const paths = [...sessions.running()].map(({ path }) => path).filter((path) => path !== context.path);
-  const tabs = [...document.querySelectorAll(".lm-DockPanel-tabBar .lm-TabBar-tabLabel")].map((tab) => tab.textContent);
+  const paths = [...sessions.running()]
+    .map(({ path }) => path)
+    .filter((path) => path !== context.path);
+  const tabs = [...document.querySelectorAll(".lm-DockPanel-tabBar .lm-TabBar-tabLabel")].map(
+    (tab) => tab.textContent,
+  );
   const own = tabs.indexOf(nameOf(context.path));
   return [...paths.map(nameOf), ...tabs.filter((_, index) => index !== own)];
 }
@@ -17,7 +21,9 @@ const nameOf = (path) => path.split("/").at(-1) ?? "";
 
 /** The reload removes the panel, so its message needs a place of its own. @param {string} text */
 function announce(text) {
-  const dialog = Object.assign(document.createElement("dialog"), { className: "rhythmlab-uploaded" });
+  const dialog = Object.assign(document.createElement("dialog"), {
+    className: "rhythmlab-uploaded",
+  });
   const button = Object.assign(document.createElement("button"), { textContent: "OK" });
   dialog.append(Object.assign(document.createElement("p"), { textContent: text }), button);
   dialog.onkeydown = (event) => event.stopPropagation();
@@ -36,8 +42,14 @@ export default {
     let isSaved = false;
     /** @param {MouseEvent} event */
     const saveFirst = async (event) => {
-      const button = event.target instanceof Element && event.target.closest(".rhythmlab-download button");
-      if (!(button instanceof HTMLElement) || !el.closest(".rhythmlab-panel")?.contains(button) || isSaved) return;
+      const button =
+        event.target instanceof Element && event.target.closest(".rhythmlab-download button");
+      if (
+        !(button instanceof HTMLElement) ||
+        !el.closest(".rhythmlab-panel")?.contains(button) ||
+        isSaved
+      )
+        return;
       event.stopPropagation();
       await context.save().catch(() => {}); // The kernel adds any checked answer that is missing.
       isSaved = true;
@@ -46,18 +58,21 @@ export default {
     };
     if (context) window.addEventListener("click", saveFirst, { capture: true, signal });
 
-    model.on("msg:custom", async (/** @type {{kind: "save" | "reload", text: string}} */ { kind, text }) => {
-      if (kind === "reload") {
-        await context.revert();
-        announce(text);
-        return;
-      }
-      try {
-        await context.save();
-        model.send({ current: nameOf(context.path), others: await otherNotebooks(context) });
-      } catch {
-        model.send({}); // Any notebook may be open.
-      }
-    });
+    model.on(
+      "msg:custom",
+      async (/** @type {{kind: "save" | "reload", text: string}} */ { kind, text }) => {
+        if (kind === "reload") {
+          await context.revert();
+          announce(text);
+          return;
+        }
+        try {
+          await context.save();
+          model.send({ current: nameOf(context.path), others: await otherNotebooks(context) });
+        } catch {
+          model.send({}); // Any notebook may be open.
+        }
+      },
+    );
   },
 };

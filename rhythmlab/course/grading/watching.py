@@ -1,0 +1,111 @@
+"""Reading what a worker reports, and ending it when it goes past a limit."""
+
+import json
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, Full, Queue
+from subprocess import Popen
+from threading import Event, Thread
+from time import monotonic
+from typing import Any
+
+import psutil
+
+MEMORY_LIMIT_MB = 2000
+DISK_LIMIT_MB = 1000
+MOST_PROCESSES = 50
+_LOOK_EVERY_S = 0.25
+
+
+class Watch:
+    """Use it in a `with` block. When that ends, none of the worker's processes is left."""
+
+    def __init__(
+        self, process: "Popen[bytes]", scratch: Path, time_limit_s: float, cancelled: Event
+    ) -> None:
+        self.process, self.scratch = process, scratch
+        self.time_limit_s, self.cancelled = time_limit_s, cancelled
+        self.deadline = monotonic() + max(time_limit_s, 120)  # For Python to start.
+        self.ending = ""
+        """The limit that stopped it, if one did."""
+        self.last_words = ""
+        """The last line that was not a report, such as the reason why Python did not start."""
+        self._lines: Queue[bytes] = Queue(1000)
+        self._is_over = False
+        Thread(target=self._read, daemon=True).start()
+
+    def restart_clock(self) -> None:
+        self.deadline = monotonic() + self.time_limit_s
+
+    def reports(self) -> Iterator[Any]:
+        """Each line of JSON, until the worker ends or goes past a limit."""
+        next_look = monotonic() + _LOOK_EVERY_S
+        while not self.ending:
+            try:
+                if not (line := self._lines.get(timeout=_LOOK_EVERY_S)):
+                    return
+                report = json.loads(line)
+            except (ValueError, RecursionError):
+                self.last_words = line.decode(errors="replace").strip()
+            except Empty:
+                if self.process.poll() is not None:  # A child of its own still holds the pipe.
+                    return
+            else:
+                yield report
+            if monotonic() > next_look:
+                self.ending, next_look = self._limit_passed(), monotonic() + _LOOK_EVERY_S
+
+    def __enter__(self) -> "Watch":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._is_over = True
+        family = self._family()
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        for one in family:
+            with suppress(psutil.Error):
+                one.kill()
+        self.process.wait()
+
+    def _read(self) -> None:
+        assert self.process.stdout is not None
+        with self.process.stdout as pipe:
+            line = None
+            while line != b"" and not self._is_over:
+                line = pipe.readline(20_000)
+                with suppress(Full):
+                    self._lines.put(line, timeout=10)
+
+    def _family(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            if self.process.poll() is None:
+                worker = psutil.Process(self.process.pid)
+                return [worker, *worker.children(recursive=True)]
+        return []
+
+    def _limit_passed(self) -> str:
+        if self.cancelled.is_set():
+            return "Cancelled"
+        if monotonic() > self.deadline:
+            return f"Stopped after {self.time_limit_s:g} s"
+        family, memory, disk = self._family(), 0, 0
+        for one in family:
+            with suppress(psutil.Error):
+                memory += one.memory_info().rss
+        with suppress(OSError, RecursionError):
+            for folder, _, files in os.walk(self.scratch):
+                disk += sum(4096 + Path(folder, name).lstat().st_size for name in files)
+        for used, limit, unit in (
+            (len(family), MOST_PROCESSES, "processes"),
+            (memory / 10**6, MEMORY_LIMIT_MB, "MB of memory"),
+            (disk / 10**6, DISK_LIMIT_MB, "MB of files"),
+        ):
+            if used > limit:
+                return f"Stopped at {limit} {unit}"
+        return ""
