@@ -51,10 +51,9 @@ class NoteTimes:
         """Seconds since `times[before]`, or infinity where there is no note before."""
         return np.where(before >= 0, self.time - times[before], np.inf)
 
-    def holds_down(self, among: Mask | None = None) -> Ints:
+    def holds_down(self) -> Ints:
         """How many holds began before each note and end after it."""
-        holds = self.is_hold if among is None else self.is_hold & among
-        holds = holds & (self.end - self.time > 2 * SAME_MOMENT_S)
+        holds = self.end - self.time > 2 * SAME_MOMENT_S
         begun = np.searchsorted(self.time[holds], self.time - SAME_MOMENT_S)
         ended = np.searchsorted(np.sort(self.end[holds]), self.time + SAME_MOMENT_S)
         return np.asarray(begun - ended, dtype=np.int64)

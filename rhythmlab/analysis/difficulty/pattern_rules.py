@@ -45,13 +45,24 @@ def pattern_masks(chart: Chart, rate: float = 1.0) -> dict[str, Mask]:
     return {name: found[name] for name in PATTERNS}
 
 
+def jacks(notes: NoteTimes) -> Mask:
+    """The notes whose lane was in the row before too, a short time ago."""
+    repeats = (notes.before_in_lane >= 0) & (notes.row[notes.before_in_lane] == notes.row - 1)
+    # A drum has two keys for each colour, so the same colour twice is no jack.
+    is_quick = notes.row_gap[notes.row] <= JACK_S
+    return np.asarray(repeats & is_quick & (notes.chart.layout != "drum"))
+
+
+def chordjacks(notes: NoteTimes) -> Mask:
+    """The notes of each chord that shares a jack with the chord before."""
+    is_chord, has_jack = notes.row_size > 1, np.bincount(notes.row, jacks(notes)) > 0
+    return np.asarray((has_jack & is_chord & np.roll(is_chord, 1))[notes.row])
+
+
 def _finger_patterns(notes: NoteTimes) -> dict[str, Mask]:
     row, gap, is_chord = notes.row, notes.row_gap, notes.row_size > 1
-    layout = notes.chart.layout
     rows_back = np.where(notes.before_in_lane >= 0, row - row[notes.before_in_lane], -1)
-    repeats = rows_back == 1
-    # A drum has two keys for each colour, so the same colour twice is no jack.
-    jack = repeats & (gap[row] <= JACK_S) & (layout != "drum")
+    jack = jacks(notes)
     row_has_jack = np.bincount(row, jack) > 0
     flows = (gap <= STREAM_S) & ~row_has_jack
     stream = _in_runs(flows, STREAM_ROWS - 1, rows_before=1)
@@ -62,12 +73,12 @@ def _finger_patterns(notes: NoteTimes) -> dict[str, Mask]:
     return {
         "chord": is_chord[row],
         "jack": jack,
-        "chordjack": (row_has_jack & is_chord & np.roll(is_chord, 1))[row],
+        "chordjack": chordjacks(notes),
         "stream": stream[row],
         "jumpstream": (stream & (chords_near > 0))[row],
         "trill": _in_runs(returns & flows & np.roll(flows, 1), TRILL_ROWS - 2, rows_before=2)[row],
         "burst": _bursts(notes)[row],
-        "switch": ~repeats & (gap[row] <= JACK_S) & (layout != "lanes"),
+        "switch": (rows_back != 1) & (gap[row] <= JACK_S) & (notes.chart.layout != "lanes"),
         "big": np.array(notes.chart.kind, dtype=object) == "big",
     }
 

@@ -1,0 +1,62 @@
+"""Seven causes of timing error, each measured at every note. More of any cause is harder."""
+
+import numpy as np
+
+from rhythmlab.analysis.difficulty.notes import (
+    Floats,
+    Ints,
+    NoteTimes,
+    count_between,
+    hand_of_lane,
+    previous,
+)
+from rhythmlab.analysis.difficulty.pattern_rules import chordjacks
+from rhythmlab.chart import Chart
+
+FINGER_S = 0.2
+"""One finger can repeat this fast with no strain."""
+FLAM_S = 0.05
+"""Two presses of one hand are hardest at this gap: too far apart for a chord, too near for two."""
+
+
+def causes(chart: Chart, rate: float = 1.0) -> dict[str, Floats]:
+    """How much of each cause every note has. Times are real seconds."""
+    notes = NoteTimes(chart, rate)
+    time, is_drum = notes.time, chart.layout == "drum"
+    finger_gap, hand_gap = _drum_gaps(notes) if is_drum else _key_gaps(notes)
+    strain = np.maximum(1 - finger_gap / FINGER_S, 0) ** 2
+    flam = np.minimum(hand_gap / FLAM_S, 50)
+    keys = min(max(chart.lanes, 4), 10)  # The range that the model was fitted on.
+    return {
+        "jacks": _mean_between(strain, time, time - 0.5, time + 0.25),
+        "flams": flam * np.exp(-flam),
+        "chordjack": chordjacks(notes) * 1.0,
+        "holds": notes.holds_down() * float(not is_drum),
+        "reading": np.sqrt(count_between(time, time - 1, time)) * np.log(keys / 3),
+        "stamina": count_between(time, time - 30, time) / 30,
+        "progress": (time - time[:1]) / max(chart.duration, 30) * rate,
+    }
+
+
+def _key_gaps(notes: NoteTimes) -> tuple[Floats, Floats]:
+    """The time since the same finger last pressed, and since the same hand did."""
+    is_left = hand_of_lane(notes.chart)[notes.lane] < 0
+    hand_gap = np.empty(len(notes.time))
+    for hand in (is_left, ~is_left):
+        rows, place = np.unique(notes.row[hand], return_inverse=True)
+        hand_gap[hand] = np.diff(notes.row_time[rows], prepend=-np.inf)[place]
+    return notes.since(notes.time, notes.before_in_lane), hand_gap
+
+
+def _drum_gaps(notes: NoteTimes) -> tuple[Floats, Floats]:
+    """The same for a drummer, whose hands take turns."""
+    hand: Ints = np.arange(len(notes.time), dtype=np.int64) % 2
+    finger = 2 * notes.lane + hand
+    return notes.since(notes.time, previous(finger)), notes.since(notes.time, previous(hand))
+
+
+def _mean_between(values: Floats, time: Floats, first: Floats, last: Floats) -> Floats:
+    """The mean of `values` over the notes from each `first` to each `last`."""
+    total = np.append(0, np.cumsum(values))
+    start, stop = np.searchsorted(time, first), np.searchsorted(time, last, "right")
+    return np.asarray((total[stop] - total[start]) / (stop - start))

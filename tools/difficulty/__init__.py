@@ -1,0 +1,1 @@
+"""Fitting the difficulty model to real plays."""
