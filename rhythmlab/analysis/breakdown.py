@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rhythmlab.analysis.groups import BEAT_SLACK, GROUPINGS
+from rhythmlab.analysis.groups import BEAT_SLACK, GROUPINGS, bar_numbers
 from rhythmlab.analysis.stats.contrast import standing_out
 from rhythmlab.analysis.stats.estimate import Floats, mean_interval
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Result
-from rhythmlab.judging.score import wife3
+from rhythmlab.judging.rules.wife3 import wife3
 
 BY = (*GROUPINGS, "part")
 COLUMNS = (
@@ -34,6 +34,8 @@ class Judged(NamedTuple):
     """NaN for a miss."""
     lost: Floats
     """The points lost, where a best hit is worth 1."""
+    worth: Floats
+    """The most points that it could have earned."""
 
 
 def judged(result: Result) -> Judged:
@@ -53,7 +55,16 @@ def judged(result: Result) -> Judged:
         lost[curved] = [top - wife3(ms, rules.wife_scale) for ms in error[curved].tolist()]
     breaks = np.array([not rules.keeps_combo(name) for name in verdicts], dtype=bool)[place]
     key_down = missed & ~is_release & _key_was_down(result)[column["note"]]
-    return Judged(column["note"], is_release, missed, key_down, breaks, error, lost / top)
+    return Judged(
+        column["note"],
+        is_release,
+        missed,
+        key_down,
+        breaks,
+        error,
+        lost / top,
+        np.array(best)[place] / top,
+    )
 
 
 def breakdown(result: Result, play: Judged, by: str) -> list[dict[str, Any]]:
@@ -123,10 +134,7 @@ def worst_bars(chart: Chart, play: Judged, count: int) -> dict[str, Any]:
     Bars count from 1 at beat 0. `lost` is a share of the whole play's points.
     """
     music = chart.music_data
-    bar_of_note = np.floor(
-        (music.beats_at(chart.time) + BEAT_SLACK) / music.beats_per_measure
-    ).astype(np.int64)
-    bars, place = np.unique(bar_of_note[play.note], return_inverse=True)
+    bars, place = np.unique(bar_numbers(chart)[play.note] - 1, return_inverse=True)
     lost = np.bincount(place, play.lost) / max(len(place), 1)
     worst = np.argsort(-lost, kind="stable")[: min(count, int((lost > 1e-12).sum()))]
 

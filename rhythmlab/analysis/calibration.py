@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rhythmlab.analysis.rejudging import as_result
+from rhythmlab.analysis.arguments import Play, as_result
 from rhythmlab.analysis.stats.estimate import Estimate
 from rhythmlab.analysis.stats.offset import early_or_late, estimate_offset
-from rhythmlab.judging import Replay, Result, judge
-from rhythmlab.judging.summary import played_notes
+from rhythmlab.judging import Result, judge
 
 SMALLEST_CHANGE_MS = 3.0
 """A smaller change is not worth making, however sure we are of it."""
@@ -40,11 +39,11 @@ class OffsetAdvice:
         return bool(self.rivals_ms)
 
 
-def suggest_offset(play: Result | Replay, releases: bool = False) -> OffsetAdvice:
+def suggest_offset(play: Play, releases: bool = False) -> OffsetAdvice:
     """Advice from the raw presses, so that following it and asking again changes nothing."""
     result = as_result(play)
     replay, chart, now = result.replay, result.replay.chart, result.offset_ms
-    played = played_notes(result)
+    played = result.played_notes
     notes = np.array([chart.time, chart.lane])[:, played]
     presses = np.array([replay.time, replay.lane])
     if releases:  # In lanes of their own, where they can only meet the ends of holds.
@@ -68,30 +67,44 @@ def suggest_offset(play: Result | Replay, releases: bool = False) -> OffsetAdvic
         doubt = found.doubt.removesuffix(".") + cure
         return OffsetAdvice(doubt, best, None, False, result.accuracy, found.rivals_ms)
     lean, suggested = best.value - now, round(best.value)
+    is_osu = replay.source.startswith("osu!")
+    setting = "your offset in osu!" if is_osu else f"your offset of {now:g} ms"
 
     def unchanged(because: str) -> OffsetAdvice:
-        sentence = f"No change needed to your offset of {now:g} ms: {because}."
+        sentence = f"No change needed to {setting}: {because}."
         return OffsetAdvice(sentence, best, now, False, result.accuracy)
 
+    span = f"between {round(best.low)} and {round(best.high)} ms"
+    if is_osu:
+        span = f"within {max(now - best.low, best.high - now):.0f} ms of it"
     if now in best and best.high - best.low > VAGUE_MS:
-        span = f"between {round(best.low)} and {round(best.high)} ms"
         return unchanged(
             f"this play can only place the best one {span}, and a longer one would tell"
         )
     if now in best and best.high - best.low > 1:
-        return unchanged(f"the best one lies between {round(best.low)} and {round(best.high)} ms")
+        return unchanged(f"the best one lies {span}")
     if abs(lean) < SMALLEST_CHANGE_MS:
         return unchanged(f"the best one is within {SMALLEST_CHANGE_MS:g} ms of it")
     mended = judge(replay, result.rules, suggested)
     accuracy = mended.accuracy
     if accuracy < result.accuracy and abs(lean) < SLIGHT_MS:
         return unchanged(
-            f"you press {early_or_late(lean)}, but moving it would not raise the score"
+            f"your typical press is {early_or_late(lean)}, but moving it would not raise the score"
         )
     before, after = f"{result.accuracy:.2%}", f"{accuracy:.2%}"
     effect = f"leave this at {after}" if before == after else f"make this {after}, not {before}"
-    sentence = (
-        f"You press {early_or_late(lean)}, so set your offset to {suggested:+d} ms (95% interval "
-        f"{round(best.low):+d} to {round(best.high):+d}), which would {effect}."
-    )
+    change = _osu_change(best, now) if is_osu else f"set your offset to {_whole(best, '+')}"
+    sentence = f"Your typical press is {early_or_late(lean)}, so {change}, which would {effect}."
     return OffsetAdvice(sentence, best, float(suggested), True, accuracy, mended=mended)
+
+
+def _osu_change(best: Estimate, now: float) -> str:
+    """A replay does not hold osu!'s offset, and that offset runs the other way from ours."""
+    low, high = sorted(abs(edge - now) for edge in (best.low, best.high))
+    size = Estimate(abs(best.value - now), low, high, best.se, best.dof)
+    return f"{'lower' if best.value > now else 'raise'} osu!'s global offset by {_whole(size)}"
+
+
+def _whole(ms: Estimate, sign: str = "") -> str:
+    value, low, high = (f"{round(x):{sign}d}" for x in (ms.value, ms.low, ms.high))
+    return f"{value} ms" if low == high else f"{value} ms (95% interval {low} to {high})"

@@ -1,55 +1,111 @@
-"""How did my class do? The tables of `history` and `hit_table`, by player."""
+"""How did my class do? Players are compared only on what they all played."""
 
 from collections.abc import Iterable
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from rhythmlab.analysis.stats.estimate import Floats
+from rhythmlab.analysis.history import as_history
+from rhythmlab.analysis.library import Sources
+from rhythmlab.analysis.stats.estimate import Floats, Integers
+from rhythmlab.analysis.stats.student import t_95
+from rhythmlab.analysis.tables import with_note
 
 MEASURES = ["accuracy", "mean_ms", "sd_ms"]
 
 
-def who(table: pd.DataFrame) -> "pd.Series[str]":
-    """Each row's player. A play that names nobody stands for itself, under its file's name."""
-    stems = {file: PurePath(file).stem or "unnamed" for file in table.file.unique()}
-    return table.player.where(table.player != "", table.file.map(stems))
+def shared_plays(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `history` or `hit_table` on which the players can be compared.
+
+    These are the full plays of the task that most people played, and of every other chart that
+    all of those people played under the same conditions. Bots have no part in the choice.
+    """
+    is_person = table.player.isin(table.player[~table.simulated])
+    full = table[table.full & ~(is_person & table.simulated)]
+    voters = full if full.simulated.all() else full[~full.simulated]
+    if voters.empty:
+        return full
+    tasks = voters.groupby("task", sort=False).agg(
+        players=("player", frozenset), conditions=("conditions", "first"), rows=("player", "size")
+    )
+    main = max(
+        tasks.to_dict("records"), key=lambda t: (len(t["players"]), not t["conditions"], t["rows"])
+    )
+    is_shared = tasks.players.map(main["players"].__eq__) & (tasks.conditions == main["conditions"])
+    shared = full[full.task.isin(tasks.index[is_shared])]
+    played = shared.groupby("player").task.transform("nunique")
+    return shared[played == int(is_shared.sum())]
 
 
-def by_player(plays: pd.DataFrame) -> pd.DataFrame:
-    """A row per player of a `history` table: the means of `MEASURES`, plays, simulated."""
-    players = plays.groupby(who(plays))
-    return players[MEASURES].mean().assign(plays=players.size(), simulated=players.simulated.all())
+def describe_shared(shared: pd.DataFrame) -> str:
+    """What `shared_plays` chose, in words."""
+    if shared.empty:
+        return "no full play"
+    titles = list(shared.drop_duplicates("task").title)
+    charts = " and ".join(titles) if len(titles) <= 2 else f"{len(titles)} charts"
+    conditions = shared.conditions.iloc[0]
+    return f"full plays of {charts}" + (f" ({conditions})" if conditions else "")
 
 
-def class_means(plays: pd.DataFrame) -> pd.DataFrame:
-    """The group's mean of each measure with a 95% interval, each player counting once."""
-    from scipy.special import stdtrit
+def by_player(plays: "pd.DataFrame | Sources" = None) -> pd.DataFrame:
+    """A row per player: the means of `MEASURES`, plays, left_out, simulated.
 
-    players = by_player(plays)[MEASURES].astype(float)
-    mean, reach = players.mean(), stdtrit(players.count() - 1, 0.975) * players.sem()
-    columns = {"players": players.count(), "mean": mean, "low": mean - reach, "high": mean + reach}
-    return pd.DataFrame(columns)
+    The means are over `shared_plays`, each chart counting once. `left_out` counts the player's
+    other plays. A player who has only those has no figures.
+    """
+    table = as_history(plays)
+    shared = shared_plays(table)
+    everyone = table.groupby("player")
+    means = shared.groupby(["player", "task"])[MEASURES].mean().groupby("player").mean()
+    used = shared.groupby("player").size().reindex(everyone.size().index, fill_value=0)
+    players = means.reindex(used.index).assign(
+        plays=used, left_out=everyone.size() - used, simulated=everyone.simulated.all()
+    )
+    return with_note(players, _note(table, shared))
+
+
+def class_means(plays: "pd.DataFrame | Sources" = None) -> pd.DataFrame:
+    """The group's mean of each measure with a 95% interval. Each person counts once."""
+    table = as_history(plays)
+    shared, players = shared_plays(table), by_player(table)
+    if not shared.simulated.all():
+        shared, players = shared[~shared.simulated], players[~players.simulated]
+    values = players[MEASURES].astype(float)
+    count, mean = values.count(), values.mean()
+    reach = count.map(lambda n: t_95(n - 1) if n > 1 else np.nan) * values.sem()
+    least = pd.Series([min(0, values.accuracy.min()), -np.inf, 0], MEASURES)
+    most = pd.Series([1, np.inf, np.inf], MEASURES)
+    low, high = (mean - reach).clip(lower=least), (mean + reach).clip(upper=most)
+    means = pd.DataFrame({"players": count, "mean": mean, "low": low, "high": high})
+    return with_note(means, _note(table, shared))
+
+
+def _note(table: pd.DataFrame, shared: pd.DataFrame) -> str:
+    if table.empty:
+        return "There are no plays yet."
+    note = f"From {describe_shared(shared)}."
+    if left_out := len(table) - len(shared):
+        note += (
+            f" {left_out} of {len(table)} plays cannot be compared with those: they are on other "
+            "charts, rates or rules, or are practice or simulated."
+        )
+    return note
 
 
 def errors_by_player(hits: pd.DataFrame) -> list[tuple[str, Floats]]:
-    """Each player of a `hit_table`, with the errors of their hits in ms."""
-    errors = hits.error_ms.where((hits.part != "release") & (hits.verdict != "miss"))
-    return [(str(name), own.dropna().to_numpy(float)) for name, own in errors.groupby(who(hits))]
+    """Each player of a `hit_table`, with the errors of their timed hits in ms."""
+    errors = hits.error_ms.where(hits.timed_hit.astype(bool))
+    return [(str(name), e.dropna().to_numpy(float)) for name, e in errors.groupby(hits.player)]
 
 
-def pooled_errors(
-    errors: Iterable[tuple[str, Floats]],
-) -> tuple[Floats, dict[str, NDArray[np.int64]]]:
+def pooled_errors(errors: Iterable[tuple[str, Floats]]) -> tuple[Floats, dict[str, Integers]]:
     """Bin edges in ms that suit everyone, and each player's counts in them over all their plays."""
     plays = list(errors)
-    sizes = np.abs(np.concatenate([[1.0], *(own for _, own in plays)]))
+    sizes = np.abs(np.concatenate([[1.0], *(values for _, values in plays)]))
     reach = 25 * np.ceil(np.quantile(sizes, 0.999) / 25 + 1e-9)
     # Some games stamp whole milliseconds: bins a whole number wide hold equally many of those.
     edges = (np.arange(-25, 27) - 0.5) * reach / 25
-    counts: dict[str, NDArray[np.int64]] = {}
-    for name, own in plays:
-        counts[name] = np.histogram(own, edges)[0] + counts.get(name, 0)
+    counts: dict[str, Integers] = {}
+    for name, values in plays:
+        counts[name] = np.histogram(values, edges)[0] + counts.get(name, 0)
     return edges, counts

@@ -5,27 +5,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rhythmlab.analysis.arguments import Play, as_chart
 from rhythmlab.analysis.groups import notes_per_second
-from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.play import analyse
 from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.analysis.stats.contrast import beyond_noise
 from rhythmlab.analysis.stats.level import FEWEST, bias_and_spread
 from rhythmlab.analysis.stats.serial import autocorrelation
 from rhythmlab.chart import Chart
-from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Bot, Rules, judge, simulate
 
 
-def density(chart: Chart) -> pd.DataFrame:
+def density(chart: Chart | Play) -> pd.DataFrame:
     """Notes a second along a chart, each figure over two seconds: time, notes_per_s."""
-    require_chart(chart)
+    chart = as_chart(chart)
     time = np.linspace(0, chart.duration + 1, min(int(2 * chart.duration) + 3, 5000))
     return pd.DataFrame({"time": time, "notes_per_s": notes_per_second(chart, time)})
 
 
 def bot_scores(
-    chart: Chart,
+    chart: Chart | Play,
     bot: Bot | None = None,
     count: int = 200,
     *,
@@ -37,9 +37,13 @@ def bot_scores(
 
     A row's index is its seed, so `simulate(chart, bot, seed)` gives that play again.
     """
-    if not 1 <= count <= 1_000_000:
-        raise RhythmLabError(f"Ask for 1 to 1,000,000 bots, not {count}.")
-    bot = bot or Bot()
+    if not (isinstance(count, int | np.integer) and 1 <= count <= 1_000_000):
+        raise RhythmLabError(f"Ask for 1 to 1,000,000 bots, not {count!r:.40}.")
+    if not isinstance(bot, Bot | None):
+        raise RhythmLabError(
+            "The second argument is a Bot, as in rl.Bot(sd_ms=20), or rl.fit_bot(play)."
+        )
+    chart, bot = as_chart(chart), bot or Bot()
     seeds = range(seed * count, (seed + 1) * count)
     plays = (judge(simulate(chart, bot, s, rules, **details)) for s in with_progress(seeds, "bots"))
     rows = [{"accuracy": p.accuracy, "max_combo": p.max_combo, **p.counts} for p in plays]

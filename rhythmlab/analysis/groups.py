@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rhythmlab.analysis.difficulty import hand_of_lane
 from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.chart import Chart
 
@@ -32,15 +33,27 @@ def is_rest(gaps: Floats) -> NDArray[np.bool_]:
     return gaps >= max(REST_S, 1.9 * float(np.median(gaps)) if len(gaps) else 0)
 
 
+def bar_numbers(chart: Chart) -> NDArray[np.int64]:
+    """The bar of each note. Bars count from 1 at beat 0."""
+    music = chart.music_data
+    bars = np.floor((music.beats_at(chart.time) + BEAT_SLACK) / music.beats_per_measure)
+    return np.asarray(np.clip(bars, -1e9, 1e9) + 1, dtype=np.int64)
+
+
+def lane_name(layout: str, lane: int) -> str:
+    """A lane in a player's words."""
+    named = {"runner": ("jump", "slide", "strike"), "drum": ("don", "kat")}.get(layout, ())
+    return named[lane] if lane < len(named) else f"lane {lane}"
+
+
 def _lane(chart: Chart) -> Groups:
-    named = {"runner": ("jump", "slide", "strike"), "drum": ("don", "kat")}.get(chart.stage, ())
-    return Groups([*named, *(f"lane {k}" for k in range(len(named), chart.lanes))], chart.lane)
+    return Groups([lane_name(chart.layout, lane) for lane in range(chart.lanes)], chart.lane)
 
 
 def _hand(chart: Chart) -> Groups:
-    if chart.stage != "lanes":  # Any hand may press any of the runner's and the drum's keys.
+    if chart.layout != "lanes":  # Any hand may press any of the runner's and the drum's keys.
         return Groups(["either hand"], np.zeros_like(chart.lane))
-    side = np.sign(2 * chart.lane - (chart.lanes - 1)) + 1
+    side = hand_of_lane(chart)[chart.lane].astype(np.int64) + 1
     return Groups(["left hand", "middle key", "right hand"], side)
 
 

@@ -1,46 +1,112 @@
-"""A folder of plays: saving each one as it ends, and listing them all.
+"""What have I played? Many plays as a table. pandas is loaded only when a table is made."""
 
-The game imports this when a song ends, so pandas is loaded only by the functions that need it.
-"""
-
-import re
-import uuid
-import warnings
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Iterable, Iterator
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rhythmlab.analysis.progress_bar import with_progress
-from rhythmlab.analysis.rejudging import as_result
+from rhythmlab.analysis.library import OnError, Record, Sources, find_plays, read_plays, warn_of
+from rhythmlab.analysis.library.files import Detail
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.folders import home
-from rhythmlab.judging import Judgment, Replay, Result, load_replay
-from rhythmlab.judging.files.own import OtherJson
-from rhythmlab.reading import as_path
+from rhythmlab.judging import Judgment, Result
+from rhythmlab.judging.files.plays import plays_folder as plays_folder  # OLD
+from rhythmlab.judging.files.plays import save_play as save_play  # OLD
+from rhythmlab.judging.files.plays import unique_name as unique_name  # OLD
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Source = str | PathLike[str] | Replay | Result
-Sources = Source | Iterable[Source] | None
-"""A folder, a file, a play, or a list of these. None is the folder of your own plays."""
+Charts = Chart | str | PathLike[str] | None
+"""Where the charts of .osr files are, if not beside them or in osu!'s Songs folder."""
 
-REPORT_FORMAT = "rhythmlab analysis"
-MOST_IN_FULL = 3
-"""A report on more plays than this has only their figures, unless `full` is asked for."""
-TIMING = ("mean_ms", "low_ms", "high_ms", "median_ms", "sd_ms", "unstable_rate")
+TIMING = ("mean_ms", "low_ms", "high_ms", "median_ms", "sd_ms", "unstable_rate", "relative_error")
+RECORDED = ("recorded_accuracy", "recorded_combo", "recorded_misses")
 COLUMNS = (
     *("played_at", "player", "title", "difficulty", "rules", "rate", "offset_ms", "section"),
-    *("simulated", "accuracy", "max_combo", "hits", "misses", *TIMING, "file"),
+    *("simulated", "accuracy", "max_combo", "hits", "misses", *TIMING, *RECORDED),
+    *("full", "conditions", "chart", "task", "file"),
 )
-HIT_COLUMNS = ("play", "player", "title", "simulated", *Judgment._fields, "file")
+_BEFORE_JUDGMENT = ("player", "title", "simulated")
+_AFTER_JUDGMENT = ("full", "conditions", "task", "file")
+HIT_COLUMNS = ("play", *_BEFORE_JUDGMENT, *Judgment._fields, "timed_hit", *_AFTER_JUDGMENT)
+
+
+def history(
+    folder: Sources = None, *, chart: Charts = None, player: str | None = None
+) -> "pd.DataFrame":
+    """A row per play, oldest first: your own plays, or those in a folder and its subfolders.
+
+    A file that cannot be read is left out with a warning, and costs only itself. With `player`,
+    only that player's plays are listed, and those that name nobody count as theirs.
+    """
+    return play_table(record.row for record in _read(folder, None, chart, player))
+
+
+def play_rows(folder: Sources = None) -> list[dict[str, Any]]:
+    """The rows of `history` as dictionaries, which needs no pandas."""
+    return [record.row for record in _read(folder)]
+
+
+def hit_table(
+    folder: Sources = None, *, chart: Charts = None, player: str | None = None
+) -> "pd.DataFrame":
+    """A row per judgment of every play: `Result.hits`' columns, and which play it belongs to."""
+    import pandas as pd
+
+    records = _read(folder, judgment_columns, chart, player)
+    plays = [hit_columns(record, number) for number, record in enumerate(records)]
+    if not plays:
+        return pd.DataFrame(columns=list(HIT_COLUMNS))
+    return pd.DataFrame({name: np.concatenate([p[name] for p in plays]) for name in HIT_COLUMNS})
+
+
+def judgment_columns(result: Result) -> dict[str, NDArray[Any]]:
+    """The `detail` that `hit_columns` needs."""
+    columns = result.columns
+    is_timed = np.isin(columns["note"], result.error_notes) & (columns["part"] != "release")
+    return columns | {"timed_hit": is_timed & ~np.isnan(columns["error_ms"])}
+
+
+def hit_columns(record: Record, number: int) -> dict[str, NDArray[Any]]:
+    """One play's part of `hit_table`."""
+    size = len(record.detail["note"])
+    columns = record.detail | {"play": np.full(size, number)}
+    for name in (*_BEFORE_JUDGMENT, *_AFTER_JUDGMENT):
+        value = record.row[name]
+        columns[name] = np.array([value], object if isinstance(value, str) else None).repeat(size)
+    return {name: columns[name] for name in HIT_COLUMNS}
+
+
+def play_table(rows: Iterable[dict[str, Any]]) -> "pd.DataFrame":
+    """Records' rows as a table, with `played_at` in this computer's time zone."""
+    import pandas as pd
+
+    types = dict.fromkeys(["accuracy", *TIMING, *RECORDED], float) | {
+        "full": bool,
+        "simulated": bool,
+    }
+    table = pd.DataFrame(list(rows), columns=list(COLUMNS)).astype(types)
+    when = pd.to_datetime(table.played_at, utc=True, format="ISO8601", errors="coerce")
+    return table.assign(played_at=when.dt.tz_convert("tzlocal()"))
+
+
+def as_history(
+    plays: "pd.DataFrame | Sources", needs: Iterable[str] = ("sd_ms",)
+) -> "pd.DataFrame":
+    """A table from `history` as it is, or the history of any plays."""
+    import pandas as pd
+
+    if not isinstance(plays, pd.DataFrame):
+        return history(plays)
+    if missing := {"player", "task", "full", "simulated", "conditions", *needs} - {*plays.columns}:
+        raise RhythmLabError(
+            f"This table has no column {min(missing)!r}. Pass the folder of plays, or rows of its "
+            f"rl.{'hit_table' if 'error_ms' in needs else 'history'} with all their columns."
+        )
+    return plays.fillna({"conditions": ""})  # A table that was read back from CSV has NaN for "".
 
 
 class Loaded(NamedTuple):
@@ -48,148 +114,21 @@ class Loaded(NamedTuple):
 
     result: Result
     player: str
-    """The name in the replay; else "you" for your own plays, a subfolder's name, or ""."""
     file: str
 
 
-def plays_folder() -> Path:
-    """Where finished plays are saved."""
-    return home() / "plays"
+def load_plays(sources: Sources = None, on_error: OnError | None = None) -> Iterator[Loaded]:
+    """Each play of `history`, judged as it was played, one at a time."""
+    records = read_plays(find_plays(sources), on_error) if on_error else _read(sources)
+    return (Loaded(r.open(), r.row["player"], r.row["file"]) for r in records)
 
 
-def save_play(replay: Replay) -> Path:
-    """Save a play, whole or not at all, under a name that no other play has."""
-    if replay.played_at is None:
-        now = datetime.now().astimezone()
-        replay = replace(replay, played_at=now.isoformat(timespec="milliseconds"))
-    return replay.save(plays_folder() / f"{unique_name(replay.chart.title)}.json")
-
-
-def unique_name(title: str) -> str:
-    """A file's name, less the suffix, that sorts by time and that any system can store."""
-    words = "-".join(re.findall(r"\w+", title.lower()))[:40] or "play"
-    return f"{datetime.now():%Y-%m-%d_%H-%M-%S}_{words}_{uuid.uuid4().hex[:12]}"
-
-
-def history(folder: Sources = None) -> "pd.DataFrame":
-    """A row per play, oldest first: your own plays, or those in a folder and its subfolders.
-
-    A file that cannot be read is left out with a warning, and costs only itself.
-    """
-    return play_table(play_row(play) for play in load_plays(folder))
-
-
-def hit_table(folder: Sources = None) -> "pd.DataFrame":
-    """A row per judgment of every play: play, player, title, file, and `Result.hits`' columns."""
-    import pandas as pd
-
-    plays = [hit_columns(play, number) for number, play in enumerate(load_plays(folder))]
-    if not plays:
-        return pd.DataFrame(columns=list(HIT_COLUMNS))
-    return pd.DataFrame({name: np.concatenate([p[name] for p in plays]) for name in HIT_COLUMNS})
-
-
-def hit_columns(play: Loaded, number: int) -> dict[str, NDArray[Any]]:
-    """One play's part of `hit_table`."""
-    replay, size = play.result.replay, len(play.result.rows)
-    texts = {"player": play.player, "title": replay.chart.title, "file": play.file}
-    columns = {name: np.array([text], object).repeat(size) for name, text in texts.items()}
-    columns |= {"play": np.full(size, number), "simulated": np.full(size, replay.simulated)}
-    columns |= play.result.columns
-    return {name: columns[name] for name in HIT_COLUMNS}
-
-
-def play_row(play: Loaded) -> dict[str, Any]:
-    """One play's row of `history`, as plain values."""
-    result, replay = play.result, play.result.replay
-    figures = dict(result.summary())
-    figures["low_ms"], figures["high_ms"] = figures["mean_ci_ms"] or (None, None)
-    figures |= {
-        "played_at": replay.played_at,
-        "player": play.player,
-        "title": replay.chart.title,
-        "difficulty": replay.chart.name,
-        "rules": result.rules.name,
-        "rate": replay.rate,
-        "offset_ms": result.offset_ms,
-        "section": "{:.1f} to {:.1f} s".format(*replay.section) if replay.section else "",
-        "simulated": replay.simulated,
-        "file": play.file,
-    }
-    return {name: figures[name] for name in COLUMNS}
-
-
-def play_table(rows: Iterable[dict[str, Any]]) -> "pd.DataFrame":
-    """Rows from `play_row` as a table, oldest first, with `played_at` in UTC."""
-    import pandas as pd
-
-    table = pd.DataFrame(list(rows), columns=list(COLUMNS)).astype(dict.fromkeys(TIMING, float))
-    when = pd.to_datetime(table.played_at, utc=True, format="ISO8601", errors="coerce")
-    return table.assign(played_at=when).sort_values("played_at", kind="stable", ignore_index=True)
-
-
-def _warn(error: RhythmLabError) -> None:
-    warnings.warn(f"Left out {error}", stacklevel=2)
-
-
-def load_plays(
-    sources: Sources = None,
-    chart: Chart | str | PathLike[str] | None = None,
-    on_error: Callable[[RhythmLabError], None] = _warn,
-) -> Iterator[Loaded]:
-    """Each play judged as it was played, one at a time. `chart` is for .osr files."""
-    for source, owner, is_named in with_progress(list(_expand(sources)), "plays"):
-        if not isinstance(source, Path):
-            result = as_result(source)
-            yield Loaded(result, result.replay.player or "", "")
-            continue
-        try:
-            result = as_result(load_replay(source, chart if _is(source, ".osr") else None))
-        except RhythmLabError as error:
-            is_stray = isinstance(error, OtherJson) and not is_named
-            if not (is_stray or is_report(source)):
-                on_error(error)
-        else:
-            owner = "you" if source.absolute().parent == plays_folder() else owner
-            yield Loaded(result, result.replay.player or owner, str(source))
-
-
-def is_report(file: Path) -> bool:
-    """Whether this is one of our own JSON reports, which may well lie among the plays."""
-    try:
-        with file.open("rb") as opened:
-            return REPORT_FORMAT.encode() in opened.read(40)
-    except OSError:
-        return False
-
-
-def _is(path: Path, *suffixes: str) -> bool:
-    return path.suffix.lower() in suffixes
-
-
-def _expand(sources: Sources) -> Iterator[tuple[Path | Replay | Result, str, bool]]:
-    """Each play or file, whose folder it lies in, and whether the user named it."""
-    if sources is None:
-        sources = [plays_folder()] if plays_folder().is_dir() else []
-    many = isinstance(sources, Iterable) and not isinstance(sources, str)
-    for source in sources if many else [sources]:  # type: ignore[union-attr]
-        if not isinstance(source, str | PathLike):
-            yield source, "", True  # type: ignore[misc]
-        elif (place := as_path(source)).is_dir():
-            yield from ((file, owner, False) for file, owner in _search(place))
-        elif place.exists() or many:
-            yield place, "", True
-        else:
-            raise RhythmLabError("there is no such file or folder. Check its name.", source)
-
-
-def _search(folder: Path) -> Iterator[tuple[Path, str]]:
-    """The files that may be plays, each with the subfolder that a class's file lies in."""
-    for file in sorted(folder.rglob("*")):
-        parts = file.relative_to(folder).parts
-        # Jupyter keeps copies in .ipynb_checkpoints, and macOS adds files named ._x.
-        is_hidden = any(part[0] == "." for part in parts)
-        is_settings = re.fullmatch(r"settings(-damaged-\w+)?", file.stem)
-        if _is(file, ".json", ".osr") and not (is_hidden or is_settings):
-            owner = parts[0] if len(parts) > 1 else ""
-            yield file, folder.resolve().name if owner == "plays" else owner
+def _read(
+    sources: Sources, detail: Detail | None = None, chart: Charts = None, player: str | None = None
+) -> list[Record]:
+    left_out: list[str] = []
+    records = read_plays(
+        find_plays(sources), left_out.append, detail=detail, chart=chart, player=player
+    )
+    warn_of(left_out)
+    return records

@@ -6,14 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rhythmlab.analysis.history import Sources, history
-from rhythmlab.analysis.play import Analysis, Play, analyse
-from rhythmlab.analysis.stats.contrast import beyond_noise
+from rhythmlab.analysis.arguments import Play
+from rhythmlab.analysis.history import as_history
+from rhythmlab.analysis.library import Sources
+from rhythmlab.analysis.play import Analysis, analyse
+from rhythmlab.analysis.rejudging import what_if
+from rhythmlab.analysis.stats.contrast import beyond_noise, certainty
 from rhythmlab.analysis.stats.estimate import Estimate, mean_interval
 from rhythmlab.analysis.stats.level import effect_size, exponential, log_spread_ratio
+from rhythmlab.analysis.tables import with_note
 
-ALIKE = ["player", "title", "difficulty", "rules", "rate", "section", "simulated"]
-"""Only plays that agree in these columns are measured against each other."""
+SERIES = ["player", "task", "simulated"]
+"""Only plays that agree in these columns of `history` are measured against each other."""
+FEWEST_REPEATS = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,44 +40,64 @@ class Comparison:
 def compare(first: Play, second: Play) -> Comparison:
     """Compare two plays. Accuracy is compared only if they share their notes and their rules."""
     one, two = analyse(first), analyse(second)
-    rows, said, effect, ratio = {}, [], None, None
+    unlike = _differences(one, two)
+    if one.result.rules != two.result.rules:  # Narrow windows would hide part of one spread.
+        wider = max(one, two, key=lambda play: play.window_ms[1] - play.window_ms[0]).result.rules
+        one, two = (analyse(what_if(play, rules=wider)) for play in (one, two))
+    rows, sure, unsure, effect, ratio = {}, [], [], None, None
 
-    def add(name: str, before: Estimate, after: Estimate, test: Estimate | None = None) -> bool:
-        gap = after - before
-        real = beyond_noise(test or gap)
-        rows[name] = [before.value, after.value, gap.value, gap.low, gap.high, real]
-        return real
+    def add(
+        name: str, old: Estimate, new: Estimate, words: str, test: Estimate | None = None
+    ) -> None:
+        gap = new - old
+        is_real = beyond_noise(test or gap)
+        rows[name] = [old.value, new.value, gap.value, gap.low, gap.high, is_real]
+        if is_real:
+            sure.append(words)
+        elif 0 not in gap:
+            unsure.append(words)
 
     before, after = _accuracy(one), _accuracy(two)
-    if before and after and _same_task(one, two) and add("accuracy", before, after):
-        said.append(f"accuracy went from {before.value:.2%} to {after.value:.2%}")
+    if before and after and not unlike:
+        add(
+            "accuracy", before, after, f"accuracy went from {before.value:.2%} to {after.value:.2%}"
+        )
+    said = ["There are too few hits to compare the timing of the two plays."]
     if (old := one.bias_and_spread) and (new := two.bias_and_spread):
         log_ratio = None
         if min(old.spread_ms.value, new.spread_ms.value) > 0:
             log_ratio = log_spread_ratio(old, new)
             ratio, effect = exponential(log_ratio), effect_size(old, new)
-        if add("bias_ms", old.bias_ms, new.bias_ms):
-            said.append(f"bias moved from {old.bias_ms.value:+.0f} to {new.bias_ms.value:+.0f} ms")
-        if add("spread_ms", old.spread_ms, new.spread_ms, log_ratio):
-            change = "narrowed" if new.spread_ms.value < old.spread_ms.value else "widened"
-            said.append(
-                f"spread {change} from {old.spread_ms.value:.0f} to {new.spread_ms.value:.0f} ms"
-            )
-        sentence = "The two plays differ by no more than noise."
-    else:
-        sentence = "There are too few hits to compare the timing of the two plays."
-    if said:
-        sentence = f"Beyond noise, {' and '.join(said)}."
+        words = f"bias moved from {old.bias_ms.value:+.0f} to {new.bias_ms.value:+.0f} ms"
+        add("bias_ms", old.bias_ms, new.bias_ms, words)
+        change = "narrowed" if new.spread_ms.value < old.spread_ms.value else "widened"
+        words = f"spread {change} from {old.spread_ms.value:.0f} to {new.spread_ms.value:.0f} ms"
+        add("spread_ms", old.spread_ms, new.spread_ms, words, log_ratio)
+        said = [] if sure or unsure else ["The two plays differ by no more than noise."]
+    if sure:
+        said.append(f"Beyond noise, {' and '.join(sure)}.")
+    if unsure:
+        said.append(f"Probably, but not certainly, {' and '.join(unsure)}.")
+    if unlike:
+        said.append(
+            f"The plays have different {' and '.join(unlike)}, so their accuracy is not compared, "
+            "and a change in timing may not be the player's."
+        )
     columns = ["first", "second", "difference", "low", "high", "real"]
-    return Comparison(
-        pd.DataFrame.from_dict(rows, "index", columns=columns), effect, ratio, sentence
-    )
+    table = pd.DataFrame.from_dict(rows, "index", columns=columns)
+    return Comparison(table, effect, ratio, " ".join(said))
 
 
-def _same_task(one: Analysis, two: Analysis) -> bool:
-    a, b = one.result, two.result
-    alike = (a.rules, a.replay.rate, a.replay.section) == (b.rules, b.replay.rate, b.replay.section)
-    return alike and np.array_equal(a.replay.chart.time, b.replay.chart.time)
+def _differences(one: Analysis, two: Analysis) -> list[str]:
+    """What makes two plays unlike."""
+    a, b = one.result.replay, two.result.replay
+    differs = {
+        "charts": a.chart.identity != b.chart.identity,
+        "rules": one.result.rules != two.result.rules,
+        "rates": a.rate != b.rate,
+        "sections": (a.section, a.ended_at) != (b.section, b.ended_at),
+    }
+    return [name for name, is_different in differs.items() if is_different]
 
 
 def _accuracy(play: Analysis) -> Estimate | None:
@@ -83,29 +108,78 @@ def _accuracy(play: Analysis) -> Estimate | None:
     return Estimate.around(play.result.accuracy, max(mean.se, 1 / len(lost)), mean.dof)
 
 
+def repeated_plays(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `history` that a trend may pool: full plays under one set of conditions.
+
+    We take people before bots, and rate 1 under the charts' own rules if that has enough plays.
+    """
+    full = table[table.full]
+
+    def preference(plays: pd.DataFrame) -> tuple[bool, bool, bool, int]:
+        repeats = int(plays.duplicated(SERIES).sum())
+        is_person, is_usual = not plays.simulated.iloc[0], not plays.conditions.iloc[0]
+        return is_person, repeats >= FEWEST_REPEATS, is_usual, repeats
+
+    groups = (plays for _, plays in full.groupby(["simulated", "conditions"]))
+    return max(groups, key=preference, default=full)
+
+
 def improvement(plays: "pd.DataFrame | Sources" = None) -> pd.DataFrame:
     """The change in accuracy and SD with each further play of a chart: per_play, low, high, real.
 
     Each play is one observation, since one day differs from the next by more than its notes can
     show. Empty until some charts have been played again often enough: four times, for one chart.
     """
-    from scipy.special import stdtrit
+    table = as_history(plays)
+    pooled, rows, said = repeated_plays(table), {}, []
+    for measure, name, spec in (
+        ("accuracy", "accuracy", "+.2%"),
+        ("sd_ms", "the SD in ms", "+.2f"),
+    ):
+        known = pooled.dropna(subset=measure)
+        known = known[known.duplicated(SERIES, keep=False)]
+        if change := _slope(known, measure):
+            rows[measure] = [
+                len(known),
+                change.value,
+                change.low,
+                change.high,
+                beyond_noise(change),
+            ]
+            said.append(
+                f"With each further play of a chart, {name} changes by {change:{spec}}, "
+                f"which is {certainty(change)}."
+            )
+    if not rows:
+        said = [_why_no_trend(table, pooled)]
+    elif left_out := len(table) - len(pooled):
+        conditions = pooled.conditions.iloc[0] or "rate 1, each chart's own rules"
+        said.append(f"Only full plays count ({conditions}), so {left_out} others are left out.")
+    columns = ["plays", "per_play", "low", "high", "real"]
+    return with_note(pd.DataFrame.from_dict(rows, "index", columns=columns), " ".join(said))
 
-    table = plays if isinstance(plays, pd.DataFrame) else history(plays)
-    rows = {}
-    for measure in ("accuracy", "sd_ms"):
-        known = table.dropna(subset=measure)
-        known = known.assign(attempt=known.groupby(ALIKE, dropna=False).cumcount())
-        tasks = known.groupby(ALIKE, dropna=False)[["attempt", measure]]
-        dof = len(known) - tasks.ngroups - 1
-        if dof < 2:
-            continue
-        x, y = (known[["attempt", measure]] - tasks.transform("mean")).to_numpy(float).T
-        slope = x @ y / (x @ x)
-        se = math.sqrt(np.sum((y - slope * x) ** 2) / dof / (x @ x))
-        reach = stdtrit(dof, 0.975) * se
-        change = Estimate(slope, slope - reach, slope + reach, se, dof)
-        rows[measure] = [len(known), slope, change.low, change.high, beyond_noise(change)]
-    return pd.DataFrame.from_dict(
-        rows, "index", columns=["plays", "per_play", "low", "high", "real"]
+
+def _slope(plays: pd.DataFrame, measure: str) -> Estimate | None:
+    """The least-squares slope over attempts, with an intercept for each series."""
+    plays = plays.assign(attempt=plays.groupby(SERIES).cumcount())
+    series = plays.groupby(SERIES)[["attempt", measure]]
+    dof = len(plays) - series.ngroups - 1
+    if dof < FEWEST_REPEATS - 1:
+        return None
+    x, y = (plays[["attempt", measure]] - series.transform("mean")).to_numpy(float).T
+    slope = x @ y / (x @ x)
+    return Estimate.around(slope, math.sqrt(np.sum((y - slope * x) ** 2) / dof / (x @ x)), dof)
+
+
+def _why_no_trend(table: pd.DataFrame, pooled: pd.DataFrame) -> str:
+    most = max(pooled.groupby(SERIES).size(), default=0)
+    reason = (
+        f"There is no trend yet: it takes {FEWEST_REPEATS + 1} full plays of one chart by one "
+        f"player, and the most so far is {most}."
     )
+    if table.player.nunique() == len(table) > 1:
+        reason += (
+            " Each of these plays has a different player, or names none. If they are all one "
+            'person\'s, use rl.improvement(rl.history(folder, player="Name")).'
+        )
+    return reason

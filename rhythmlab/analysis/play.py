@@ -6,19 +6,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rhythmlab.analysis import advice
+from rhythmlab.analysis.arguments import Play, as_result
 from rhythmlab.analysis.breakdown import BY, COLUMNS, Judged, breakdown, judged, worst_bars
 from rhythmlab.analysis.calibration import OffsetAdvice, suggest_offset
-from rhythmlab.analysis.losses import lost_accuracy
-from rhythmlab.analysis.rejudging import as_result, presses_behind, what_if
-from rhythmlab.analysis.stats.estimate import Estimate
+from rhythmlab.analysis.coach.advice import next_steps
+from rhythmlab.analysis.coach.findings import Diagnosis, diagnose_play
+from rhythmlab.analysis.coach.notes import Notes, note_table
+from rhythmlab.analysis.rejudging import what_if
+from rhythmlab.analysis.stats.estimate import Estimate, Floats
 from rhythmlab.analysis.stats.frame_grid import frame_grid_hz
 from rhythmlab.analysis.stats.level import BiasAndSpread, bias_and_spread, median_interval
 from rhythmlab.analysis.stats.trend import Drift, fit_drift
 from rhythmlab.analysis.summary import summarise
 from rhythmlab.analysis.timekeeping import Timekeeping, keep_time
-from rhythmlab.judging import Replay, Result
-from rhythmlab.judging.summary import Timed, timed_hits
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import Result
+from rhythmlab.judging.result import TimedHits
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,9 +37,9 @@ class Analysis:
         self._groups: dict[str, list[dict[str, Any]]] = {}
 
     @cached_property
-    def hits(self) -> Timed:
+    def hits(self) -> TimedHits:
         """The presses that earned a grade, as columns."""
-        return timed_hits(self.result)
+        return self.result.timed_hits()
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -61,10 +64,19 @@ class Analysis:
     def releases(self) -> BiasAndSpread | None:
         """How holds were let go, under any rules. One more than half a second off was not timed."""
         replay = self.result.replay
-        let_go = replay.release[presses_behind(self.result, self.hits)]
+        let_go = replay.release[self.hits.press]
         errors = (let_go - replay.chart.end[self.hits.note]) * 1000 / replay.rate
         errors -= self.result.offset_ms
         return bias_and_spread(errors[np.abs(errors) < 500])
+
+    @cached_property
+    def key_down_ms(self) -> dict[int, Floats]:
+        """For each lane that has any, how long its key stayed down on each tap that was hit."""
+        replay, hits = self.result.replay, self.hits
+        ms = (replay.release - replay.time)[hits.press] * 1000 / replay.rate
+        is_tap = np.isnan(replay.chart.end[hits.note]) & ~np.isnan(ms)
+        lanes = np.unique(hits.lane[is_tap]).tolist()
+        return {lane: ms[is_tap & (hits.lane == lane)] for lane in lanes}
 
     @cached_property
     def median_ms(self) -> Estimate | None:
@@ -112,7 +124,21 @@ class Analysis:
     @cached_property
     def lost_by_cause(self) -> dict[str, float]:
         """The column `lost` of `losses`."""
-        return lost_accuracy(self.result, self.centred.result)
+        lost = {"offset": max(self.centred.result.accuracy - self.result.accuracy, 0.0)}
+        for cause in ("drift", "lane", "pattern"):
+            lost[cause] = sum(f.cost for f in self.diagnosis.findings if f.cause == cause)
+        return lost | self.diagnosis.unexplained
+
+    @cached_property
+    def notes(self) -> Notes:
+        """The coach's table, with a row per note, once the offset is set right."""
+        return note_table(self.centred.result, self.centred.judged)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        """The coach's model of this play."""
+        follows_the_notes = self.offset.best_ms is not None
+        return diagnose_play(self.notes, self.centred.result, self.result, follows_the_notes)
 
     def by(self, grouping: str = "lane") -> "pd.DataFrame":
         """A row per lane, hand, kind, subdivision, density, gap, pattern or part."""
@@ -122,7 +148,7 @@ class Analysis:
 
     def groups(self, grouping: str) -> list[dict[str, Any]]:
         """The rows of `by`, as dictionaries."""
-        if grouping not in self._groups:
+        if str(grouping) not in self._groups:
             self._groups[grouping] = breakdown(self.result, self.judged, grouping)
         return self._groups[grouping]
 
@@ -135,6 +161,8 @@ class Analysis:
         """The bars that cost most once the offset is set right, worst first."""
         import pandas as pd
 
+        if not isinstance(count, int | np.integer) or count < 0:
+            raise RhythmLabError(f"Ask for a whole number of bars, not {count!r:.40}.")
         return pd.DataFrame(worst_bars(self.result.replay.chart, self.centred.judged, count))
 
     @cached_property
@@ -150,13 +178,13 @@ class Analysis:
 
     @cached_property
     def findings(self) -> list[str]:
-        """A sentence for each habit that is more than noise."""
-        return [f"{finding.fact}." for finding in advice.findings(self)]
+        """A sentence for each weakness and habit that is more than noise, costliest first."""
+        return [finding.sentence for finding in self.diagnosis.findings]
 
     @cached_property
     def advice(self) -> tuple[str, str, str]:
         """Three sentences on what to do next."""
-        return advice.next_steps(self)
+        return next_steps(self)
 
     def as_dict(self) -> dict[str, Any]:
         """All the answers as dictionaries, lists and numbers."""
@@ -173,12 +201,13 @@ class Analysis:
             "advice": list(self.advice),
             "findings": self.findings,
             "frame_grid_hz": self.frame_grid_hz,
+            "key_down_ms": {str(lane): np.median(ms) for lane, ms in self.key_down_ms.items()},
             **{
                 name: model and asdict(model, dict_factory=_numbers)
                 for name, model in models.items()
             },
             "autocorrelation": [asdict(lag) for lag in time.autocorrelation],
-            "losses": self.losses.lost.to_dict(),
+            "losses": self.lost_by_cause,
             "worst_bars": self.worst_bars().to_dict("records"),
             "by": {grouping: self.groups(grouping) for grouping in BY},
         }
@@ -194,9 +223,6 @@ class Analysis:
 
 def _numbers(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     return {name: value for name, value in fields if name != "mended"}
-
-
-Play = Analysis | Result | Replay
 
 
 def analyse(play: Play) -> Analysis:

@@ -1,13 +1,22 @@
 """A progress bar that shows only once the work has proved long."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator, Sized
+from time import monotonic
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
+DELAY_S = 1.0
 
-def with_progress(items: Collection[Item], unit: str) -> Iterable[Item]:
-    """The items, counted on standard error after the first two seconds."""
-    from tqdm import tqdm
 
-    return tqdm(items, unit=f" {unit}", delay=2, leave=False, mininterval=0.5)
+def with_progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iterator[Item]:
+    """The items, counted on standard error after the first second."""
+    total = len(items) if isinstance(items, Sized) else total
+    start, rest = monotonic(), iter(items)
+    for done, item in enumerate(rest, 1):
+        yield item
+        if monotonic() - start > DELAY_S:
+            from tqdm import tqdm
+
+            yield from tqdm(rest, total=total, initial=done, unit=f" {unit}", leave=False)
+            return

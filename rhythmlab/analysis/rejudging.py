@@ -2,42 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rhythmlab.analysis.arguments import Play
 from rhythmlab.analysis.arguments import as_result as as_result
 from rhythmlab.analysis.progress_bar import with_progress
-from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Replay, Result, Rules, judge
 from rhythmlab.judging.rules.presets import resolve
-from rhythmlab.judging.summary import Timed
 
 if TYPE_CHECKING:
     import pandas as pd
 
 CONDITIONS = ("offset_ms", "window_scale", "frame_rate", "rules")
-
-
-def presses_behind(result: Result, hits: Timed) -> NDArray[np.int64]:
-    """The row in the replay of the press that made each hit."""
-    replay = result.replay
-    made = replay.chart.time[hits.note] + (hits.error_ms + result.offset_ms) * replay.rate / 1000
-    rows = np.zeros(len(made), dtype=np.int64)
-    for lane in np.unique(hits.lane):
-        mine, presses = hits.lane == lane, np.flatnonzero(replay.lane == lane)
-        rows[mine] = presses[np.searchsorted(replay.time[presses][:-1], made[mine] - 1e-5)]
-    return rows
-
-
-def restamped(replay: Replay, time: Floats, release: Floats) -> Replay:
-    """The replay with other stamps for the same presses."""
-    order = np.argsort(time, kind="stable")
-    release = np.maximum(release, time)
-    return replace(replay, time=time[order], lane=replay.lane[order], release=release[order])
 
 
 def what_if(
@@ -52,12 +32,12 @@ def what_if(
     result = as_result(play)
     replay = result.replay
     for name, value in (("window_scale", window_scale), ("frame_rate", frame_rate)):
-        if value is not None and not 0 < value < np.inf:
-            raise RhythmLabError(f"{name} must be a number above 0, not {value}.")
+        if value is not None and not (isinstance(value, Real) and 0 < value < np.inf):
+            raise RhythmLabError(f"{name} must be a number above 0, not {value!r:.40}.")
     if frame_rate is not None:
         frame = replay.rate / frame_rate
         time, release = np.ceil(np.array([replay.time, replay.release]) / frame - 1e-9) * frame
-        replay = replace(restamped(replay, time, release), recorded_counts=None)
+        replay = replace(replay.restamped(time, release), recorded_counts=None)
     chosen = result.rules if rules is None else resolve(rules, replay.chart)
     return judge(
         replay,
@@ -89,3 +69,6 @@ def sweep(play: Play, **varied: Iterable[Any]) -> "pd.DataFrame":
         ],
         index=pd.Index([getattr(value, "name", value) for value in values], name=name),
     )
+
+
+restamped = Replay.restamped  # OLD

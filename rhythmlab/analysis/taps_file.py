@@ -83,7 +83,8 @@ def load_trials(
     named = {role: str(c).strip().lower() for role, c in (("onset", onset), ("tap", tap)) if c}
     if not (path.is_dir() or path.suffix.lower() == ".zip"):
         return _trials_in(path, read_bytes(path), by, named, unit)
-    trials, errors = {}, []
+    trials: dict[tuple[str, ...], Taps] = {}
+    errors = []
     for name, file, data in _csv_files(path):
         try:
             found = _trials_in(file, data, by, named, unit)

@@ -14,7 +14,6 @@ from rhythmlab.analysis.stats.level import BiasAndSpread, bias_and_spread
 from rhythmlab.analysis.stats.serial import WingKristofferson, autocorrelation, wing_kristofferson
 from rhythmlab.analysis.taps import Taps
 from rhythmlab.judging import Result
-from rhythmlab.judging.summary import played_notes, timed_hits
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,8 +170,8 @@ def _is_steady(gaps: Floats, errors_ms: Floats) -> bool:
 
 def _by_onset(result: Result) -> tuple[Floats, Floats, Floats]:
     """The onsets and every press in real seconds, and the mean error at each onset."""
-    replay, hits = result.replay, timed_hits(result)
-    onsets = np.unique(replay.chart.time[played_notes(result)])
+    replay, hits = result.replay, result.timed_hits()
+    onsets = np.unique(replay.chart.time[result.played_notes])
     place = np.searchsorted(onsets, replay.chart.time[hits.note])
     count = np.bincount(place, minlength=len(onsets))
     errors = np.bincount(place, hits.error_ms, len(onsets)) / np.where(count, count, np.nan)

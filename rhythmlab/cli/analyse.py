@@ -2,13 +2,14 @@
 
 import argparse
 import sys
-from itertools import chain
+from contextlib import suppress
 from pathlib import Path
 
-from rhythmlab.analysis.history import load_plays, plays_folder
-from rhythmlab.analysis.report.export import FORMATS, format_of, refuse_to_replace_a_play, render
-from rhythmlab.errors import RhythmLabError
-from rhythmlab.saving import write_atomically
+from rhythmlab.analysis.library.players import HOME, plain_text
+from rhythmlab.analysis.report.export import FORMATS, IS_REPORT, format_of, make_report
+from rhythmlab.judging.files.plays import plays_folder
+from rhythmlab.reading import as_path
+from rhythmlab.saving import check_replaceable, save_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,29 +30,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="HTML, JSON: every answer for each of many plays. CSV: a row per judgment",
     )
+    add("--force", action="store_true", help="replace the output even if it is not a report")
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Write the report. The status is 1 if a file had to be left out of it."""
     to_screen = arguments.output == "-"
-    output = Path(arguments.output or f"report.{arguments.format or 'html'}")
+    output = as_path(arguments.output or f"report.{arguments.format or 'html'}")
     form = arguments.format or ("csv" if to_screen else format_of(output))
-    refuse_to_replace_a_play(output)
-    skipped: list[RhythmLabError] = []
-    try:
-        plays = load_plays(arguments.files or None, arguments.chart, skipped.append)
-        if (first := next(plays, None)) is None:
-            places = ", ".join(map(str, arguments.files or [plays_folder()]))
-            raise RhythmLabError(
-                f"No replay could be read from {places:.200}. Give .json or .osr replays."
-            )
-        report = render(chain([first], plays), form, skipped, arguments.full)
-    finally:
-        for error in skipped:
-            print(f"rhythmlab: left out {error}", file=sys.stderr)
+    if not to_screen:
+        check_replaceable(output, is_ours=IS_REPORT[form], overwrite=arguments.force)
+    files = [file for file in arguments.files if not _is_json_report(file)]
+    sources = files if arguments.files else _own_folders()
+    report = make_report(sources, form, arguments.full, arguments.chart)
+    for problem in report.left_out:
+        print(f"rhythmlab: left out {problem}", file=sys.stderr)
     if to_screen:
-        sys.stdout.buffer.write(report)
+        sys.stdout.buffer.write(report.data)
     else:
-        write_atomically(output, report)
-        print(f"Wrote {output}")
-    return 1 if skipped else 0
+        save_file(output, report.data, is_ours=IS_REPORT[form], overwrite=arguments.force)
+        print(f"Wrote {plain_text(output)}")
+    return 1 if report.left_out else 0
+
+
+def _own_folders() -> list[Path]:
+    """The folder of plays, or else the one that `rhythmlab lab` keeps beside the notebooks."""
+    return [plays_folder()] if plays_folder().is_dir() else sorted(Path().glob(f"*/{HOME}/plays"))
+
+
+def _is_json_report(file: Path) -> bool:
+    """A pattern such as *.json also matches the last report."""
+    with suppress(OSError):
+        return IS_REPORT["json"](file)
+    return False

@@ -11,7 +11,7 @@ from tests.analysis.plays import STRICT, played, pressed, song, thin_plays
     [
         ("offset", {"bias_ms": 40, "sd_ms": 8}, "set your offset to +40"),
         ("drift", {"bias_ms": 60, "drift_ms_per_min": -40, "sd_ms": 8}, "You rush"),
-        ("lane", {"lane_bias_ms": {2: 50}, "sd_ms": 8}, "“lane 2” notes 5"),
+        ("lane", {"lane_bias_ms": {2: 50}, "sd_ms": 8}, "(lane 2) 5"),
         ("noise", {"sd_ms": 30}, "playing evenly"),
         ("misses", {"miss_rate": 0.2, "sd_ms": 8}, "Missed notes"),
     ],
@@ -52,8 +52,8 @@ def test_mines_are_their_own_cause_and_not_missed_notes():
     analysis = rl.analyse(pressed(chart, presses, rules="stepmania"))
     lost = analysis.losses.lost
     assert (lost["mines"], lost["misses"]) == pytest.approx((2 * 2 / (3 * 40), 0))
-    assert analysis.advice[1].startswith("Mines cost 3.33%")
-    assert "eye on the mines" in analysis.advice[2]
+    assert analysis.advice[1].startswith("Mines cost 3.3%")
+    assert "watch for the mines" in analysis.advice[2]
 
 
 def test_the_costliest_cause_is_named_even_if_it_is_under_half():
@@ -61,7 +61,7 @@ def test_the_costliest_cause_is_named_even_if_it_is_under_half():
     errors, early = np.zeros((2, 100))
     errors[[10, 60]], errors[[30, 80]], early[[5, 25, 45, 65, 85, 95]] = 0.15, -0.15, 0.2
     presses = np.column_stack([chart.time + errors, chart.lane, chart.end - early])[:-2]
-    assert rl.analyse(pressed(chart, presses)).advice[1].startswith("Letting go of holds")
+    assert rl.analyse(pressed(chart, presses)).advice[1].startswith("The ends of holds")
 
 
 def test_a_play_that_tells_nothing_is_told_what_would():

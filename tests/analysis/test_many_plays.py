@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import rhythmlab as rl
-from rhythmlab.analysis.history import save_play
+from rhythmlab.judging.files.plays import save_play
 from tests.analysis.plays import AWKWARD, STRICT, played, song, thin_plays
 
 
@@ -93,8 +93,8 @@ def test_improvement_is_measured_within_each_chart():
 
 
 def test_moving_to_an_easier_chart_is_no_improvement():
-    plays, random = rl.history([played(song(5))] * 10), np.random.default_rng(0)
-    plays["title"], level = np.repeat(["hard", "easy"], 5), np.repeat([40, 15], 5)
+    plays, random = rl.history(played(song(5), seed=n) for n in range(10)), np.random.default_rng(0)
+    plays["task"], level = np.repeat(["hard", "easy"], 5), np.repeat([40, 15], 5)
     trends = [rl.improvement(plays.assign(sd_ms=random.normal(level, 2))) for _ in range(100)]
     assert sum(trend.real["sd_ms"] for trend in trends) <= 4
 

@@ -10,7 +10,6 @@ from scipy import stats
 
 import rhythmlab as rl
 from rhythmlab.analysis.stats.estimate import mean_interval
-from rhythmlab.judging.summary import timed_hits
 from tests.analysis.plays import AWKWARD, played, pressed, song, thin_plays
 
 
@@ -39,9 +38,7 @@ def test_the_interval_covers_through_the_judge():
 
 def test_real_plays_wander_more_than_the_textbook_allows(corpus):
     replays = (rl.load_replay(path) for path in (corpus / "replays").glob("*.osr"))
-    halves = [
-        np.array_split(timed_hits(rl.judge(r)).error_ms, 2) for r in replays if not r.simulated
-    ]
+    halves = [np.array_split(rl.judge(r).errors_ms, 2) for r in replays if not r.simulated]
     ours = sum(0 in mean_interval(first) - mean_interval(second) for first, second in halves)
     textbook = sum(stats.ttest_ind(*pair, equal_var=False).pvalue > 0.05 for pair in halves)
     assert ours > max(0.7 * len(halves), 1.5 * textbook)

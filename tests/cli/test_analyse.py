@@ -2,12 +2,13 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.analysis.history import save_play
 from rhythmlab.cli import main
+from rhythmlab.judging.files.plays import save_play
 from tests.analysis.plays import AWKWARD, played, song, thin_plays
 
 
@@ -51,7 +52,7 @@ def test_json_has_every_answer(result, tmp_path):
 def test_a_report_never_replaces_a_play_and_is_not_taken_for_one(result, tmp_path, capsys):
     before = (tmp_path / "play.json").read_bytes()
     assert main(["analyse", "play.json", "-o", "play.json"]) == 1
-    assert "not an earlier report" in capsys.readouterr().err
+    assert "--force" in capsys.readouterr().err
     assert (tmp_path / "play.json").read_bytes() == before
     assert [main(["analyse", ".", "-f", "json"]) for _ in range(2)] == [0, 0]
 
@@ -78,7 +79,7 @@ def test_with_no_files_it_reports_on_your_own_plays(tmp_path):
         save_play(played(song(100), seed=n, sd_ms=40 - 5 * n).replay)
     assert main(["analyse"]) == 0
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "is more than noise.</li>" in page
+    assert "is more than noise." in page
     assert "the group" not in page
 
 
@@ -92,7 +93,7 @@ def test_a_class_gets_a_plot_per_student(tmp_path):
 @pytest.mark.parametrize("suffix", ["html", "json", "csv"])
 def test_thin_plays_make_no_nan_soup(suffix):
     text = rl.save_report(thin_plays().values(), f"thin.{suffix}", full=True).read_text("utf-8")
-    shown = re.sub(r'base64,[^"]*|fill="none"|Ratio="none"', "", text)
+    shown = re.sub(r'base64,[^"]*|fill="none"|Ratio="none"|display: none', "", text)
     assert not re.search(r"\b(nan|nat|inf|none)\b", shown, re.IGNORECASE)
 
 
@@ -119,8 +120,9 @@ def test_a_copied_folder_of_plays_goes_under_its_own_name():
 
 
 def test_json_for_many_plays_has_every_answer_only_if_asked(result):
+    plays = [rl.judge(replace(result.replay, player=name)) for name in "abcd"]
     for full in (False, True):
-        report = json.loads(rl.save_report([result] * 4, "many.json", full=full).read_bytes())
+        report = json.loads(rl.save_report(plays, "many.json", full=full).read_bytes())
         assert report["full"] == full
         assert [play["counts"] for play in report["plays"]] == [result.counts] * 4
         assert ["advice" in play for play in report["plays"]] == [full] * 4

@@ -4,27 +4,40 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.arguments import Play
+from rhythmlab.analysis.play import analyse
 from rhythmlab.analysis.plots import style
 from rhythmlab.analysis.rejudging import sweep
 from rhythmlab.chart.music_data import clock_text
 from rhythmlab.judging import Result
 
+CAUSES = {
+    "offset": "offset",
+    "drift": "rushing or dragging",
+    "lane": "a weak finger or hand",
+    "pattern": "hard patterns or speeds",
+    "noise": "other uneven timing",
+    "releases": "other releases",
+    "misses": "other misses",
+    "mines": "mines",
+}
+
 
 def losses(play: Play, *, ax: Axes | None = None) -> Axes:
-    """The accuracy that each cause cost, in the order in which they were mended."""
+    """The accuracy that each cause cost."""
     lost = analyse(play).losses.lost
-    return _bars(ax, "Lost accuracy, by cause", list(lost.index), lost, "No accuracy was lost")
+    names = [CAUSES[cause] for cause in lost.index]
+    return _bars(ax, "Lost accuracy, by cause", names, lost, "No accuracy was lost")
 
 
 def worst_bars(play: Play, count: int = 6, *, ax: Axes | None = None) -> Axes:
     """The bars of the song that cost most, once the offset is set right."""
     analysis = analyse(play)
-    bars, mended = analysis.worst_bars(count), analysis.centred is not analysis
+    bars, is_recentred = analysis.worst_bars(count), analysis.centred is not analysis
     names = [
         f"bar {bar} ({clock_text(at)})" for bar, at in zip(bars.bar, bars.start_s, strict=True)
     ]
-    none = "No bar loses a point" + " with the offset set right" * mended
+    none = "No bar loses a point" + " with the offset set right" * is_recentred
     return _bars(ax, "The worst bars", names, bars.lost, none)
 
 
@@ -110,7 +123,7 @@ def frame_rate_curve(play: Play, *, ax: Axes | None = None) -> Axes:
 
 def _points(result: Result) -> int:
     """How many points a curve gets. Each is a whole judging, and a long play needs few."""
-    return int(np.clip(26_000 // (len(result.rows) + 1), 7, 41))
+    return int(np.clip(26_000 // (len(result.judgments) + 1), 7, 41))
 
 
 def _curve(ax: Axes, table: pd.DataFrame, now: float, result: Result) -> None:

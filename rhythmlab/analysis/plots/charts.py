@@ -4,14 +4,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from rhythmlab.analysis import fairness
-from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.arguments import Play, as_chart, as_result
 from rhythmlab.analysis.plots import style
 from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
 
 
 def density(chart: Chart | Play, *, ax: Axes | None = None) -> Axes:
     """Notes a second along a chart."""
-    chart = chart if isinstance(chart, Chart) else analyse(chart).result.replay.chart
+    chart = as_chart(chart)
     table = fairness.density(chart)
     ax = style.axes(ax, f"Density of {chart.title}", "song time (s)", "notes a second")
     ax.fill_between(table.time, table.notes_per_s, color=style.HIT, linewidth=0)
@@ -20,10 +21,12 @@ def density(chart: Chart | Play, *, ax: Axes | None = None) -> Axes:
 
 
 def bot_scores(
-    scores: pd.DataFrame | Chart, play: Play | None = None, *, ax: Axes | None = None
+    scores: pd.DataFrame | Chart | Play, play: Play | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """The scores from `rl.bot_scores`, or the usual bot's on a chart, beside a play's."""
-    table = fairness.bot_scores(scores) if isinstance(scores, Chart) else scores
+    table = scores if isinstance(scores, pd.DataFrame) else fairness.bot_scores(scores)
+    if "accuracy" not in table or table.empty:
+        raise RhythmLabError("This table has no scores. Pass one from rl.bot_scores, or a chart.")
     ax = style.axes(ax, f"{len(table)} simulated plays", "accuracy (%)", "plays")
     accuracy = table.accuracy * 100
     distinct = accuracy.round(6).value_counts().sort_index()
@@ -34,8 +37,8 @@ def bot_scores(
     else:
         ax.hist(accuracy, 25, color=style.HIT, histtype="stepfilled", label="simulated")
     if play is not None:
-        own = analyse(play).result.accuracy * 100
-        ax.axvline(own, ymax=0.87, color=style.MISS, linestyle="--", label="this play")
+        accuracy_of_play = as_result(play).accuracy * 100
+        ax.axvline(accuracy_of_play, ymax=0.87, color=style.MISS, linestyle="--", label="this play")
     ax.set_xlim(min(ax.get_xlim()[0], accuracy.max() - 1), None)
     style.accuracy_ticks(ax.xaxis)
     style.legend(ax)

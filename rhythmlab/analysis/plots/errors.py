@@ -3,10 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.arguments import Play
+from rhythmlab.analysis.play import analyse
 from rhythmlab.analysis.plots import style
-from rhythmlab.analysis.report.labels import describe, name_of
-from rhythmlab.analysis.stats.contrast import beyond_noise
+from rhythmlab.analysis.report.labels import accuracy_text, describe, name_of
+from rhythmlab.analysis.stats.contrast import beyond_noise, certainty
+from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.analysis.stats.trend import running
 
 
@@ -19,7 +21,7 @@ def report(play: Play) -> style.Sheet:
     left, right = figure.subplots(1, 2, width_ratios=[2, 3], gridspec_kw=margins)
     histogram(analysis, ax=left)
     errors_over_time(analysis, ax=right)
-    title = f"{style.one_line(name_of(result), 55)}: {result.accuracy:.2%}"
+    title = f"{style.one_line(name_of(result), 55)}: {accuracy_text(result)}"
     counts = ", ".join(f"{count} {verdict}" for verdict, count in result.counts.items())
     under = style.one_line(f"{describe(result)} · {counts}", 135)
     figure.suptitle(title, fontsize="x-large", **style.verbatim(title))
@@ -59,12 +61,19 @@ def errors_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
     hits, columns = analysis.hits, analysis.result.columns
     ax = style.axes(ax, "Errors along the song", "song time (s)", style.ERROR)
     best = analysis.result.rules.grades[0]
-    reach = 1.05 * max(float(np.abs(hits.error_ms).max(initial=1)), best.early_ms, best.late_ms)
+    reach = _error_reach(hits.error_ms, max(best.early_ms, best.late_ms))
     ax.axhspan(-best.early_ms, best.late_ms, color=style.WINDOW, alpha=0.18, linewidth=0)
     ax.axhline(0, color=style.GREY, linewidth=0.8)
     size = float(np.clip(90 / np.sqrt(len(hits.time) + 1), 1, 6))
     dots = {"color": style.HIT, "markersize": size, "markeredgewidth": 0, "rasterized": size < 2}
-    ax.plot(hits.time, hits.error_ms, "o", alpha=0.7, label="press", **dots)  # type: ignore[arg-type]
+    is_far = np.abs(hits.error_ms) > reach
+    near = hits.time[~is_far], hits.error_ms[~is_far]
+    ax.plot(*near, "o", alpha=0.7, label="press", **dots)  # type: ignore[arg-type]
+    for side, arrow in ((1, "^"), (-1, "v")):
+        if len(far := hits.time[is_far & (side * hits.error_ms > 0)]):
+            is_first = side == 1 or not (hits.error_ms > reach).any()
+            label = f"off the scale, to {abs(analysis.summary['largest_ms']):.0f} ms" * is_first
+            ax.plot(far, [side * reach] * len(far), arrow, color=style.HIT, ms=4, label=label)
     missed = columns["time"][columns["verdict"] == "miss"]
     if len(missed):
         row = np.full(len(missed), -1.1 * reach)
@@ -74,12 +83,21 @@ def errors_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
         ax.plot(time, mean, color=style.TREND, linewidth=2, label="running mean")
         ends = hits.time[[0, -1]]
         line = drift.change_ms.value * (ends - hits.time.mean()) / np.ptp(ends)
-        real = beyond_noise(drift.change_ms)
-        label = f"trend {drift.change_ms.value:+.0f} ms" if real else "trend (noise)"
+        is_real = beyond_noise(drift.change_ms)
+        label = f"trend {drift.change_ms.value:+.0f} ms" if is_real else "trend (not certain)"
         ax.plot(ends, hits.error_ms.mean() + line, "--", color="black", linewidth=1, label=label)
-    ax.set_ylim(-1.2 * reach, reach)
-    style.legend(ax, room=0.1)
+    ax.set_ylim(-1.2 * reach, 1.05 * reach)
+    style.legend(ax, columns=3, room=0.2)
     return ax if len(hits.time) else style.say(ax, "No hits")
+
+
+def _error_reach(errors_ms: Floats, best_window_ms: float) -> float:
+    """How far the error axis reaches. A few wild hits must not flatten all the others."""
+    sizes = np.abs(errors_ms)
+    if not len(sizes):
+        return best_window_ms or 1.0
+    usual = 2.2 * float(np.quantile(sizes, 0.95))
+    return 1.05 * max(float(sizes[sizes <= usual].max()), min(best_window_ms, 40.0), 1.0)
 
 
 def spread_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
@@ -90,7 +108,7 @@ def spread_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
         return style.say(ax, "Too few hits for a trend")
     time, _, sd = running(analysis.hits.time, analysis.hits.error_ms)
     change = analysis.drift.spread_change_ms
-    label = f"start to end: {change:+.0f} ms" + ("" if beyond_noise(change) else ", within noise")
+    label = f"start to end: {change:+.0f} ms" + f", {certainty(change)}"
     ax.plot(time, sd, color=style.HIT, label=label)
     ax.set_ylim(0, max(sd.max(), 1))
     style.legend(ax)

@@ -6,10 +6,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rhythmlab.analysis.classroom import by_player, class_means, errors_by_player, pooled_errors
-from rhythmlab.analysis.history import Sources, history, hit_table
-from rhythmlab.analysis.improving import ALIKE
-from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.arguments import Play
+from rhythmlab.analysis.classroom import (
+    by_player,
+    class_means,
+    describe_shared,
+    errors_by_player,
+    pooled_errors,
+    shared_plays,
+)
+from rhythmlab.analysis.history import as_history, hit_table
+from rhythmlab.analysis.improving import SERIES
+from rhythmlab.analysis.library import Sources
+from rhythmlab.analysis.play import analyse
 from rhythmlab.analysis.plots import style
 from rhythmlab.errors import RhythmLabError
 
@@ -22,22 +31,25 @@ MEASURES = {
 MOST_STUDENTS = 120
 
 
-def _table(plays: "pd.DataFrame | Sources") -> pd.DataFrame:
-    return plays if isinstance(plays, pd.DataFrame) else history(plays)
+def _hits(plays: "pd.DataFrame | Sources") -> pd.DataFrame:
+    """A `hit_table` as it is, or that of any plays. A `history` names its plays' files."""
+    if isinstance(plays, pd.DataFrame) and "sd_ms" not in plays:
+        return as_history(plays, needs=["error_ms", "timed_hit"])
+    return hit_table(plays)  # type: ignore[arg-type]
 
 
 def progress(
     plays: "pd.DataFrame | Sources" = None, measure: str = "sd_ms", *, ax: Axes | None = None
 ) -> Axes:
-    """A measure over the plays of `rl.history`. Lines join one player's plays of one chart."""
+    """A measure over the full plays of `rl.history`. A line joins plays that can be compared."""
     if measure not in MEASURES:
         raise RhythmLabError(f"There is no measure {measure!r}. Choose from {', '.join(MEASURES)}.")
-    table = _table(plays).reset_index(drop=True)
+    table = as_history(plays).query("full").reset_index(drop=True)
     ax = style.axes(ax, _titled("Plays over time", table), "play, oldest first", MEASURES[measure])
     values = table[measure] * (100 if measure == "accuracy" else 1)
     if values.isna().all():
-        return style.say(ax, "No plays yet")
-    tasks = sorted(table.groupby(ALIKE, dropna=False).indices.values(), key=len, reverse=True)
+        return style.say(ax, "No full plays yet")
+    tasks = sorted(table.groupby(SERIES).indices.values(), key=len, reverse=True)
     looks = [("o-", style.HIT), ("s-", style.MISS), ("^-", "#009e73")]
     for rows, (marks, colour) in zip(tasks, looks, strict=False):
         ax.plot(np.add(rows, 1), values[rows], marks, color=colour, markersize=4, label="chart")
@@ -50,14 +62,24 @@ def progress(
     for text, rows in zip(ax.legend_.get_texts(), tasks[: len(looks)], strict=False):  # type: ignore[union-attr]
         first = table.iloc[rows[0]]
         name = style.one_line(f"{first.player}: {first.title}" if several else first.title, 20)
+        if first.conditions:
+            name += f" ({style.one_line(first.conditions, 16)})"
+        elif table.chart[table.title == first.title].nunique() > 1:
+            name += f" [{style.one_line(first.difficulty or first.chart[:4], 12)}]"
         text.set(text=name, **style.verbatim(name))
     return ax
 
 
 def comparison(first: Play, second: Play, *, ax: Axes | None = None) -> Axes:
     """Two plays' errors, one over the other."""
-    ax = style.axes(ax, "Two plays", style.ERROR, "share of hits (%)")
     plays = [analyse(first), analyse(second)]
+    charts, rules = zip(
+        *((p.result.replay.chart.identity, p.result.rules) for p in plays), strict=True
+    )
+    unlike = " of different charts" * (len({*charts}) > 1) + " under different rules" * (
+        len({*rules}) > 1
+    )
+    ax = style.axes(ax, f"Two plays{unlike}", style.ERROR, "share of hits (%)")
     edges = max((play.result.histogram()[0] for play in plays), key=lambda edges: edges[-1])
     looks = [("first", style.HIT, "-"), ("second", style.MISS, "--")]
     for play, (name, colour, line) in zip(plays, looks, strict=True):
@@ -72,12 +94,16 @@ def comparison(first: Play, second: Play, *, ax: Axes | None = None) -> Axes:
 
 def group(plays: "pd.DataFrame | Sources", *, ax: Axes | None = None) -> Axes:
     """A row per player, steadiest first: the mean error, and one SD to each side of it."""
-    table = _table(plays)
+    table = as_history(plays)
     players = by_player(table).dropna(subset="sd_ms").sort_values("sd_ms")
-    own_figure = ax is None
-    ax = style.axes(ax, _titled("Bias and spread of each player", table), style.ERROR, "")
-    if own_figure:
-        ax.figure.set_figheight(group_height(len(players)))  # type: ignore[union-attr]
+    shared = shared_plays(table)
+    ax = style.axes(
+        ax,
+        _titled(f"Each player in {describe_shared(shared)}", shared),
+        style.ERROR,
+        "",
+        (6.4, group_height(len(players))),
+    )
     style.name_rows(ax, list(players.index))
     if players.empty:
         return style.say(ax, "No hits")
@@ -86,8 +112,8 @@ def group(plays: "pd.DataFrame | Sources", *, ax: Axes | None = None) -> Axes:
     ax.axvline(0, ymax=1 / (1 + room), color=style.GREY, linewidth=0.8)
     ax.hlines(row, mean - sd, mean + sd, style.WINDOW, linewidth=3, label="± 1 SD")
     ax.plot(mean, row, "o", color=style.HIT, markersize=4, label="mean")
-    if len(players) > 2:
-        whole = class_means(table).to_dict("index")["mean_ms"]
+    whole = class_means(table).to_dict("index")["mean_ms"]
+    if whole["players"] > 2:
         span = whole["low"], whole["high"], 0, 1 / (1 + room)
         ax.axvspan(*span, color=style.TREND, alpha=0.3, label="group (95%)")
     style.legend(ax, room=room)
@@ -100,12 +126,15 @@ def group_height(players: int) -> float:
 
 
 def student(hits: "pd.DataFrame | Sources", player: str, *, ax: Axes | None = None) -> Axes:
-    """One player's errors over all their plays, from a folder or from `rl.hit_table`."""
-    table = hits if isinstance(hits, pd.DataFrame) else hit_table(hits)
-    edges, counts = pooled_errors(errors_by_player(table))
-    if player not in counts:
-        raise RhythmLabError(f"Nobody is called {player!r}. There are {', '.join(counts)[:300]}.")
-    ax = style.axes(ax, player, style.ERROR, "hits")
+    """One player's errors over their full plays, from a folder or from `rl.hit_table`."""
+    table = _hits(hits)
+    if player not in (names := list(table.player.unique())):
+        raise RhythmLabError(f"Nobody is called {player!r}. There are {', '.join(names)[:300]}.")
+    shared = shared_plays(table[table.player == player])
+    edges, counts = pooled_errors(errors_by_player(shared))
+    ax = style.axes(ax, f"{player}: {describe_shared(shared)}", style.ERROR, "hits")
+    if not counts:
+        return style.say(ax, "No full play")
     ax.stairs(counts[player], edges, fill=True, color=style.HIT)
     ax.axvline(0, color=style.GREY, linewidth=0.8)
     return ax
@@ -113,7 +142,7 @@ def student(hits: "pd.DataFrame | Sources", player: str, *, ax: Axes | None = No
 
 def students(hits: "pd.DataFrame | Sources") -> style.Sheet:
     """A histogram for each player, all on one scale, from a folder or from `rl.hit_table`."""
-    table = hits if isinstance(hits, pd.DataFrame) else hit_table(hits)
+    table = shared_plays(_hits(hits))
     edges, counts = pooled_errors(errors_by_player(table))
     if len(counts) > MOST_STUDENTS:
         raise RhythmLabError(f"{len(counts)} players are too many for one figure. Plot the group.")
@@ -123,12 +152,13 @@ def students(hits: "pd.DataFrame | Sources") -> style.Sheet:
     figure = style.Sheet(figsize=(max(2.2 * across, 5), height))
     margins = {"top": 1 - 0.7 / height, "bottom": 0.65 / height, "left": 0.06, "right": 0.98}
     grid = figure.add_gridspec(down, across, hspace=0.6, **margins)
-    for place, (player, own) in enumerate(counts.items()):
+    for place, (player, bins) in enumerate(counts.items()):
         ax = style.axes(figure.add_subplot(grid[place]), style.one_line(player, 16), "", "")
-        ax.stairs(own, edges, fill=True, color=style.HIT)
+        ax.stairs(bins, edges, fill=True, color=style.HIT)
         ax.axvline(0, color=style.GREY, linewidth=0.8)
         ax.set(yticks=[], xticks=np.array([-0.8, 0, 0.8]) * (edges[-1] + edges[-2]) / 2)
-    figure.suptitle(_titled("Errors of each player", table) if counts else "No hits")
+    title = style.one_line(_titled(f"Errors in {describe_shared(table)}", table), 12 * across + 30)
+    figure.suptitle(title if counts else "No hits", **style.verbatim(title))
     figure.supxlabel(style.ERROR, size="medium")
     figure.supylabel("hits", size="medium")
     return figure
@@ -137,4 +167,4 @@ def students(hits: "pd.DataFrame | Sources") -> style.Sheet:
 def _titled(title: str, table: pd.DataFrame) -> str:
     if not table.simulated.any():
         return title
-    return f"{title} ({'simulated' if table.simulated.all() else 'some simulated'})"
+    return f"({'simulated' if table.simulated.all() else 'some simulated'}) {title}"

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from rhythmlab.analysis.plots.fonts import drawable, fallback_families
 from rhythmlab.analysis.report.labels import COLOURS
+from rhythmlab.errors import RhythmLabError
 
 HIT, WINDOW, MISS, TREND = (COLOURS[name] for name in ("hit", "window", "miss", "trend"))
 GREY = "#777777"
@@ -45,12 +46,16 @@ def sheet_of(draw: Callable[..., object], width: float = 5.5, height: float = 3.
     return sheet
 
 
-def axes(ax: Axes | None, title: str, x: str, y: str) -> Axes:
-    """The given axes, or those of a new pyplot figure, with a title and units."""
+def axes(
+    ax: Axes | None, title: str, x: str, y: str, inches: tuple[float, float] = (6.4, 3.6)
+) -> Axes:
+    """The given axes, or those of a new pyplot figure of this size, with a title and units."""
     if ax is None:
         import matplotlib.pyplot as plt
 
-        ax = plt.subplots(figsize=(6.4, 3.6), layout="constrained")[1]
+        ax = plt.subplots(figsize=inches, layout="constrained")[1]
+    if not isinstance(ax, Axes):
+        raise RhythmLabError(f"ax is one matplotlib Axes, not {type(ax).__name__}.")
     # A fixed y spares matplotlib measuring every tick to place the title.
     ax.set_title(one_line(title), y=1.0, **verbatim(title))
     ax.set(xlabel=x, ylabel=y)
@@ -93,9 +98,11 @@ def accuracy_ticks(axis: Axis) -> None:
     axis.set_major_formatter(lambda tick, _: f"{tick:g}" if tick < 100.0001 else "")
 
 
-def legend(ax: Axes, columns: int = 4, room: float = 0.16) -> None:
+def legend(ax: Axes, columns: int = 4, room: float = 0.16, **options: Any) -> None:
     """A legend along the top, in room made for it."""
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + room * (high - low))
     tight = {"borderpad": 0, "columnspacing": 1, "handlelength": 1.4, "handletextpad": 0.4}
-    ax.legend(loc="upper center", ncols=columns, frameon=False, fontsize="small", **tight)
+    ax.legend(
+        loc="upper center", ncols=columns, frameon=False, fontsize="small", **tight, **options
+    )

@@ -3,8 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.arguments import Play
+from rhythmlab.analysis.play import analyse
 from rhythmlab.analysis.plots import style
+from rhythmlab.analysis.report.labels import name_of
 from rhythmlab.analysis.taps import Taps
 from rhythmlab.analysis.timekeeping import Timekeeping, keep_time
 
@@ -67,27 +69,31 @@ def phase_correction(play: Play | Taps, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def asynchronies(taps: Taps, *, ax: Axes | None = None) -> Axes:
-    """Each paced tap less its onset."""
-    ax = style.axes(ax, taps.title, "time (s)", "← early   asynchrony (ms)   late →")
-    errors = taps.asynchronies_ms
+def asynchronies(taps: Taps | Play, *, ax: Axes | None = None) -> Axes:
+    """Each paced tap less its onset. For a play, each hit less its note."""
+    if isinstance(taps, Taps):
+        title, onsets, errors = taps.title, taps.onsets, taps.asynchronies_ms
+    else:
+        play = analyse(taps)
+        title, onsets, errors = name_of(play.result), play.hits.time, play.hits.error_ms
+    ax = style.axes(ax, title, "time (s)", "← early   asynchrony (ms)   late →")
     if np.isnan(errors).all():
         return style.say(ax, "No taps to the metronome")
     ax.axhline(0, color=style.GREY, linewidth=0.8)
-    ax.plot(taps.onsets, errors, ".-", color=style.HIT, linewidth=0.6)
+    ax.plot(onsets, errors, ".-", color=style.HIT, linewidth=0.6)
     return ax
 
 
-def continuation(taps: Taps, *, ax: Axes | None = None) -> Axes:
+def continuation(taps: Taps | Play, *, ax: Axes | None = None) -> Axes:
     """The intervals between taps after the metronome fell silent."""
     ax = style.axes(
         ax, "Tapping on alone", "interval number", "← faster   interval (ms)   slower →"
     )
-    intervals = taps.continuation_ms
+    intervals = _models(taps).intervals_ms
     if not len(intervals):
         return style.say(ax, "No taps after the metronome")
     ax.plot(np.arange(len(intervals)) + 1, intervals, ".-", color=style.HIT, label="your taps")
-    if len(taps.onsets) > 1:
+    if isinstance(taps, Taps) and len(taps.onsets) > 1:
         period = 1000 * float(np.median(np.diff(taps.onsets)))
         ax.axhline(period, color=style.MISS, linestyle="--", label="the metronome")
     ax.locator_params(axis="x", integer=True)

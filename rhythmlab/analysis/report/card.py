@@ -7,14 +7,17 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from numpy.typing import NDArray
 
-from rhythmlab.analysis.play import Analysis, Play, analyse
-from rhythmlab.analysis.report.labels import COLOURS, describe, name_of
+from rhythmlab.analysis.arguments import Play
+from rhythmlab.analysis.play import Analysis, analyse
+from rhythmlab.analysis.report.labels import COLOURS, MEANINGS, accuracy_text, describe, name_of
 from rhythmlab.analysis.stats.estimate import Floats
+from rhythmlab.analysis.summary import recorded_figures
 from rhythmlab.analysis.timekeeping import keep_time
 from rhythmlab.chart.music_data import clock_text
 from rhythmlab.judging import Result
 
 if TYPE_CHECKING:
+    from rhythmlab.analysis.coach.coach import Coach
     from rhythmlab.analysis.taps import Taps
 
 PAGE_FONTS = "var(--jp-content-font-family, system-ui), sans-serif"
@@ -48,11 +51,13 @@ def result_card(play: Play, advice_from: Analysis | None = None) -> str:
     """
     analysis = analyse(play)
     result, real = analysis.result, advice_from or analysis
-    return _render(
+    return render(
         "card.html",
         title=name_of(result),
         subtitle=describe(result),
         result=result,
+        accuracy=accuracy_text(result),
+        recorded_accuracy=recorded_figures(result)["recorded_accuracy"],
         what_if=real is not analysis,
         recorded=result.disputed_counts,
         figures=_figures(analysis),
@@ -63,7 +68,8 @@ def result_card(play: Play, advice_from: Analysis | None = None) -> str:
     )
 
 
-def _render(template: str, **values: Any) -> str:
+def render(template: str, **values: Any) -> str:
+    """Fill in one of the templates."""
     return templates().get_template(template).render(values)
 
 
@@ -72,12 +78,24 @@ def groups_table(play: Play, by: str) -> str:
     rows = analyse(play).groups(by)
     ends = [abs(row[name]) for row in rows for name in ("mean_ms", "low_ms", "high_ms")]
     reach = 1.05 * float(np.nanmax([5.0, *ends]))
-    return _render("groups.html", by=by, rows=rows, reach=reach)
+    return render("groups.html", by=by, rows=rows, reach=reach)
+
+
+def coach_card(coach: "Coach") -> str:
+    """The advice, the progress, the drills and the skills."""
+    rows = coach.skill_rows
+    reach = float(np.nanmax([10.0, *(row["spread_high_ms"] for row in rows)]))
+    values, trend = coach.progress.relative_errors, coach.progress.trend
+    x = np.linspace(2, 98, len(values)).round(1)
+    top = 1.1 * max(values.max(initial=0), trend.max(initial=0), 1e-9)
+    dots = "".join(f"M{a} {100 - 100 * b / top:.1f}h0" for a, b in zip(x, values, strict=True))
+    line = "L".join(f"{a} {100 - 100 * b / top:.1f}" for a, b in zip(x, trend, strict=False))
+    return render("coach.html", coach=coach, rows=rows, reach=reach, dots=dots, line=line)
 
 
 def taps_card(taps: "Taps") -> str:
     """What the models of timekeeping say about a trial."""
-    return _render("taps.html", taps=taps, models=keep_time(taps))
+    return render("taps.html", taps=taps, models=keep_time(taps))
 
 
 def sketch(
@@ -98,22 +116,33 @@ def sketch(
     return {"outline": f"M0 100{steps}V100Z", "windows": windows, "low": low, "high": high}
 
 
-def _figures(analysis: Analysis) -> dict[str, str]:
-    summary = analysis.summary
-    figures = {"Longest combo": str(summary["max_combo"])}
+def _figures(analysis: Analysis) -> list[tuple[str, str, str]]:
+    """Each figure of the card: its name, its value, and what it means."""
+    summary, result = analysis.summary, analysis.result
+    combo, recorded = str(summary["max_combo"]), recorded_figures(result)["recorded_combo"]
+    if recorded not in (None, summary["max_combo"]):
+        combo = f"{recorded} in the game, {combo} here"
+    values = {"Longest combo": combo}
     if summary["hits"] == 1:
-        figures["The one hit"] = f"{summary['mean_ms']:+.1f} ms"
-    if summary["hits"] < 2:
-        return figures
-    low, high = summary["mean_ci_ms"]
-    figures |= {
-        "Mean error": f"{summary['mean_ms']:+.1f} ms (95%: {low:+.1f} to {high:+.1f})",
-        "Median": f"{summary['median_ms']:+.1f} ms",
-        "Spread (SD)": f"{summary['sd_ms']:.1f} ms",
-        "Unstable rate": f"{summary['unstable_rate']:.0f}",
-    }
+        values["The one hit"] = f"{summary['mean_ms']:+.1f} ms"
+    if summary["hits"] > 1:
+        low, high = summary["mean_ci_ms"]
+        values |= {
+            "Mean error": f"{summary['mean_ms']:+.1f} ms (95%: {low:+.1f} to {high:+.1f})",
+            "Median error": f"{summary['median_ms']:+.1f} ms",
+            "Largest error": f"{summary['largest_ms']:+.0f} ms",
+            "Spread (SD)": f"{summary['sd_ms']:.1f} ms",
+            "Unstable rate": f"{summary['unstable_rate']:.0f}",
+        }
     fit = analysis.bias_and_spread
     if fit and fit.spread_ms.value > 1.03 * summary["sd_ms"]:
         whole = f"mean {fit.bias_ms.value:+.0f} ms, SD {fit.spread_ms.value:.0f} ms"
-        figures["With the tails put back"] = whole
+        values["With the tails put back"] = whole
+    if analysis.key_down_ms:
+        key_down = np.median(np.concatenate(list(analysis.key_down_ms.values())))
+        values["Key-down time"] = f"{key_down:.0f} ms"
+    figures = [(name, value, MEANINGS[name]) for name, value in values.items()]
+    if ratio := summary["top_grade_ratio"]:
+        name = " : ".join(grade.name for grade in result.rules.grades[:2])
+        figures.append((name, f"{ratio:.2f} : 1", MEANINGS["ratio"]))
     return figures

@@ -1,41 +1,55 @@
 """Reports as files: HTML to read, CSV for a spreadsheet, JSON for a program."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
-import orjson
-
-from rhythmlab.analysis.history import (
-    COLUMNS,
-    HIT_COLUMNS,
-    MOST_IN_FULL,
-    REPORT_FORMAT,
-    Loaded,
-    Sources,
-    hit_columns,
-    is_report,
-    load_plays,
-    play_row,
-)
+from rhythmlab.analysis.history import COLUMNS, HIT_COLUMNS, Charts, hit_columns, judgment_columns
+from rhythmlab.analysis.library import Record, Sources, find_plays, read_plays, warn_of
+from rhythmlab.analysis.library.files import Detail
+from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.chart.spreadsheet import write_table
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import Result
 from rhythmlab.reading import as_path
-from rhythmlab.saving import write_atomically
+from rhythmlab.saving import IsOurs, check_replaceable, save_file, starts_with
 
 FORMATS = ("html", "csv", "json")
-VERSION = 1
+JSON_FORMAT, VERSION = "rhythmlab analysis", 1
+MOST_IN_FULL = 3
+"""A report on more plays than this has only their figures, unless `full` is asked for."""
+IS_REPORT: dict[str, IsOurs] = {
+    "html": starts_with(b"<!doctype html>\n<!-- rhythmlab analysis -->\n"),
+    "csv": starts_with(write_table(COLUMNS, []), write_table(HIT_COLUMNS, [])),
+    "json": starts_with(f'{{\n  "format": "{JSON_FORMAT}"'.encode()),
+}
 
 
-def save_report(plays: Sources, path: str | PathLike[str], *, full: bool = False) -> Path:
+class Report(NamedTuple):
+    data: bytes
+    left_out: list[str]
+    """Each file that could not be read, with the reason."""
+
+
+def save_report(
+    plays: Sources,
+    path: str | PathLike[str],
+    *,
+    full: bool = False,
+    chart: Charts = None,
+    overwrite: bool = False,
+) -> Path:
     """Write a report on a play, a list of plays or a folder, in the format of `path`'s suffix.
 
     With `full`, HTML and JSON have every answer for each of many plays, and CSV a row per judgment.
+    Only an earlier report is replaced, unless `overwrite` is true.
     """
     file = as_path(path)
-    refuse_to_replace_a_play(file)
-    write_atomically(file, render(load_plays(plays), format_of(file), full=full))
+    form = format_of(file)
+    check_replaceable(file, is_ours=IS_REPORT[form], overwrite=overwrite)
+    report = make_report(plays, form, full, chart)
+    save_file(file, report.data, is_ours=IS_REPORT[form], overwrite=overwrite)
+    warn_of(report.left_out)
     return file
 
 
@@ -47,46 +61,56 @@ def format_of(file: Path) -> str:
     return "html" if suffix == "htm" else suffix
 
 
-def refuse_to_replace_a_play(file: Path) -> None:
-    """Reports and replays both end in .json, and a slip must not cost a play."""
-    if file.is_file() and file.suffix.lower() in (".json", ".osr") and not is_report(file):
-        raise RhythmLabError("exists, and is not an earlier report. Choose another name.", file)
-
-
-def render(
-    plays: Iterable[Loaded], form: str, skipped: Sequence[object] = (), full: bool = False
-) -> bytes:
-    """A report's bytes. `skipped` names the files left out, and may grow while `plays` is read."""
-    if form == "html":
-        from rhythmlab.analysis.report.html_report import html_report
-
-        return html_report(plays, skipped, full).encode(errors="replace")
+def make_report(plays: Sources, form: str, full: bool = False, chart: Charts = None) -> Report:
+    """A report in one of `FORMATS`. There must be at least one play that can be read."""
+    left_out: list[str] = []
+    details: dict[str, Detail | None] = {
+        "html": hit_errors,
+        "csv": judgment_columns if full else None,
+    }
+    records = read_plays(find_plays(plays), left_out.append, detail=details.get(form), chart=chart)
+    if not records:
+        causes = "".join(f"\n{problem}" for problem in left_out[:20])
+        raise RhythmLabError(
+            f"No replay could be read. Play a song to its end, or give .json or .osr files.{causes}"
+        )
+    if form == "csv":
+        return Report(_csv(records, full), left_out)
+    full = full or len(records) <= MOST_IN_FULL
     if form == "json":
-        return _json(plays, skipped, full)
-    if full:
-        tables = (hit_columns(play, number).values() for number, play in enumerate(plays))
-        rows = (row for table in tables for row in zip(*(c.tolist() for c in table), strict=True))
-        return write_table(HIT_COLUMNS, rows)
-    return write_table(COLUMNS, (play_row(play).values() for play in plays))
+        return Report(_json(records, left_out, full), left_out)
+    from rhythmlab.analysis.report.html_report import html_report
+
+    return Report(html_report(records, left_out, full, chart).encode(errors="replace"), left_out)
 
 
-def _json(plays: Iterable[Loaded], skipped: Sequence[object], full: bool) -> bytes:
+def hit_errors(result: Result) -> object:
+    """The `detail` from which a report draws each player's histogram."""
+    return result.errors_ms.astype("float32")
+
+
+def _csv(records: list[Record], full: bool) -> bytes:
+    if not full:
+        return write_table(COLUMNS, ([record.row[name] for name in COLUMNS] for record in records))
+    tables = (hit_columns(record, number).values() for number, record in enumerate(records))
+    rows = (row for table in tables for row in zip(*(c.tolist() for c in table), strict=True))
+    return write_table(HIT_COLUMNS, rows)
+
+
+def _json(records: list[Record], left_out: list[str], full: bool) -> bytes:
+    import orjson
+
     from rhythmlab.analysis.play import Analysis
 
-    plays = iter(plays)
-    first = list(islice(plays, MOST_IN_FULL + 1))
-    full = full or len(first) <= MOST_IN_FULL
     answers = [
-        play_row(play)
-        | dict(play.result.summary())
-        | (Analysis(play.result).as_dict() if full else {})
-        for play in chain(first, plays)
+        record.row | (Analysis(record.open()).as_dict() if full else {})
+        for record in with_progress(records, "reports")
     ]
     document = {
-        "format": REPORT_FORMAT,
+        "format": JSON_FORMAT,
         "version": VERSION,
         "full": full,
         "plays": answers,
-        "skipped": list(map(str, skipped)),
+        "skipped": left_out,
     }
     return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY)

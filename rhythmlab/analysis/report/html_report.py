@@ -1,7 +1,7 @@
 """The report: one HTML file that holds its own pictures, and needs no network."""
 
 import base64
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,43 +11,36 @@ from markupsafe import Markup
 
 from rhythmlab.analysis import plots
 from rhythmlab.analysis.breakdown import BY
-from rhythmlab.analysis.classroom import by_player, class_means, pooled_errors, who
+from rhythmlab.analysis.classroom import by_player, class_means, pooled_errors, shared_plays
+from rhythmlab.analysis.coach.advice import advice_list
+from rhythmlab.analysis.coach.coach import coach_of
 from rhythmlab.analysis.fairness import bot_scores, fit_bot
-from rhythmlab.analysis.history import MOST_IN_FULL, Loaded, play_row, play_table
-from rhythmlab.analysis.improving import ALIKE, compare, improvement
+from rhythmlab.analysis.history import Charts, play_table
+from rhythmlab.analysis.improving import SERIES, compare, improvement
+from rhythmlab.analysis.library import Record
 from rhythmlab.analysis.play import Analysis
 from rhythmlab.analysis.plots.plays import group_height
 from rhythmlab.analysis.plots.style import Sheet, sheet_of
 from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.analysis.rejudging import sweep
-from rhythmlab.analysis.report.card import groups_table, result_card, sketch, templates
+from rhythmlab.analysis.report.card import coach_card, groups_table, render, result_card, sketch
 from rhythmlab.analysis.report.labels import name_of
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.summary import timed_hits
 
 BOT_NOTES = 40_000
 """How many simulated notes a report spends on its bots."""
 
 
-def html_report(plays: Iterable[Loaded], skipped: Sequence[object] = (), full: bool = False) -> str:
-    """The page. `skipped` names the files left out, and may grow while `plays` is read."""
-    rows, errors = [], []
-    kept: list[Analysis] = []
-    for play in plays:
-        rows.append(play_row(play))
-        errors.append(timed_hits(play.result).error_ms)
-        if full or len(kept) <= MOST_IN_FULL:
-            kept.append(Analysis(play.result))
-    in_full = kept if len(kept) == len(rows) and (full or len(rows) <= MOST_IN_FULL) else []
-    return (
-        templates()
-        .get_template("report.html")
-        .render(
-            title=name_of(kept[0].result) if len(rows) == 1 else f"{len(rows)} plays",
-            many=_many(rows, errors, kept) if len(rows) > 1 else None,
-            articles=[_article(play) for play in with_progress(in_full, "reports")],
-            skipped=skipped,
-        )
+def html_report(records: list[Record], left_out: list[str], full: bool, chart: Charts) -> str:
+    """The page. Each record's `detail` is its errors. `full` adds every answer for each play."""
+    plays = [Analysis(record.open()) for record in records] if len(records) <= 2 else []
+    each = plays or (Analysis(record.open()) for record in records)
+    return render(
+        "report.html",
+        title=name_of(plays[0].result) if len(records) == 1 else f"{len(records)} plays",
+        many=_many(records, plays, chart) if len(records) > 1 else None,
+        articles=list(map(_article, with_progress(each, "reports", len(records)))) if full else [],
+        skipped=left_out,
     )
 
 
@@ -62,13 +55,17 @@ class _Pictures:
 
     def __getitem__(self, name: str) -> Markup:
         draw = partial(getattr(plots, name), self._play)
+        if name == "piano_roll":
+            lanes = min(self._play.result.replay.chart.lanes, 16)
+            return _image(sheet_of(draw, 11, 1.5 + 0.35 * lanes))
         return _image(draw() if name == "report" else sheet_of(draw))
 
 
 def _article(play: Analysis) -> Markup:
-    page = templates().get_template("play.html")
     return Markup(
-        page.render(
+        render(
+            "play.html",
+            advice=[finding.sentence for finding in advice_list(play, play.diagnosis, [""])],
             play=play,
             card=Markup(result_card(play)),
             pictures=_Pictures(play),
@@ -93,15 +90,14 @@ def _bots(play: Analysis) -> "pd.Series[float] | None":
     return bot_scores(replay.chart, bot, count, rules=play.result.rules, **conditions).accuracy
 
 
-def _many(rows: list[dict[str, Any]], errors: list[Any], kept: list[Analysis]) -> dict[str, Any]:
-    table = play_table(rows)
-    edges, counts = pooled_errors(zip(who(pd.DataFrame(rows)), errors, strict=True))
-    players = by_player(table).to_dict("index")
+def _many(records: list[Record], pair: list[Analysis], chart: Charts) -> dict[str, Any]:
+    table = play_table(record.row for record in records)
+    shared = shared_plays(table)
+    errors = (records[row].detail for row in shared.index)
+    edges, counts = pooled_errors(zip(shared.player, errors, strict=True))
+    players = by_player(table).query("plays > 0").to_dict("index")
     for name, player in players.items():
         player["histogram"] = sketch(edges, counts[str(name)])
-    repeated = table.player.nunique() == 1 or table.duplicated(ALIKE).any()
-    if len(rows) == 2 and table.file[0] != rows[0]["file"]:
-        kept = kept[::-1]  # The older play is the first.
 
     def picture(plot: Callable[..., Any], **size: float) -> Markup:
         return _image(sheet_of(partial(plot, table), **size))
@@ -110,15 +106,23 @@ def _many(rows: list[dict[str, Any]], errors: list[Any], kept: list[Analysis]) -
         plots.progress,
         partial(plots.progress, measure="accuracy"),
     ]
+    is_one_player = table.player.nunique() == 1
+    is_repeated = is_one_player or table[table.full].duplicated(SERIES).any()
     return {
         "rows": table.to_dict("records"),
+        "has_recorded": table.recorded_accuracy.notna().any(),
         "players": players,
-        "means": class_means(table).to_dict("index"),
+        "means": class_means(table),
         "group": len(players) > 1
         and picture(plots.group, width=8, height=group_height(len(players))),
-        "progress": repeated and Markup(" ").join(map(picture, progress)),
-        "improvement": improvement(table).to_dict("index"),
-        "comparison": compare(*kept) if len(rows) == 2 else None,
+        "coach": is_one_player and Markup(coach_card(coach_of(records, [], chart))),
+        "progress": is_repeated and Markup(" ").join(map(picture, progress)),
+        "improvement": improvement(table),
+        "comparison": compare(*pair) if pair else None,
+        "side_by_side": (
+            pair and table.chart.nunique() == 1 and _image(plots.side_by_side(pair[0], pair[1]))
+        )
+        or "",
     }
 
 

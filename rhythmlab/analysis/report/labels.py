@@ -1,9 +1,23 @@
 """The words and colours that the card, the plots and the report share."""
 
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.judging import Result
 
 COLOURS = {"hit": "#0072b2", "window": "#56b4e9", "miss": "#d55e00", "trend": "#e69f00"}
 """From Okabe and Ito's palette, which the colour-blind can tell apart."""
+MEANINGS = {
+    "Longest combo": "The most hits in a row. osu! also adds to the combo during a hold.",
+    "The one hit": "The press less its note. Negative is early.",
+    "Mean error": "The average of each hit less its note. Negative is early. Misses do not count.",
+    "Median error": "Half of your hits were earlier than this. A few wild hits do not move it.",
+    "Largest error": "The hit that was furthest from its note.",
+    "Spread (SD)": "About two hits in three lie this close to your mean. No offset changes it.",
+    "Unstable rate": "Ten times the spread, as osu! shows it. Lower is steadier.",
+    "With the tails put back": "An estimate that includes the presses too far off to be hits.",
+    "Key-down time": "How long you keep a key down for a tap (the median).",
+    "ratio": "How many of the best grade you earned for each one of the second best.",
+}
+"""What each figure of the card means."""
 
 
 def name_of(result: Result) -> str:
@@ -21,6 +35,12 @@ def describe(result: Result) -> str:
         f"{result.rules.name} rules",
         f"offset {result.offset_ms:+g} ms" if result.offset_ms else "",
         f"rate {replay.rate:g}" if replay.rate != 1 else "",
+        f"ended at {clock_text(replay.ended_at)}" if replay.ended_at is not None else "",
         "{:.0f} to {:.0f} s only".format(*replay.section) if replay.section else "",
     ]
     return " · ".join(filter(None, parts))
+
+
+def accuracy_text(result: Result) -> str:
+    """The accuracy, or "no notes" if nothing could be scored."""
+    return f"{result.accuracy:.2%}" if len(result.played_notes) else "no notes"

@@ -35,6 +35,13 @@ def beyond_noise(difference: Estimate, tries: int = 1) -> bool:
     return difference.p_value < RISK / tries
 
 
+def certainty(difference: Estimate) -> str:
+    """`beyond_noise` in words that agree with the 95% interval, which is a less strict test."""
+    if beyond_noise(difference):
+        return "more than noise"
+    return "within noise" if 0 in difference else "probably real, but not certain"
+
+
 def standing_out(
     values: Floats, group: NDArray[np.int64], smallest: float = 0.0, above_only: bool = False
 ) -> dict[int, Estimate]:

@@ -6,6 +6,7 @@ shift at which they line up, and say so when two shifts do about equally well.
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +59,7 @@ def estimate_offset(
     >>> estimate_offset(onsets, [1.0, 2.0]).doubt
     'There are too few presses to tell the offset: 2, and it takes 12.'
     """
-    notes_ms, taps_ms = (np.asarray(times, dtype=float) * 1000 for times in (onsets, taps))
+    notes_ms, taps_ms = _milliseconds(onsets), _milliseconds(taps)
     if not (np.isfinite(notes_ms).all() and np.isfinite(taps_ms).all()):
         raise RhythmLabError("An onset or a tap is not a number. Leave out the empty ones.")
     for name, times in (("presses", taps_ms), ("notes", notes_ms)):
@@ -67,6 +68,8 @@ def estimate_offset(
                 f"There are too few {name} to tell the offset: {len(times)}, and it takes {FEWEST}."
             )
             return OffsetEstimate(None, doubt=few)
+    if np.median(np.diff(np.sort(taps_ms))) > 50_000:
+        raise RhythmLabError("These times seem to be milliseconds. Divide them by 1000.")
     timeline = _Timeline(notes_ms, np.asarray(onset_lanes), taps_ms, np.asarray(tap_lanes))
     fits: list[_Fit] = []
     for peak in timeline.peaks(*within_ms):
@@ -90,6 +93,13 @@ def estimate_offset(
             f"and {early_or_late(rival)} fit about equally well."
         )
     return OffsetEstimate(offset, matched, rivals, doubt)
+
+
+def _milliseconds(seconds: ArrayLike) -> Floats:
+    with suppress(TypeError, ValueError):
+        if (times := np.asarray(seconds, dtype=float)).ndim == 1:
+            return np.asarray(times * 1000)
+    raise RhythmLabError("Give two lists of seconds. For a play, use rl.suggest_offset(result).")
 
 
 def early_or_late(error_ms: float) -> str:

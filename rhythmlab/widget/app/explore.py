@@ -6,8 +6,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from rhythmlab.analysis.arguments import Play
 from rhythmlab.analysis.breakdown import BY
-from rhythmlab.analysis.play import Play, analyse
+from rhythmlab.analysis.play import analyse
 from rhythmlab.analysis.rejudging import what_if
 from rhythmlab.analysis.report.card import groups_table, result_card
 from rhythmlab.chart.music_data import clock_text

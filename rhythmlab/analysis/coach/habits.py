@@ -1,0 +1,97 @@
+"""Steady earliness or lateness in one play: along the song, in one lane, or in one passage."""
+
+import math
+from collections.abc import Iterator
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from rhythmlab.analysis.coach.groups import Finger, Group
+from rhythmlab.analysis.coach.notes import Notes, press_loss
+from rhythmlab.analysis.coach.passages import Passage, passage_of
+from rhythmlab.analysis.stats.contrast import beyond_noise, standing_out
+from rhythmlab.analysis.stats.estimate import Floats
+from rhythmlab.analysis.stats.trend import fit_drift
+from rhythmlab.judging import Rules
+
+SMALLEST_MS = 8.0
+"""A smaller habit is not worth a player's attention."""
+SMALLEST_IN_A_PASSAGE_MS = 15.0
+PASSAGE_RISK = 0.002
+FEWEST_IN_A_PASSAGE = 8
+MOST_BARS = 16
+
+
+class Habit(NamedTuple):
+    """Some presses are `size_ms` later than the others. Negative is earlier."""
+
+    size_ms: float
+    where: Group | Passage | None
+    """None for a drift, whose size is the change from the first hit to the last."""
+    regained: float
+    """The points that the play would win back without it."""
+
+
+def without_habits(notes: Notes, rules: Rules) -> tuple[Notes, list[Habit]]:
+    """The play as it would have been without its habits, and those habits."""
+    notes, habits = notes.copy(), []
+    rows = np.flatnonzero(~np.isnan(notes["error_ms"]))
+    for find in (_passage, _drift, _lanes):
+        for size_ms, where, shift_ms in find(notes[rows]):
+            before = notes["error_ms"][rows]
+            after = before - (shift_ms - shift_ms.mean())  # The offset has removed the mean.
+            change = press_loss(rules, after) - press_loss(rules, before)
+            lost = np.maximum(notes["lost"][rows] + change, notes["lost_on_release"][rows])
+            regained = max(float(notes["lost"][rows].sum() - lost.sum()), 0.0)
+            notes["error_ms"][rows] = after
+            if regained:
+                notes["lost"][rows] = lost
+            habits.append(Habit(size_ms, where, regained))
+    return notes, habits
+
+
+Shift = tuple[float, Group | Passage | None, Floats]
+"""A habit's size and place, and how much it moved each hit."""
+
+
+def _drift(hits: Notes) -> Iterator[Shift]:
+    drift = fit_drift(hits["time"], hits["error_ms"])
+    if drift and beyond_noise(drift.change_ms, 2) and abs(drift.change_ms.value) > SMALLEST_MS:
+        yield drift.change_ms.value, None, drift.change_ms.value * hits["time"] / drift.seconds
+
+
+def _lanes(hits: Notes) -> Iterator[Shift]:
+    lanes = hits["lane"].astype(np.int64)
+    for lane, gap in standing_out(hits["error_ms"].astype(float), lanes, SMALLEST_MS).items():
+        finger = Finger(int(hits["layout"][0]), int(hits["lanes"][0]), lane)
+        yield gap.value, Group(finger=finger), gap.value * (lanes == lane)
+
+
+def _passage(hits: Notes) -> Iterator[Shift]:
+    """The run of bars whose mean error is furthest from the rest, if a drift is not the cause."""
+    n, errors = len(hits), hits["error_ms"].astype(float)
+    edges = np.flatnonzero(np.diff(hits["bar"], prepend=-np.inf, append=np.inf))
+    first, bars = np.meshgrid(np.arange(len(edges)), np.arange(2, MOST_BARS + 1))
+    start, end = (
+        edges[first],
+        edges[np.minimum(first + bars, len(edges) - 1)] if n else edges[first],
+    )
+    is_tried = (end - start >= FEWEST_IN_A_PASSAGE) & (end - start <= 0.4 * n)
+    start, end = start[is_tried], end[is_tried]
+    if not len(start):
+        return
+    sums, count = np.append(0, np.cumsum(errors - errors.mean())), end - start
+    explained = (sums[end] - sums[start]) ** 2 * n / (count * (n - count))
+    best = explained.argmax()
+    inside = (np.arange(n) >= start[best]) & (np.arange(n) < end[best])
+    gap = errors[inside].mean() - errors[~inside].mean()
+    left = errors - errors.mean() - gap * (inside - inside.mean())
+    along = hits["time"] - hits["time"].mean()
+    is_drift = (along @ errors) ** 2 / (along @ along) > explained[best]
+    if abs(gap) < SMALLEST_IN_A_PASSAGE_MS or is_drift:
+        return
+    lag1 = float(np.clip(left[1:] @ left[:-1] / max(left @ left, 1e-9), 0, 0.95))
+    variance = max(left @ left / n, 1.0) * (1 + lag1) / (1 - lag1)
+    if math.sqrt(explained[best] / variance) > -NormalDist().inv_cdf(PASSAGE_RISK / 2 / len(start)):
+        yield float(gap), passage_of(hits[inside]), gap * inside

@@ -1,0 +1,52 @@
+"""Passages: runs of bars that are long enough to practise."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rhythmlab.analysis.coach.notes import Notes
+from rhythmlab.analysis.stats.estimate import Floats
+from rhythmlab.chart.music_data import clock_text
+
+PASSAGE_S = 8.0
+MARGIN_S = 0.001
+
+
+class Passage(NamedTuple):
+    """Some bars of one play's chart."""
+
+    first_bar: int
+    last_bar: int
+    section: tuple[float, float]
+    """Song seconds, as `rl.play(chart, section=...)` takes them."""
+    play: int = 0
+    """Which of the coach's plays it is in."""
+
+    def __str__(self) -> str:
+        start, end = map(clock_text, self.section)
+        if self.first_bar == self.last_bar:
+            return f"{start} to {end}"
+        return f"bars {self.first_bar} to {self.last_bar} ({start} to {end})"
+
+
+def passage_of(notes: Notes, play: int = 0) -> Passage:
+    """The passage from the first of these notes to the last."""
+    section = float(notes["time"][0]) - MARGIN_S, float(notes["time"][-1]) + MARGIN_S
+    return Passage(int(notes["bar"][0]), int(notes["bar"][-1]), section, play)
+
+
+def costliest_passage(notes: Notes, cost: Floats, play: int = 0) -> Passage | None:
+    """The whole bars, about `PASSAGE_S` long, in which `cost` adds up to most. None if it is 0."""
+    if not cost.sum() > 1e-9:
+        return None
+    time, sums = notes["time"], np.append(0, np.cumsum(cost))
+    edges = np.flatnonzero(np.diff(notes["bar"], prepend=-np.inf, append=np.inf))
+    if np.diff(time[np.minimum(edges, len(time) - 1)]).max() > 4 * PASSAGE_S:
+        edges = np.arange(len(time) + 1)  # The tempo map gives no usable bars.
+    starts = edges[:-1]
+    ends = edges[np.searchsorted(time[starts], time[starts] + PASSAGE_S - 0.1)]
+    totals = (sums[ends] - sums[starts]).round(6)
+    tied = np.flatnonzero(totals == totals.max())
+    best = tied[tied - tied[0] == np.arange(len(tied))]  # The first run of equal passages.
+    middle = best[(len(best) - 1) // 2]
+    return passage_of(notes[starts[middle] : ends[middle]], play)

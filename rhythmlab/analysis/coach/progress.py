@@ -1,0 +1,88 @@
+"""Progress across different charts: each play's errors, over what its difficulty predicts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.analysis.difficulty import difficulty
+from rhythmlab.analysis.stats.contrast import beyond_noise
+from rhythmlab.analysis.stats.estimate import Estimate, Floats
+from rhythmlab.analysis.stats.level import exponential
+from rhythmlab.judging import Result
+
+LARGEST_MS = 100.0
+"""A miss counts as this large an error, and so does any larger one."""
+FEWEST_HITS = 12
+FEWEST_PLAYS = 4
+CHART_VARIANCE = 3.0
+"""How much plays of different charts vary after allowing for difficulty, over repeats of one."""
+
+
+def relative_error(result: Result) -> float | None:
+    """The mean size of a play's errors over the size that its notes predict. Lower is better.
+
+    Errors are measured from the play's median, so a wrong offset changes little.
+    """
+    errors, played = result.errors_ms, result.played_notes
+    if len(errors) < FEWEST_HITS:
+        return None
+    sizes = np.minimum(np.abs(errors - np.median(errors)), LARGEST_MS)
+    total = sizes.sum() + LARGEST_MS * (len(played) - len(errors))
+    return float(total / difficulty(result.replay.chart, result.replay.rate).by_note[played].sum())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Progress:
+    """How one player's `relative_error` changed over their full plays."""
+
+    relative_errors: Floats
+    """Oldest first."""
+    trend: Floats
+    """The fitted value at each play. Empty if there are too few plays."""
+    change: Estimate | None
+    """The last fitted value over the first: 0.8 means errors that are 20% smaller."""
+    sentence: str
+
+    def __repr__(self) -> str:
+        return self.sentence
+
+
+def progress_of(rows: Sequence[dict[str, Any]]) -> Progress:
+    """Fit a line to the logarithm of `relative_error`, over one player's rows of `history`."""
+    rows = [row for row in rows if row["full"] and (row["relative_error"] or 0) > 0]
+    values, n = np.array([row["relative_error"] for row in rows], dtype=float), len(rows)
+    if n < FEWEST_PLAYS:
+        sentence = f"Progress shows after {FEWEST_PLAYS} full plays of any charts. You have {n}."
+        return Progress(values, np.empty(0), None, sentence)
+    _, task, repeats = np.unique([r["task"] for r in rows], return_inverse=True, return_counts=True)
+    # Repeats of a chart share the difficulty model's error on it. Taking off this part of their
+    # mean makes the plays independent (generalised least squares with a random effect).
+    shared = 1 - 1 / np.sqrt(1 + CHART_VARIANCE * repeats)
+    along = np.linspace(0, 1, n)
+    ones, x, y = (
+        column - (shared * np.bincount(task, column) / repeats)[task]
+        for column in (np.ones(n), along, np.log(values))
+    )
+    design = np.column_stack([ones, x])
+    inverse = np.linalg.inv(design.T @ design)
+    start, slope = inverse @ design.T @ y
+    residuals = y - start * ones - slope * x
+    log = Estimate.around(slope, math.sqrt(residuals @ residuals / (n - 2) * inverse[1, 1]), n - 2)
+    return Progress(
+        values, np.exp(start + slope * along), exponential(log), _words(log, n, len(repeats))
+    )
+
+
+def _words(log: Estimate, plays: int, charts: int) -> str:
+    scope = f"Over {plays} plays of {charts} chart{'s' * (charts > 1)}"
+    scope += ", allowing for their difficulty" * (charts > 1)
+    change = exponential(log)
+    interval = f"95% interval {change.low - 1:+.0%} to {change.high - 1:+.0%}"
+    if 0 in log:
+        return f"{scope}, no change in the size of your errors shows yet ({interval})."
+    verb = "have" if beyond_noise(log) else "have probably"
+    way = "shrunk" if change.value < 1 else "grown"
+    return f"{scope}, your errors {verb} {way} by {abs(change.value - 1):.0%} ({interval})."

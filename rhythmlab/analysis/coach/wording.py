@@ -1,0 +1,68 @@
+"""The coach's reasons, in a player's words."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rhythmlab.analysis.coach.notes import Notes
+from rhythmlab.analysis.coach.weaknesses import Pooled, Weakness
+from rhythmlab.analysis.stats.estimate import Floats
+
+CLEAR_RELEASE_MS = 15
+
+
+def percent(share: float) -> str:
+    """A share with about two significant digits.
+
+    >>> percent(0.019), percent(0.0004), percent(0.52), percent(0)
+    ('1.9%', '0.04%', '52%', '0%')
+    """
+    return f"{share:.{0 if share >= 0.0995 or not share else 1 if share >= 0.00095 else 2}%}"
+
+
+def reason_for(weakness: Weakness, pooled: Pooled) -> str:
+    """Why a group is harder: misses, releases, lateness or spread, whichever loses most."""
+    notes, inside = pooled.notes, weakness.inside.astype(float)
+    # The rest of each play weighs as much as the group does in that play.
+    counts = [np.bincount(pooled.play, mask) for mask in (inside, weakness.rest)]
+    rest = weakness.rest * (counts[0] / np.maximum(counts[1], 1))[pooled.play]
+    missed, errors = np.isnan(notes["error_ms"]), np.nan_to_num(notes["error_ms"])
+
+    def both(values: NDArray[Any], only: NDArray[Any] | bool = True) -> tuple[float, float]:
+        return _mean(values, inside * only), _mean(values, rest * only)
+
+    def excess(values: NDArray[Any]) -> float:
+        return float(np.subtract(*both(values)))
+
+    lost, on_release = notes["lost"], notes["lost_on_release"]
+    to_misses, to_releases = excess(lost * missed), excess(on_release)
+    to_timing = excess((lost - on_release) * ~missed)
+    if to_releases > max(to_misses, to_timing, 0):
+        return letting_go(notes[weakness.inside])
+    if to_misses > max(to_timing, 0) and excess(missed) > 0:
+        here, there = both(missed)
+        return f"you miss {percent(here)} of them, against {percent(there)} of other notes"
+    play_means = np.bincount(pooled.play, errors) / np.maximum(np.bincount(pooled.play, ~missed), 1)
+    errors = errors - play_means[pooled.play]
+    means, squares = np.array(both(errors, ~missed)), np.array(both(errors**2, ~missed))
+    lean, (here, there) = means[0] - means[1], np.maximum(squares - means**2, 0)
+    if lean**2 > here - there and abs(lean) >= 1:
+        return f"you press them {abs(lean):.0f} ms {'earlier' if lean < 0 else 'later'} than others"
+    return f"your spread on them is {here**0.5:.0f} ms, against {there**0.5:.0f} ms on other notes"
+
+
+def letting_go(notes: Notes) -> str:
+    """How the releases among these notes go wrong."""
+    releases = notes["release_ms"][notes["lost_on_release"] > 0]
+    holds = max(int(np.sum(~np.isnan(notes["release_ms"]))), len(releases), 1)
+    spoilt = f"letting go spoils {percent(len(releases) / holds)} of the holds"
+    releases = releases[~np.isnan(releases)]
+    early = float(np.mean(releases < 0)) if len(releases) else 0.5
+    if 1 / 3 < early < 2 / 3 or abs(typical := np.median(releases)) < CLEAR_RELEASE_MS:
+        return f"{spoilt}, some too early and some too late"
+    return f"{spoilt}, typically {abs(typical):.0f} ms too {'early' if typical < 0 else 'late'}"
+
+
+def _mean(values: NDArray[Any], weights: Floats) -> float:
+    return float(weights @ values / max(weights.sum(), 1e-9))

@@ -1,0 +1,71 @@
+"""Which plays may be compared. Every table, best score and trend uses these definitions.
+
+`Chart.identity` says which chart it was, and `library.players` says who played.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rhythmlab.judging import Replay, Result, Rules, rules_for
+
+
+class Task(NamedTuple):
+    """What a player was asked to do. Scores can be compared only inside one task."""
+
+    chart: str
+    """The chart's identity."""
+    rules: Rules
+    rate: float
+    section: tuple[float, float] | None
+    simulated: bool
+
+    @property
+    def code(self) -> str:
+        """Short text for a table. It is the same for a bot as for a person."""
+        return _digest(repr((self.chart, self.rules, self.rate, self.section)).encode())
+
+
+def task_of(result: Result) -> Task:
+    """The chart and the conditions under which a result was judged."""
+    replay = result.replay
+    return Task(replay.chart.identity, result.rules, replay.rate, replay.section, replay.simulated)
+
+
+def is_as_played(result: Result) -> bool:
+    """False for a what-if under other rules or another offset."""
+    return (result.rules, result.offset_ms) == (result.replay.rules, result.replay.offset_ms)
+
+
+def is_full_play(result: Result) -> bool:
+    """Whether a chart with notes was played from start to end, and judged as it was played."""
+    return result.replay.is_full and len(result.replay.chart) > 0 and is_as_played(result)
+
+
+def conditions_of(result: Result) -> str:
+    """How a play differs from rate 1 under the chart's own rules, in words. "" if it does not."""
+    replay = result.replay
+    rules_name = re.sub(r" OD [\d.]+", "", result.rules.name)  # The OD belongs to the chart.
+    parts = [
+        f"rate {replay.rate:g}" if replay.rate != 1 else "",
+        f"{rules_name} rules" if result.rules != rules_for(replay.chart) else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def play_id(replay: Replay) -> str:
+    """Short text that is equal for two copies of one play."""
+    chart = replay.chart
+    presses = replay.time.round(6).tobytes() + replay.lane.tobytes()
+    return _digest(repr((chart.identity, chart.title, replay.rate)).encode() + presses)
+
+
+def bests(results: Iterable[Result]) -> dict[Task, Result]:
+    """The most accurate full play of each task. Simulated plays do not count."""
+    counted = (r for r in results if is_full_play(r) and not r.replay.simulated)
+    return {task_of(result): result for result in sorted(counted, key=lambda r: r.accuracy)}
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=8).hexdigest()

@@ -1,0 +1,87 @@
+"""What was read from a file before, kept until the file or rhythmlab itself changes.
+
+The cache only saves time. If it cannot be read or written, the files are read again.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from rhythmlab.folders import home
+
+FEWEST_FILES = 20
+"""Fewer files are read quickly enough, so no cache is made for them."""
+_PACKAGE = Path(__file__).parents[2]
+
+
+class Cache:
+    """Bytes for each file, under the name of one kind of reading."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind, self._path = kind, home() / ".cache" / "plays.sqlite"
+        self._stamps: dict[Path, str] = {}
+
+    def get(self, files: Iterable[Path]) -> dict[Path, bytes]:
+        """What is kept for each of these files, if it still holds."""
+        files = list(files)
+        if not files or (len(files) < FEWEST_FILES and not self._path.exists()):
+            return {}
+        version = _code_version()
+        for file in files:
+            with suppress(OSError):
+                status = file.stat()
+                self._stamps[file] = (
+                    f"{version} {status.st_size} {status.st_mtime_ns} {status.st_mode}"
+                )
+        kept = {}
+
+        def read(database: Any) -> None:
+            query = "SELECT data FROM readings WHERE kind = ? AND file = ? AND stamp = ?"
+            for file, stamp in self._stamps.items():
+                for (data,) in database.execute(query, (self._kind, _key(file), stamp)):
+                    kept[file] = data
+
+        self._use(read)
+        return kept
+
+    def put(self, readings: Mapping[Path, bytes]) -> None:
+        """Keep new readings of files that were passed to `get`."""
+        rows = [
+            (self._kind, _key(file), self._stamps[file], data)
+            for file, data in readings.items()
+            if file in self._stamps
+        ]
+        if rows:
+            self._use(lambda db: db.executemany("REPLACE INTO readings VALUES (?, ?, ?, ?)", rows))
+
+    def _use(self, action: Callable[[Any], object]) -> None:
+        with suppress(ImportError, OSError):  # A Python in a browser may lack sqlite3.
+            import sqlite3
+
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with closing(sqlite3.connect(self._path, timeout=2)) as database, database:
+                    database.execute("PRAGMA synchronous = OFF")
+                    database.execute(
+                        "CREATE TABLE IF NOT EXISTS readings "
+                        "(kind, file, stamp, data, PRIMARY KEY (kind, file))"
+                    )
+                    action(database)
+            except sqlite3.OperationalError:  # It is read-only, or another kernel is using it.
+                pass
+            except sqlite3.DatabaseError:  # It is damaged, so the next use starts a new one.
+                self._path.unlink()
+
+
+def _key(file: Path) -> bytes:
+    return os.fsencode(os.path.abspath(file))  # noqa: PTH100 (Path's own is slower)
+
+
+def _code_version() -> str:
+    """Text that changes whenever the code that reads, judges or measures a play does."""
+    folders = (_PACKAGE / name for name in ("chart", "judging", "analysis"))
+    files = sorted(file for folder in folders for file in folder.rglob("*.py"))
+    return hashlib.blake2b(b"".join(map(Path.read_bytes, files)), digest_size=8).hexdigest()

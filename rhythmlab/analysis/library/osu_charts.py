@@ -1,0 +1,111 @@
+"""Finding the charts of many .osr files at once. Each replay names its chart by an MD5 hash."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from rhythmlab.analysis.library.cache import Cache
+from rhythmlab.analysis.library.finding import Found
+from rhythmlab.analysis.progress_bar import with_progress
+from rhythmlab.chart import Chart
+from rhythmlab.chart.formats import osu
+from rhythmlab.chart.loading import chart_files, read_file
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.folders import home
+from rhythmlab.judging.files.osr_layout import chart_md5, unpack
+from rhythmlab.judging.files.osr_mods import refuse_unsupported
+from rhythmlab.reading import read_bytes
+
+HEADER_BYTES = 64
+JUDGED_MODES = (b"\x01", b"\x03")
+"""The first byte of a taiko and of a mania replay. The others need no chart to be refused."""
+LEVELS_UP = 3
+"""osu! keeps replays in Replays/ and Data/r/, so Songs/ is at most this far above them."""
+
+ChartPlace = tuple[str, str]
+"""A chart's MD5, and the .osu or .osz that holds it."""
+
+
+class ChartNotFound(RhythmLabError):
+    """A replay is sound, but its chart is in none of the usual places."""
+
+
+def find_charts(replays: Sequence[Found], given: Path | None) -> dict[Path, ChartPlace]:
+    """Where the chart of each replay is. One whose chart is not found is left out.
+
+    We look in `given`, or else in the replays' folders, in osu!'s Songs and in your own songs.
+    """
+    wanted = {}
+    for replay in replays:
+        assert isinstance(replay.source, Path)
+        with suppress(OSError, RhythmLabError), replay.source.open("rb") as file:
+            header = file.read(HEADER_BYTES)
+            if header[:1] in JUDGED_MODES:
+                wanted[replay.source] = chart_md5(header)
+    missing, places = set(wanted.values()), dict[str, Path]()
+    for files in [_charts_under(given)] if given else _likely_charts(replays):
+        if not missing:
+            break
+        places |= _search(list(files), missing)
+    return {
+        file: (md5, str(places[md5].absolute())) for file, md5 in wanted.items() if md5 in places
+    }
+
+
+def read_chart(md5: str, place: str) -> Chart:
+    """The chart that `find_charts` found."""
+    for file in chart_files(Path(place), on_error=lambda _: None):
+        if md5 in osu.hashes(file.data):
+            return read_file(file)[0]
+    raise ChartNotFound("has been changed or moved since the play was read.", place)
+
+
+def why_no_chart(replay: Path) -> RhythmLabError:
+    """What is wrong with a replay for which `find_charts` found nothing."""
+    try:
+        refuse_unsupported(osr := unpack(read_bytes(replay)))
+    except RhythmLabError as error:
+        return RhythmLabError(error.message, replay)
+    return ChartNotFound(
+        "has no chart beside it, or in a Songs folder near it. Give the folder that holds the "
+        f".osu whose MD5 is {osr.chart_md5!r:.34}, as chart= (in a command, --chart).",
+        replay,
+    )
+
+
+def _likely_charts(replays: Sequence[Found]) -> Iterator[Iterator[Path]]:
+    folders = {r.source.absolute().parent: None for r in replays if isinstance(r.source, Path)}
+    yield (file for folder in folders for file in folder.glob("*") if _is_chart(file.name))
+    above = (up for folder in folders for up in [folder, *folder.parents][:LEVELS_UP])
+    searched = {r.root: None for r in replays if not r.was_named}
+    for folder in dict.fromkeys([*(up / "Songs" for up in above), *searched, home() / "songs"]):
+        yield _charts_under(folder)
+
+
+def _charts_under(place: Path) -> Iterator[Path]:
+    if place.is_file():
+        yield place
+    for parent, _, names in os.walk(place):
+        yield from (Path(parent, name) for name in names if _is_chart(name))
+
+
+def _is_chart(name: str) -> bool:
+    return name.lower().endswith((".osu", ".osz")) and name[0] != "."
+
+
+def _search(files: list[Path], missing: set[str]) -> dict[str, Path]:
+    """The file for each hash that is among `files`. Those hashes are removed from `missing`."""
+    cache, places, fresh = Cache("chart hashes"), {}, {}
+    known = cache.get(files)
+    for file in with_progress(sorted(files, key=lambda file: file not in known), "charts"):
+        if not missing:
+            break
+        if file not in known:
+            inside = chart_files(file, on_error=lambda _: None)
+            fresh[file] = " ".join(osu.hashes(chart.data) for chart in inside).encode()
+        for md5 in missing & {*(known if file in known else fresh)[file].decode().split()}:
+            places[md5] = file
+            missing.remove(md5)
+    cache.put(fresh)
+    return places

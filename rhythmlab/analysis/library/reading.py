@@ -1,0 +1,94 @@
+"""From files and plays to records: each play once, with its player, oldest first."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from rhythmlab.analysis.library.files import Detail, Reading, open_file, read_files
+from rhythmlab.analysis.library.finding import Found
+from rhythmlab.analysis.library.players import name_key, plain_text, players_of
+from rhythmlab.analysis.library.record import Record
+from rhythmlab.chart import Chart
+from rhythmlab.chart.loading import locate
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.judging import Result
+
+OnError = Callable[[str], object]
+"""Is told of each file that is left out, and why."""
+
+MOST_WARNINGS = 10
+
+
+def read_plays(
+    plays: Sequence[Found],
+    on_error: OnError,
+    *,
+    detail: Detail | None = None,
+    chart: Chart | str | PathLike[str] | None = None,
+    player: str | None = None,
+) -> list[Record]:
+    """A record of each play, oldest first. Copies of one play count once.
+
+    `chart` is where to look for the charts of .osr files. With `player`, only that player's plays
+    are kept, and those that name nobody count as theirs.
+    """
+    given = chart if chart is None or isinstance(chart, Chart) else locate(chart)
+    from_files = read_files(plays, detail, given)
+    read = []
+    for play in plays:
+        source = play.source
+        reading = Reading.of(source, detail) if isinstance(source, Result) else from_files[source]
+        if reading.row:
+            read.append((play, reading))
+        elif play.was_named or not reading.is_other_json:
+            on_error(reading.problem)
+    players = players_of([play for play, _ in read], [reading.row["player"] for _, reading in read])
+    records = []
+    for (play, reading), (name, is_known) in zip(read, players, strict=True):
+        if player is not None and not is_known:
+            name, is_known = str(player), True
+        if player is None or name_key(name) == name_key(str(player)):
+            file = plain_text(play.source) if isinstance(play.source, Path) else ""
+            row = reading.row | {"player": name, "file": file}
+            reopen = partial(_open, play, reading, given)
+            records.append(Record(play, row, is_known, reading.detail, reopen))
+    if read and not records:
+        names = ", ".join(dict.fromkeys(name for name, _ in players))
+        raise RhythmLabError(f"Nobody is called {player!r}. The players are {names:.300}.")
+    return sorted(_without_copies(records), key=_when)
+
+
+def warn_of(left_out: Sequence[str]) -> None:
+    """Warn of the first few files that were left out, and count the rest."""
+    for message in left_out[:MOST_WARNINGS]:
+        warnings.warn(f"Left out {message}", stacklevel=3)
+    if more := len(left_out[MOST_WARNINGS:]):
+        warnings.warn(f"Left out {more:,} more files. A report names them all.", stacklevel=3)
+
+
+def _open(play: Found, reading: Reading, given: Chart | Path | None) -> Result:
+    return play.source if isinstance(play.source, Result) else open_file(play, reading, given)
+
+
+def _without_copies(records: list[Record]) -> Iterator[Record]:
+    """The same presses are one play, unless two people or two moments are named for them."""
+    moments: dict[tuple[object, ...], set[str | None]] = defaultdict(set)
+    for record in sorted(records, key=lambda record: not record.row["played_at"]):
+        row = record.row
+        player = row["player"] if record.is_player_known else ""
+        seen = moments[row["id"], row["task"], row["offset_ms"], player]
+        if not seen or (row["played_at"] and row["played_at"] not in seen):
+            yield record
+        seen.add(row["played_at"])
+
+
+def _when(record: Record) -> float:
+    """A sort key. Plays with no date go last."""
+    try:
+        return datetime.fromisoformat(record.row["played_at"]).timestamp()
+    except (TypeError, ValueError, OverflowError, OSError):
+        return float("inf")

@@ -1,0 +1,63 @@
+"""What is kept of each play when many are read: its figures, and how to open it again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rhythmlab.analysis.coach.progress import relative_error
+from rhythmlab.analysis.comparable import conditions_of, is_full_play, play_id, task_of
+from rhythmlab.analysis.library.finding import Found
+from rhythmlab.analysis.library.players import plain_text
+from rhythmlab.analysis.summary import recorded_figures
+from rhythmlab.judging import Result
+
+
+@dataclass(frozen=True)
+class Record:
+    """One play of many."""
+
+    found: Found
+    row: dict[str, Any]
+    """Its `summary()`, and the columns of `history`, as plain values."""
+    is_player_known: bool
+    detail: Any
+    """What the `detail` function of `read_plays` gave for it."""
+    open: Callable[[], Result]
+    """Reads and judges the play again."""
+
+    @property
+    def file(self) -> Path | None:
+        """None for a play that was passed in memory."""
+        return self.found.source if isinstance(self.found.source, Path) else None
+
+
+def play_row(result: Result) -> dict[str, Any]:
+    """Everything in a `Record.row` that the play itself tells."""
+    replay, chart = result.replay, result.replay.chart
+    row = dict(result.summary())
+    row["low_ms"], row["high_ms"] = row["mean_ci_ms"] or (None, None)
+    if row["mean_ci_ms"]:
+        row["mean_ci_ms"] = list(row["mean_ci_ms"])  # As it comes back from the cache's JSON.
+    if not np.any(result.columns["note"] >= 0):
+        row["accuracy"] = None
+    return row | {
+        "played_at": replay.played_at,
+        "player": plain_text(replay.player or ""),
+        "title": plain_text(chart.title),
+        "difficulty": plain_text(chart.name),
+        "rules": plain_text(result.rules.name),
+        "rate": replay.rate,
+        "offset_ms": result.offset_ms,
+        "section": "{:.1f} to {:.1f} s".format(*replay.section) if replay.section else "",
+        "simulated": replay.simulated,
+        "full": is_full_play(result),
+        "conditions": plain_text(conditions_of(result)),
+        "chart": chart.identity,
+        "task": task_of(result).code,
+        "relative_error": relative_error(result),
+        "id": play_id(replay),
+        **recorded_figures(result),
+    }

@@ -1,0 +1,72 @@
+"""What is hard for me, am I getting better, and what is hard for everyone?"""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from rhythmlab.analysis import crowd as crowds
+from rhythmlab.analysis.arguments import Play
+from rhythmlab.analysis.coach.coach import Coach, coach
+from rhythmlab.analysis.library import Sources
+from rhythmlab.analysis.plots import style
+
+
+def skills(plays: Coach | Sources = None, *, ax: Axes | None = None) -> Axes:
+    """The spread on each pattern, finger and speed, with its 95% interval and the accuracy."""
+    rows = (plays if isinstance(plays, Coach) else coach(plays)).skill_rows
+    size = (7, max(3.6, 1.3 + 0.21 * len(rows)))
+    ax = style.axes(ax, "Spread and accuracy, by skill", "spread, as SD (ms)", "", size)
+    style.name_rows(ax, [row["skill"].replace("_", " ") for row in rows])
+    if not rows:
+        return style.say(ax, "Too few notes")
+    for place, row in enumerate(rows):
+        colour, mark = (style.MISS, "D") if row["weak"] else (style.HIT, "o")
+        ax.plot([row["spread_low_ms"], row["spread_high_ms"]], [place] * 2, color=colour)
+        ax.plot(row["spread_ms"], place, mark, color=colour, markersize=4.5)
+        look = {"color": style.MISS, "weight": "bold"} if row["weak"] else {}
+        words, where = f"{row['accuracy']:.1%} of {row['notes']:,}", ax.get_yaxis_transform()
+        ax.text(1, place, words, look, transform=where, ha="right", va="center", size="small")
+        if place and row["kind"] != rows[place - 1]["kind"]:
+            ax.axhline(place - 0.5, color=style.GREY, linewidth=0.5)
+    ax.set_xlim(0, 1.35 * max(ax.get_xlim()[1], 1))
+    return ax
+
+
+def skill_over_time(plays: Coach | Sources = None, *, ax: Axes | None = None) -> Axes:
+    """Each play's errors over what its difficulty predicts, across different charts."""
+    progress = (plays if isinstance(plays, Coach) else coach(plays)).progress
+    title, label = (
+        "Progress, allowing for difficulty",
+        "errors ÷ those predicted\n(lower is better)",
+    )
+    ax = style.axes(ax, title, "full play, oldest first", label)
+    if not len(values := progress.relative_errors):
+        return style.say(ax, "No full plays yet")
+    number = np.arange(len(values)) + 1
+    size = 4 if len(values) < 200 else 2
+    ax.plot(number, values, "o", color=style.HIT, markersize=size, label="a play")
+    if change := progress.change:
+        span = f"{change.value - 1:+.0%} ({change.low - 1:+.0%} to {change.high - 1:+.0%})"
+        ax.plot(number, progress.trend, color=style.MISS, label=f"trend {span}")
+    ax.set_ylim(bottom=0)
+    ax.locator_params(axis="x", integer=True)
+    style.legend(ax)
+    return ax
+
+
+def crowd(
+    plays: "pd.DataFrame | Sources", you: Play | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """Many players' accuracy along one chart, and yours. It also takes `rl.crowd`'s table."""
+    is_table = isinstance(plays, pd.DataFrame) and "start_s" in plays
+    table = pd.DataFrame(plays if is_table else crowds.crowd(plays, you))  # type: ignore[arg-type]
+    ax = style.axes(ax, "Where everyone loses points", "song time (s)", "accuracy (%)", (9, 3.6))
+    time = (table.start_s + table.end_s) / 2
+    band = {"color": style.WINDOW, "alpha": 0.4, "linewidth": 0, "label": "middle half of players"}
+    ax.fill_between(time, 100 * table.low, 100 * table.high, **band)  # type: ignore[arg-type]
+    ax.plot(time, 100 * table.accuracy, color=style.HIT, label="everyone's mean")
+    if "yours" in table:
+        ax.plot(time, 100 * table.yours, ".-", color=style.MISS, linewidth=1, label="you")
+    style.accuracy_ticks(ax.yaxis)
+    style.legend(ax)
+    return ax
