@@ -2,6 +2,9 @@ from .analysis import plots as plots
 from .analysis.calibration import suggest_offset as suggest_offset
 from .analysis.classroom import by_player as by_player
 from .analysis.classroom import class_means as class_means
+from .analysis.coach.coach import Coach as Coach
+from .analysis.coach.coach import coach as coach
+from .analysis.crowd import crowd as crowd
 from .analysis.difficulty import difficulty as difficulty
 from .analysis.difficulty import patterns as patterns
 from .analysis.fairness import bot_scores as bot_scores
@@ -76,6 +79,7 @@ from .judging import load_replay as load_replay
 from .judging import rules_for as rules_for
 from .judging import rules_named as rules_named
 from .judging import simulate as simulate
+from .publishing.panel import publish as publish
 from .widget import Game as Game
 from .widget import metronome as metronome
 from .widget import play as play

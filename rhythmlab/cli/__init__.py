@@ -12,7 +12,9 @@ COMMANDS = {
     "check": "list the faults of chart files, with their lines",
     "convert": "write a chart as our CSV or as .osu",
     "analyse": "write an HTML, CSV or JSON report on replays",
-    "grade": "rerun the exercise checks on a folder of hand-ins",
+    "grade": "mark a class's hand-ins, in a sandbox",
+    "strip": "make the students' copy of an assignment, without solutions or hidden cases",
+    "publish": "make a web site of the lab, or of one game, that needs no server",
 }
 
 

@@ -1,0 +1,134 @@
+"""The whole lab: a front page, a first song to play, and the notebooks in JupyterLite."""
+
+import json
+import sys
+import tempfile
+import zipfile
+from hashlib import sha256
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from rhythmlab.chart import bundled_songs, load_chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.folders import bundled
+from rhythmlab.publishing import downloads
+from rhythmlab.publishing.bytecode import compiled
+from rhythmlab.publishing.files import (
+    Files,
+    files_in,
+    lay_out,
+    unzip,
+    zipped,
+)
+from rhythmlab.publishing.game_files import GameFiles
+from rhythmlab.publishing.game_page import game_page, html
+from rhythmlab.publishing.lab_files import notebook_titles
+from rhythmlab.publishing.packages import python_packages
+from rhythmlab.publishing.runtime import PAGES, runtime
+
+EXTENSIONS = (
+    "@jupyterlite/pyodide-kernel-extension",
+    "@jupyter-widgets/jupyterlab-manager",
+    "anywidget",
+    "ipycanvas",
+    "jupyterlab_pygments",
+)
+KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
+# The kernel fetches each of these unless it is told that it has them.
+_KERNEL_NEEDS = ("micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython")
+
+
+def lab_site(contents: Files) -> Files:
+    """The site's folder. `contents` are the files that JupyterLite's file browser shows."""
+    if not find_spec("jupyterlite_pyodide_kernel"):
+        raise RhythmLabError(f"The lab's site needs JupyterLite. {downloads.INSTALL_THE_EXTRA}")
+    first_song = GameFiles.of_song([load_chart(bundled_songs()[0])])
+    play = game_page(first_song, runtime())
+    return {
+        "index.html": html("front.html", notebooks=notebook_titles(contents)),
+        "logo.png": (bundled("assets") / "logo.png").read_bytes(),
+        ".nojekyll": b"",
+        **{f"play/{name}": data for name, data in play.items()},
+        **{f"course/{name}": data for name, data in _jupyterlite(contents).items()},
+    }
+
+
+def _jupyterlite(contents: Files) -> Files:
+    extensions = {name: _extension(name) for name in EXTENSIONS}
+    settings = {
+        "appName": "rhythmlab",
+        "exposeAppInBrowser": True,
+        "litePluginSettings": {
+            KERNEL: {
+                "pyodideUrl": "./static/pyodide/pyodide.mjs",
+                "loadPyodideOptions": {"packages": ["rhythmlab", *_KERNEL_NEEDS]},
+            }
+        },
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        source = {f"files/{name}": data for name, data in contents.items()}
+        source["jupyter-lite.json"] = json.dumps({"jupyter-config-data": settings}).encode()
+        source["jupyter_lite_config.json"] = json.dumps(_build_options(extensions)).encode()
+        lay_out(source, Path(folder))
+        command = [sys.executable, "-m", "jupyterlite_core", "build"]
+        downloads.run_in(Path(folder), command, "JupyterLite could not build the site.")
+        site = files_in(Path(folder, "_output"))
+    script = b'<script type="module" src="../storage.js"></script></head>'
+    site["lab/index.html"] = site["lab/index.html"].replace(b"</head>", script)
+    site["storage.js"] = (PAGES / "storage.js").read_bytes()
+    kernel_wheels = extensions[EXTENSIONS[0]] / "static" / "pypi"
+    return site | {f"static/pyodide/{n}": data for n, data in _pyodide(kernel_wheels).items()}
+
+
+def _build_options(extensions: dict[str, Path]) -> dict[str, Any]:
+    return {
+        "LiteBuildConfig": {
+            "apps": ["lab"],
+            "federated_extensions": [str(path) for path in extensions.values()],
+            "ignore_sys_prefix": True,
+            "no_sourcemaps": True,
+            "no_unused_shared_packages": True,
+        }
+    }
+
+
+def _extension(name: str) -> Path:
+    """The folder of an installed JupyterLab extension."""
+    from jupyter_core.paths import jupyter_path
+
+    places = [f"{sys.prefix}/share/jupyter/labextensions", *jupyter_path("labextensions")]
+    for place in places:
+        if Path(place, name).is_dir():
+            return Path(place, name)
+    raise RhythmLabError(f"The extension {name} is missing. {downloads.INSTALL_THE_EXTRA}")
+
+
+def _pyodide(kernel_wheels: Path) -> Files:
+    """Pyodide, with a package list in which what the lab starts with comes from the site itself."""
+    files, ours = compiled(downloads.pyodide(), python_packages())
+    files["python_stdlib.zip"] = zipped(unzip(files["python_stdlib.zip"]), zipfile.ZIP_DEFLATED)
+    lock = json.loads(files["pyodide-lock.json"])
+    distribution = import_module("jupyterlite_pyodide_kernel.constants").PYODIDE_CDN_URL
+    for entry in lock["packages"].values():
+        entry["file_name"] = f"{distribution}/{entry['file_name']}"
+    ours["micropip"] = downloads.wheel("micropip==0.11.1")
+    for wheel in sorted(kernel_wheels.glob("*.whl")):
+        ours[wheel.name.partition("-")[0].replace("_", "-")] = unzip(wheel)
+    for name, package in ours.items():
+        described = next(path for path in package if path.endswith(".dist-info/METADATA"))
+        stem = described.removesuffix(".dist-info/METADATA")
+        wheel_name = f"{stem}-py3-none-any.whl"
+        files[wheel_name] = zipped(package, zipfile.ZIP_DEFLATED)
+        lock["packages"][name] = {
+            "name": name,
+            "version": stem.rpartition("-")[2],
+            "file_name": wheel_name,
+            "sha256": sha256(files[wheel_name]).hexdigest(),
+            "install_dir": "site",
+            "package_type": "package",
+            "imports": [],
+            "depends": [other for other in ours if other != name] if name == "rhythmlab" else [],
+        }
+    return files | {"pyodide-lock.json": json.dumps(lock).encode()}

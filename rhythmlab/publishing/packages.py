@@ -1,0 +1,80 @@
+"""The Python packages that a site holds: this installation's own, less their compiled parts.
+
+Taking them from here keeps each widget's Python and JavaScript at one version.
+"""
+
+import re
+from importlib.metadata import Distribution, PackageNotFoundError, distribution
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import rhythmlab
+from rhythmlab.folders import bundled
+from rhythmlab.publishing import downloads
+from rhythmlab.publishing.files import (
+    Files,
+    files_in,
+)
+
+ON_DEMAND = {"matplotlib", "pandas", "pillow", "scipy", "soundfile"}
+"""Only Pyodide's distribution has builds of these. The lab loads each when it is first used."""
+_NEED_A_SERVER = {"jupyter-server", "jupyterlab", "jupyterlab-widgets", "widgetsnbextension"}
+_LEFT_OUT = ON_DEMAND | _NEED_A_SERVER | {"numpy", "psutil", "orjson"}
+_IN_A_BROWSER = {
+    "sys_platform": "emscripten",
+    "platform_system": "Emscripten",
+    "python_version": downloads.PYTHON_VERSION,
+    "python_full_version": f"{downloads.PYTHON_VERSION}.0",
+    "extra": "",
+}
+_NOT_NEEDED_TO_RUN = re.compile(r"^\.\./|(^|/)(tests|__pycache__)/|\.(so|pyd|pyc|pth|h|a|c|pxd)$")
+
+
+def python_packages() -> dict[str, Files]:
+    """The files of rhythmlab, of numpy, and of each pure Python package that rhythmlab needs."""
+    numpy = downloads.wheel(downloads.NUMPY)
+    packages = {
+        "rhythmlab": _our_files(),
+        "numpy": {
+            path: data
+            for path, data in numpy.items()
+            if path.endswith(".so") or not (_NOT_NEEDED_TO_RUN.search(path) or path.endswith("pyi"))
+        },
+    }
+    wanted = _requirements(distribution("rhythmlab"))
+    while wanted:
+        name = wanted.pop()
+        if name not in packages and name not in _LEFT_OUT:
+            try:
+                installed = distribution(name)
+            except PackageNotFoundError:  # Such as one that only another platform installs.
+                continue
+            packages[name] = installed_files(installed)
+            wanted += _requirements(installed)
+    return packages
+
+
+def installed_files(package: Distribution) -> Files:
+    """The files of an installed package that run in a browser, with its licence."""
+    paths = [path for path in package.files or () if not _NOT_NEEDED_TO_RUN.search(path.as_posix())]
+    private = ("direct_url.json", "INSTALLER", "RECORD")  # These can name this machine's folders.
+    return {path.as_posix(): path.read_binary() for path in paths if path.name not in private}
+
+
+def _our_files() -> Files:
+    files = files_in(Path(rhythmlab.__file__).parent, "rhythmlab/")
+    for name in ("assets", "charts", "notebooks"):  # In a checkout they lie beside the package.
+        files |= files_in(bundled(name), f"rhythmlab/bundled/{name}/")
+    described = installed_files(distribution("rhythmlab"))
+    return files | {path: data for path, data in described.items() if ".dist-info/" in path}
+
+
+def _requirements(package: Distribution) -> list[str]:
+    wanted = map(Requirement, package.requires or ())
+    return [
+        canonicalize_name(one.name)
+        for one in wanted
+        if one.marker is None or one.marker.evaluate(_IN_A_BROWSER)
+    ]

@@ -1,0 +1,127 @@
+// Shows the game's widgets with Jupyter's own widget manager, and joins them to worker.js.
+import { fetchCompressed } from "./gzip.js";
+
+const loading = /** @type {HTMLElement} */ (document.getElementById("loading"));
+const bar = /** @type {HTMLProgressElement} */ (loading.querySelector("progress"));
+const status = /** @type {HTMLElement} */ (loading.querySelector("p"));
+/** @type {Record<string, [address: string, bytes: number]>} */
+const files = JSON.parse(document.getElementById("sizes")?.textContent ?? "");
+const addresses = Object.fromEntries(
+  Object.entries(files).map(([name, [path]]) => [name, new URL(path, location.href).href]),
+);
+const download = Object.values(files).reduce((sum, [, bytes]) => sum + bytes, 0);
+const STEP = download / 4; // On the bar, each step of starting counts as this many bytes.
+
+/** One widget's line to Python, in the shape that the widget manager expects. */
+class Comm {
+  static #sent = 0;
+  /** @type {Map<number, any>} The callbacks of each message that Python has not yet dealt with. */
+  static #waiting = new Map();
+  target_name = "jupyter.widget";
+  /** @type {any[]} Messages that came before the widget was ready. */
+  #early = [];
+  /** @type {(message: any) => void} */
+  receive = (message) => this.#early.push(message);
+  /** @type {(message: any) => void} */
+  closed = () => {};
+
+  /** @param {string} id */
+  constructor(id) {
+    this.comm_id = id;
+  }
+
+  /** A widget sends its next change only once the last is done. @param {number} number */
+  static done(number) {
+    Comm.#waiting.get(number)?.iopub?.status?.({ content: { execution_state: "idle" } });
+    Comm.#waiting.delete(number);
+  }
+
+  /** @param {object} data @param {any} callbacks @param {any} _ @param {any[]} buffers */
+  send(data, callbacks, _, buffers) {
+    const number = ++Comm.#sent;
+    Comm.#waiting.set(number, callbacks);
+    const text = JSON.stringify({ content: { comm_id: this.comm_id, data } });
+    worker.postMessage({ text, buffers: buffers ?? [], number });
+    return String(number);
+  }
+
+  /** @param {(message: any) => void} receive */
+  on_msg(receive) {
+    this.receive = receive;
+    queueMicrotask(() => this.#early.splice(0).forEach(receive));
+  }
+
+  /** @param {(message: any) => void} closed */
+  on_close(closed) {
+    this.closed = closed;
+  }
+
+  close() {}
+}
+
+async function loadManager() {
+  const code = await fetchCompressed(new URL(addresses.widgets), (bytes) => (bar.value += bytes));
+  const script = document.createElement("script");
+  script.src = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+  await new Promise((resolve) => (document.head.appendChild(script).onload = resolve));
+  const { requirejs } = /** @type {any} */ (window);
+  requirejs.config({ baseUrl: new URL(".", import.meta.url).href });
+  /** @param {string} name @returns {Promise<any>} */
+  const loader = (name) => new Promise((resolve, reject) => requirejs([name], resolve, reject));
+  return new (await loader("@jupyter-widgets/html-manager")).HTMLManager({ loader });
+}
+
+/** @type {Map<string, Comm>} */
+const comms = new Map();
+
+/** @param {string} text @param {ArrayBuffer[]} buffers */
+async function deliver(text, buffers) {
+  const widgets = await manager;
+  const message = { ...JSON.parse(text), buffers: buffers.map((bytes) => new DataView(bytes)) };
+  const id = message.content.comm_id;
+  if (message.kind === "comm_open") {
+    comms.set(id, new Comm(id));
+    await widgets.handle_comm_open(comms.get(id), message);
+  } else if (message.kind === "comm_msg") {
+    comms.get(id)?.receive(message);
+  } else {
+    comms.get(id)?.closed(message);
+    comms.delete(id);
+  }
+}
+
+/** @param {string} id */
+async function show(id) {
+  const widgets = await manager;
+  const view = widgets.create_view(await widgets.get_model(id));
+  await widgets.display_view(view, document.getElementById("game"));
+  /** @type {HTMLElement | null} */
+  let game;
+  while (!(game = document.querySelector(".rhythmlab-game:not([data-state=loading])"))) {
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+  loading.hidden = true;
+  game.focus({ preventScroll: true });
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  loading.hidden = false;
+  loading.className = "failed";
+  status.textContent = `The game could not start. Reload the page to try again.\n\n${error}`;
+}
+
+bar.max = download + 3 * STEP;
+status.textContent = `Loading ${Math.round(download / 1e6)} MB`;
+const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+const manager = loadManager();
+worker.onerror = (event) => fail(event.message ?? "This browser is too old.");
+worker.onmessage = ({ data }) => {
+  if (data.text) deliver(data.text, data.buffers).catch(fail);
+  else if (data.done) Comm.done(data.done);
+  else if (data.bytes) bar.value += data.bytes;
+  else if (data.step) [bar.value, status.textContent] = [bar.value + STEP, data.step];
+  else if (data.show) show(data.show).catch(fail);
+  else if (data.failure) fail(data.failure);
+};
+worker.postMessage({ addresses });

@@ -1,0 +1,91 @@
+"""`rl.publish`: one button that gives a game as a zip, ready to put on the web."""
+
+import json
+import sys
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+
+import ipywidgets
+from IPython.core.getipython import get_ipython
+from markupsafe import Markup
+
+from rhythmlab.chart import Chart
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.on_pyodide import download
+from rhythmlab.publishing.files import (
+    Files,
+)
+from rhythmlab.publishing.game_files import GameFiles
+from rhythmlab.publishing.game_page import game_in, game_in_cells, game_page
+from rhythmlab.publishing.in_page import MAIN
+from rhythmlab.publishing.runtime import runtime
+from rhythmlab.publishing.site import LIST, as_zip, listing
+from rhythmlab.saving import safe_name
+from rhythmlab.widget import Game
+from rhythmlab.widget.app.kit import Download, Panel, paragraph
+
+_CONTENTS = Markup(
+    "<ul>{}</ul><details><summary>The code that goes with it</summary><pre>{}</pre></details>"
+)
+
+
+class PublishPanel(Panel):
+    """Lists what a game's page will hold, over the button that makes it."""
+
+    def __init__(self, game: GameFiles) -> None:
+        super().__init__("publish")
+        self.game = game
+        items = Markup().join(Markup("<li>{}</li>").format(line) for line in listing(game.files))
+        self.fill(
+            paragraph(f"Anyone with the link can play “{game.title}”, and can read these files:"),
+            ipywidgets.HTML(_CONTENTS.format(items, game.files[MAIN].decode())),
+            Download("Download my game as a zip", self.as_file),
+            paragraph(
+                "On itch.io, make a new project of the kind HTML, upload the zip, and tick "
+                "“This file will be played in the browser”. Or unpack it on any web host."
+            ),
+        )
+
+    def as_file(self) -> tuple[str, bytes]:
+        """The zip's name and contents."""
+        files = _runtime_of_this_site() if sys.platform == "emscripten" else runtime()
+        return safe_name(f"{self.game.title}.zip"), as_zip(game_page(self.game, files))
+
+
+def publish(what: Game | Chart | str | PathLike[str], title: str | None = None) -> PublishPanel:
+    """A button that downloads a game as a web page, in a zip. It shows what will be published.
+
+    Give the variable that holds your `rl.play(...)`, a chart, a song's path or a `.py` file.
+    """
+    if isinstance(what, Game):
+        game = _game_of_this_notebook(what)
+    elif isinstance(what, Chart):
+        game = GameFiles.of_song([what])
+    elif isinstance(what, str | PathLike):
+        game = game_in(str(what))
+    else:
+        raise RhythmLabError(
+            f"Cannot publish a {type(what).__name__}. Write `game = rl.play(...)` in one cell, "
+            "and `rl.publish(game)` in the next."
+        )
+    game.title = title or game.title
+    return PublishPanel(game)
+
+
+def _game_of_this_notebook(game: Game) -> GameFiles:
+    variables = getattr(get_ipython(), "user_ns", {})
+    names = [name for name, value in variables.items() if value is game and name[0] != "_"]
+    if not names:
+        raise RhythmLabError(
+            "Give the game a name first: `game = rl.play(...)`, and then `rl.publish(game)`. "
+            "Outside a notebook, run `rhythmlab publish my_game.py`."
+        )
+    return game_in_cells("My game", variables["In"], Path.cwd(), names[0])
+
+
+def _runtime_of_this_site() -> Files:
+    """A browser cannot build the runtime, but the lab's site has one for its first song."""
+    site = import_module("pyodide_js").lockfileBaseUrl.removesuffix("course/static/pyodide/")
+    names = [name for name in json.loads(download(site + LIST)) if name.startswith("play/runtime/")]
+    return {name.removeprefix("play/runtime/"): download(site + name) for name in names}
