@@ -3,7 +3,13 @@
 from rhythmlab.game.in_game import InGame
 from rhythmlab.game.notes.note import AvoidType, Note, NoteState
 from rhythmlab.game.notes.notes import Notes
-from rhythmlab.game.screens.scenes import CountIn, Paused, Results, Title, seek
+from rhythmlab.game.play.clock import SongClock
+from rhythmlab.game.play.timeline import Timeline
+from rhythmlab.game.screens.menu import Choice
+from rhythmlab.game.screens.pause import Paused
+from rhythmlab.game.screens.results import Results
+from rhythmlab.game.screens.screens import Screens, seek
+from rhythmlab.game.screens.title import Title
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.song import Song, stage_for
 from rhythmlab.game.stages.avatar import Avatar
@@ -14,7 +20,7 @@ from rhythmlab.game.stages.stage import Stage
 __all__ = [
     "Avatar",
     "AvoidType",
-    "CountIn",
+    "Choice",
     "InGame",
     "Note",
     "NoteState",
@@ -23,9 +29,12 @@ __all__ = [
     "Paused",
     "Player",
     "Results",
+    "Screens",
     "Settings",
     "Song",
+    "SongClock",
     "Stage",
+    "Timeline",
     "Title",
     "seek",
     "stage_for",

@@ -1,183 +1,150 @@
-"""The scene in which a song is played."""
+"""The scene in which a song is played. A game mode is a subclass of it."""
 
-from collections.abc import Iterable
-from datetime import UTC, datetime
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from rhythmlab.chart import Chart
-from rhythmlab.engine import Frame, Scene
+from rhythmlab.engine import Frame, Scene, Texture
 from rhythmlab.engine.canvas import Canvas
+from rhythmlab.engine.speaker import Audible
 from rhythmlab.game.graphics.hud import Hud
+from rhythmlab.game.graphics.touch_zones import TouchZones
 from rhythmlab.game.notes.markings import Markings
 from rhythmlab.game.notes.notes import Notes
-from rhythmlab.game.play.feedback import Feedback
-from rhythmlab.game.play.keyboard import Keyboard, Stroke
-from rhythmlab.game.play.playback import Playback
-from rhythmlab.game.play.scorer import Scorer
-from rhythmlab.game.play.timeline import Timeline
+from rhythmlab.game.play.clock import SongClock
+from rhythmlab.game.play.inputs import ChooseNote, input_for
+from rhythmlab.game.play.reactions import controls_for
+from rhythmlab.game.play.verdict_display import VerdictDisplay
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.song import Song, stage_for
-from rhythmlab.judging import Judge, Replay, Result, judge
+from rhythmlab.game.subclasses import FoundByName, stored_name
+from rhythmlab.judging import Judge, Judgment, Result, Stroke, judge
 
-TAP_SECONDS = 0.06
-"""How long a replay's key is shown down, where its release was not recorded."""
+if TYPE_CHECKING:
+    from rhythmlab.game.screens.screens import Screens
 
 
-class InGame(Scene):
-    """Owns the music, the notes, the player and the effects. The judge owns the rules."""
+class InGame(Scene, FoundByName):
+    """One play of one song. It owns the clock, the notes and the player."""
+
+    instructions = ""
+    """How to play this mode. The title screen shows it."""
+    choose_note: ChooseNote | None = None
+    """A mode that aims has a method `choose_note(self, position, now)`: the Note hit, or None."""
+    screens: Screens | None = None
+    """The pause and results screens. `rl.play` provides them."""
+    result: Result | None = None
 
     def __init__(
         self, song: Song | Chart, settings: Settings | None = None, start: float = 0.0
     ) -> None:
-        """Its first frame shows song time `start`. A replay is judged up to there at once.
-
-        Without `settings` it uses the defaults and reads no file, so a test is the same anywhere.
-        """
-        super().__init__(groups=["player", "effects"])
+        """The first frame shows song time `start`. Without `settings`, it uses the defaults."""
+        super().__init__(groups=["player", "effects", "default", "hud"])
         song = self.song = song if isinstance(song, Song) else Song(song)
         self.settings = settings or Settings()
-        stage = self.stage = stage_for(song, self.settings)
-        self.player = stage.new_player()
-        speeds = stage.speeds(song.chart.time)
-        self.notes = Notes(song.chart, stage.note_kinds(), stage.track, speeds, song.rows)
-        self.markings = Markings(stage, song.section)
-        self.playback = Playback(song.replay, start) if song.replay else None
-        offset_ms = (song.replay or self.settings).offset_ms
-        self.referee = Judge(
-            song.chart, stage.rules, offset_ms=offset_ms, rate=song.rate, section=song.section
-        )
-        self.hud = Hud(song, stage, self.referee)
-        self.scorer = Scorer(self.referee, self.notes, self.markings, self.player, self.hud)
-        self.feedback = Feedback(stage, self.player, self.notes, self.referee, self.hud)
         self.now = start
         """The song time that the picture shows."""
-        self.result: Result | None = None
-        self.timeline = Timeline(origin=0.0)
-        self.keyboard = Keyboard(stage.keys if song.is_own_play else ())
-        self._began: float | None = None
-        self._last_frame: Frame | None = None
-        self._inputs: list[tuple[float, int, bool]] = []
+        self.clock = SongClock(song, self.settings, start)
+        self.stage = stage_for(song, self.settings)
+        self.player = self.stage.new_player()
+        self.notes = Notes(self.stage.note_factory(), song.rows)
+        self.markings = Markings(self.stage, song.section)
+        self.input = input_for(self)
+        offset_ms = (song.replay or self.settings).offset_ms
+        self.note_judge = Judge(
+            song.chart, self.stage.rules, offset_ms=offset_ms, rate=song.rate, section=song.section
+        )
+        self._last_stamp = song.last_stamp(offset_ms + self.stage.rules.reach_ms)
+        self.hud = Hud(self.clock, self.stage, self.note_judge)
+        self.verdict_display = VerdictDisplay(self)
+        self.controls = controls_for(self)
         self.add(self.player, group="player")
+        self.add(TouchZones(self), group="hud")
+        self.add(self.hud, group="hud")
         self.collide("player", "effects")
-        if self.playback:
-            self._catch_up(self.playback)
-        else:
-            self.controls = self.feedback
-
-    @property
-    def has_begun(self) -> bool:
-        """Whether a loop has run it. One InGame is one play."""
-        return self._began is not None
 
     def update(self, frame: Frame) -> None:
         """Inputs, now, player, effects, the notes on screen, judging."""
-        if not self.has_begun:
-            self._begin(frame)
-        strokes = self._read_inputs(frame)
-        self.now = self._picture_timeline().song_time(frame.now)
-        for stroke in strokes:
-            self._move_player(stroke)
+        if not self.clock.is_running:
+            self.clock.start(frame)
+            self.on_start(frame)
+        strokes = self.input.strokes(frame)
+        self.now = self.clock.picture_time(frame)
+        self.player.move(strokes, self.clock)
         super().update(frame)
         self.notes.update(self.now, self.player)
-        self.markings.update(self.now, self.player)
         self.judge(strokes, frame)
-        self._last_frame = frame
-        if self.result is None and self._is_past(self.song.end, frame):
-            self.on_finish(self._finish(frame), frame)
 
-    def judge(self, strokes: Iterable[Stroke], frame: Frame) -> None:
+    def judge(self, strokes: list[Stroke], frame: Frame) -> None:
         """Judge each stroke by its own stamp, then miss the notes that the watermark has passed.
 
-        `frame.now` plays no part: it is ahead of presses that are still on their way.
+        `frame.now` is not used: it is ahead of presses that are still on their way.
         """
         for stroke in strokes:
-            self._judge_stroke(stroke, frame)
-        self.scorer.show(self.referee.advance(self._watermark(frame)), frame)
+            self._announce(self.note_judge.take(stroke), frame, stroke)
+        self._announce(self.note_judge.advance(self.clock.watermark(frame)), frame)
+
+    def final_update(self, frame: Frame) -> None:
+        super().final_update(frame)
+        if self.clock.watermark(frame) >= self._last_stamp:
+            self.end(frame)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
+        """From back to front: the stage, the notes, then the player, the effects and the HUD."""
         self.stage.draw(canvas, self.now)
         self.markings.draw(canvas, self.now, self.player)
         self.notes.draw(canvas, self.now, self.player)
         super().draw(canvas, frame)
-        self.hud.draw(canvas, frame.now, self.now)
+
+    def on_start(self, frame: Frame) -> None:
+        """For a mode: called once, as the clock starts."""
+
+    def on_judgment(self, judgment: Judgment, frame: Frame) -> None:
+        """For a mode: called for each verdict."""
 
     def on_finish(self, result: Result, frame: Frame) -> None:
-        """Called once, when the song is over. Override it to move on to another scene."""
-        self.status = "finished"
+        """For a mode: called once, as the play ends."""
 
-    def finish_early(self) -> Result | None:
-        """The result, if every note has been judged and only the song's last bar is left."""
-        frame = self._last_frame
-        return self._finish(frame) if frame and self._is_past(self.song.last_note, frame) else None
+    def end(self, frame: Frame) -> None:
+        """End the play. A mode may call this early, and later notes then do not count."""
+        if self.result is None:
+            result = self.keep_result()
+            if self.screens:
+                frame.events.change_scene(self.screens.after(result))
+            else:
+                self.status = "finished"
+            self.on_finish(result, frame)
 
-    def _finish(self, frame: Frame) -> Result:
-        self.result = self.result or judge(self.song.replay or self._replay(frame))
+    def keep_result(self) -> Result:
+        """Judge the replay of this play. If it is the player's own, it is saved."""
+        self.result = self._judged()
+        is_idle_lap = self.song.loop and not self.note_judge.strokes
+        if self.song.is_own_play and not is_idle_lap:
+            self.report(self.result)
         return self.result
 
-    def _begin(self, frame: Frame) -> None:
-        """Fix song time to the loop's clock, and cue the music on the same line."""
-        rate, start = self.song.rate, self.now
-        self._began = frame.now
-        self.timeline = self.feedback.timeline = Timeline(round(frame.now - start / rate, 6), rate)
-        offset = max(start, 0.0)
-        frame.speaker.stop()
-        frame.speaker.play(
-            self.song.music, self.timeline.loop_time(offset), offset, rate, self.settings.volume
-        )
+    def result_so_far(self) -> Result | None:
+        is_unsaved = self.song.is_own_play and self.result is None and self.note_judge.strokes
+        return self._judged() if is_unsaved else None
 
-    def _read_inputs(self, frame: Frame) -> list[Stroke]:
-        """This frame's strokes: a replay's, or the keys' less any meant for the try before."""
-        if self.playback:
-            sounds, volume = self.feedback.sounds, self.settings.volume
-            self.playback.cue(frame.speaker, frame.now, self.timeline, sounds, volume)
-            shown = self._picture_timeline()
-            return self.playback.strokes(shown.song_time(frame.now), shown)
-        inputs = [event for event in frame.inputs if event.time >= (self._began or 0.0)]
-        return list(self.keyboard.strokes(inputs, self.timeline))
+    def pause_screen(self) -> Scene | None:
+        return self.screens.pause(self) if self.screens else None
 
-    def _picture_timeline(self) -> Timeline:
-        """Hold the picture back by as much as the player's sound is later than their screen."""
-        lag = (self.settings.offset_ms - self.settings.display_offset_ms) / 1000
-        return Timeline(self.timeline.origin + lag, self.timeline.rate)
+    def preload(self) -> Iterator[Texture | Audible]:
+        yield from self.stage.textures()
+        yield self.hud.error_bar.windows
+        yield self.song.music
 
-    def _move_player(self, stroke: Stroke) -> None:
-        (self.player.press if stroke.down else self.player.release)(stroke.lane, stroke.time)
+    def _announce(
+        self, judgments: list[Judgment], frame: Frame, stroke: Stroke | None = None
+    ) -> None:
+        self.verdict_display.show(judgments, frame, stroke)
+        for judgment in judgments:
+            if self.result is None:
+                self.on_judgment(judgment, frame)
 
-    def _judge_stroke(self, stroke: Stroke, frame: Frame | None) -> None:
-        referee, (time, lane, down, stamp) = self.referee, stroke
-        if lane >= self.song.chart.lanes:  # The runner can strike in a chart that only jumps.
-            return
-        self._inputs.append((stamp, lane, down))
-        self.scorer.show((referee.press if down else referee.release)(stamp, lane), frame, stroke)
-        if self.playback and self.playback.has_no_release(stroke) and not referee.holds[lane]:
-            referee.release(stamp, lane)  # Or it would set off every later mine.
-            self.player.release(lane, time + TAP_SECONDS)
-
-    def _catch_up(self, playback: Playback) -> None:
-        """Judge what a replay did before the first frame, as if that had been long ago."""
-        for stroke in playback.strokes(self.now, Timeline(-self.now - 60)):
-            self._move_player(stroke)
-            self._judge_stroke(stroke, None)
-        self.scorer.show(self.referee.advance(playback.stamp(self.now)), None)
-
-    def _watermark(self, frame: Frame) -> float:
-        """The stamp up to which every stroke is known."""
-        if self.playback:
-            return self.playback.stamp(self.now)
-        return self.timeline.song_time(frame.watermark)
-
-    def _is_past(self, song_time: float, frame: Frame) -> bool:
-        grace = (self.referee.offset_ms + self.referee.rules.reach_ms) / 1000 * self.song.rate
-        return self._watermark(frame) - grace >= song_time
-
-    def _replay(self, frame: Frame) -> Replay:
-        return Replay.from_inputs(
-            self.song.chart,
-            self._inputs,
-            rules=self.referee.rules,
-            player=self.settings.player,
-            offset_ms=self.settings.offset_ms,
-            rate=self.song.rate,
-            section=self.song.section,
-            link=dict(frame.link),
-            played_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        )
+    def _judged(self) -> Result:
+        stage, mode = stored_name(type(self.stage)), stored_name(type(self))
+        return judge(self.input.replay(self.note_judge, stage=stage, mode=mode))

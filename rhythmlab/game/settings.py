@@ -1,23 +1,19 @@
-"""What a player sets once and keeps."""
+"""What a player sets once and keeps. The game is given a `Settings`, and reads no file."""
 
-import json
 import re
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from rhythmlab.engine.keys import check_key
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import home
-from rhythmlab.reading import decode, read_bytes
-from rhythmlab.saving import write_atomically
+from rhythmlab.game import settings_file
 
 Keys = tuple[tuple[str, ...], ...]
 """Each lane's keys."""
 
-VERSION = 1
 MAX_NAME = 60
 RANGES = {
     "offset_ms": (-1000, 1000),
@@ -25,12 +21,11 @@ RANGES = {
     "volume": (0, 1),
     "scroll_speed": (0.1, 10),
 }
-_MAX_BYTES = 2**20
+PAUSE_KEYS = ("Escape", "Gamepad9")
 _NEVER_REACHES_THE_GAME = re.compile(r"Tab|F\d+|(Control|Alt|Meta|OS)(Left|Right)")
 
-_changing = threading.Lock()
 _unsaved: dict[Path, "Settings"] = {}
-"""Settings that the disk refused. They hold for as long as this Python runs."""
+"""Stands in for a file that cannot be written, for as long as this Python runs."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +41,28 @@ class Settings:
     scroll_speed: float = 1.0
     keys: Mapping[str, Keys] = field(default_factory=dict)
     """Each lane's keys, for the layouts (such as "runner") where they are not the usual ones."""
+    controller_keys: Mapping[str, Keys] = field(default_factory=dict)
+    """The same for gamepads and MIDI, with names such as "Gamepad0" and "Midi36"."""
+    device_offsets_ms: Mapping[str, float] = field(default_factory=dict)
+    """By device name, how much later than `offset_ms` its presses arrive."""
+    sync_ms: Mapping[str, float] = field(default_factory=dict)
+    """By `Song.key`, the player's own value in place of the measured `Song.sync_ms`."""
+    touch: bool = field(default=False, compare=False)
+    """Lay the stage out for fingers. It is set from the display, and is not saved."""
     problem: str = field(default="", compare=False, repr=False)
     """What `load` found wrong with the file, as a sentence for the player."""
 
     def __post_init__(self) -> None:
-        vars(self)["player"] = _checked_name(self.player)
-        vars(self)["keys"] = _checked_layouts(self.keys)
-        for name in RANGES:
-            vars(self)[name] = _checked_number(name, getattr(self, name))
+        checked: dict[str, object] = {
+            "player": _checked_name(self.player),
+            "keys": _checked_layouts(self.keys, every_lane=True),
+            "controller_keys": _checked_layouts(self.controller_keys, every_lane=False),
+            "device_offsets_ms": _checked_offsets("device_offsets_ms", self.device_offsets_ms),
+            "sync_ms": _checked_offsets("sync_ms", self.sync_ms),
+        }
+        for name, limits in RANGES.items():
+            checked[name] = _checked_number(name, getattr(self, name), limits)
+        vars(self).update(checked)  # The class is frozen, so `setattr` would raise.
 
     @staticmethod
     def path() -> Path:
@@ -67,26 +76,26 @@ class Settings:
 
     @classmethod
     def change(cls, **changes: Any) -> "Settings":
-        """Change some of the saved settings, such as `Settings.change(offset_ms=35)`."""
-        with _changing:
-            settings = _with(cls.load(), changes)
+        """Change some of the saved settings, such as `Settings.change(offset_ms=35)`.
+
+        In a mapping such as `keys`, only the entries that you give change. None removes one.
+        """
+        with settings_file.locked(cls.path()):
+            settings = _changed(cls.load(), changes)
             settings.save()
         return settings
 
     def save(self) -> None:
         """Keep these for every later game. A damaged file is first copied aside."""
         path = self.path()
-        document = {"version": VERSION} | {name: getattr(self, name) for name in _STORED}
         try:
             if _read(path).problem:
-                old = read_bytes(path)
-                mark = blake2b(old, digest_size=4).hexdigest()
-                write_atomically(path.with_name(f"settings-damaged-{mark}.json"), old)
-            write_atomically(path, json.dumps(document, indent=2).encode())
+                settings_file.keep_a_copy(path)
+            settings_file.write(path, {name: getattr(self, name) for name in _STORED})
         except RhythmLabError as error:
             _unsaved[path] = replace(self, problem="")
-            lasting = f"{error.message} Your settings hold until the kernel stops."
-            raise RhythmLabError(lasting, path) from error
+            message = f"{error.message} Your settings hold until the kernel stops."
+            raise RhythmLabError(message, path) from error
         _unsaved.pop(path, None)
 
     def keys_for(self, layout: str, usual: Keys) -> Keys:
@@ -111,14 +120,15 @@ def rebound(keys: Keys, old: str, new: str) -> Keys:
 def _read(path: Path) -> Settings:
     settings, faults = Settings(), []
     try:
-        document = _document(path)
+        document = settings_file.read(path)
     except RhythmLabError as error:
         document, faults = {}, [error.message]
-    if (version := document.pop("version", VERSION)) not in (VERSION, str(VERSION)):
+    version = document.pop("version", settings_file.VERSION)
+    if str(version) != str(settings_file.VERSION):
         faults.append(f"is in format version {version!r:.20}. Upgrade rhythmlab.")
-    for name, value in document.items():
+    for change in _single_changes(document):
         try:
-            settings = _with(settings, {name: value})
+            settings = _changed(settings, change)
         except RhythmLabError as error:
             faults.append(error.message)
     if not faults:
@@ -130,31 +140,39 @@ def _read(path: Path) -> Settings:
     )
 
 
-def _document(path: Path) -> dict[str, Any]:
-    try:
-        document = json.loads(decode(read_bytes(path, _MAX_BYTES))) if path.exists() else {}
-    except (ValueError, RecursionError, OSError) as error:
-        raise RhythmLabError(f"is damaged ({error}).") from None
-    if not isinstance(document, dict):
-        raise RhythmLabError("holds no settings.")
-    return document
+def _single_changes(document: dict[str, Any]) -> list[dict[str, Any]]:
+    """A file's values one at a time, so that one bad value or layout loses only itself."""
+    layouts = document.get("keys")
+    if not isinstance(layouts, dict) or len(layouts) > 100:
+        return [{name: value} for name, value in document.items()]
+    others = [{name: value} for name, value in document.items() if name != "keys"]
+    return others + [{"keys": {layout: keys}} for layout, keys in layouts.items()]
 
 
-def _with(settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    for name in changes:
+def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    values = dict(changes)
+    for name, value in changes.items():
         if name not in _STORED:
             raise RhythmLabError(f"{name!r:.40} is not a setting. Write {', '.join(_STORED)}.")
-    return replace(settings, problem="", **changes)
+        if isinstance(old := getattr(settings, name), Mapping) and isinstance(value, Mapping):
+            values[name] = {key: one for key, one in {**old, **value}.items() if one is not None}
+    return replace(settings, problem="", **values)
 
 
-def _checked_number(name: str, value: Any) -> float:
-    low, high = RANGES[name]
+def _checked_number(name: str, value: Any, limits: tuple[float, float]) -> float:
+    low, high = limits
     try:
         if low <= float(value) <= high:
             return float(value)
     except (TypeError, ValueError, OverflowError):
         pass
     raise RhythmLabError(f"{name} is {value!r:.40}. Write a number from {low} to {high}.")
+
+
+def _checked_offsets(name: str, offsets: Any) -> dict[str, float]:
+    if not isinstance(offsets, Mapping):
+        raise RhythmLabError(f'{name} is {offsets!r:.40}. Write a mapping, such as {{"name": 20}}.')
+    return {str(key): _checked_number(name, ms, RANGES["offset_ms"]) for key, ms in offsets.items()}
 
 
 def _checked_name(player: object) -> str | None:
@@ -165,9 +183,9 @@ def _checked_name(player: object) -> str | None:
     return player.encode(errors="replace").decode().strip() or None
 
 
-def _checked_layouts(layouts: Any) -> dict[str, Keys]:
+def _checked_layouts(layouts: Any, every_lane: bool) -> dict[str, Keys]:
     try:
-        return {str(layout): _checked_keys(lanes) for layout, lanes in layouts.items()}
+        return {str(name): checked_keys(lanes, every_lane) for name, lanes in layouts.items()}
     except (TypeError, AttributeError):
         raise RhythmLabError(
             f"keys is {layouts!r:.60}. Write each lane's keys, "
@@ -175,18 +193,18 @@ def _checked_layouts(layouts: Any) -> dict[str, Keys]:
         ) from None
 
 
-def _checked_keys(lanes: Any) -> Keys:
+def checked_keys(lanes: Any, every_lane: bool = True) -> Keys:
+    """Each lane's keys as tuples. It refuses a key that the game could never get."""
     keys = tuple((lane,) if isinstance(lane, str) else tuple(lane) for lane in lanes)
-    if not all(keys):
+    if every_lane and not all(keys):
         raise RhythmLabError("A lane has no key. Give each lane at least one.")
     seen = set()
     for key in (key for lane in keys for key in lane):
-        if key == "Escape":
-            raise RhythmLabError("Escape is the pause. Choose another key.")
-        if not re.fullmatch(r"[A-Z][A-Za-z0-9]{1,30}", key):
-            raise RhythmLabError(f"{key!r:.40} is no key's name. Write one like KeyD or ArrowUp.")
+        if key in PAUSE_KEYS:
+            raise RhythmLabError(f"{key} is the pause. Choose another key.")
         if _NEVER_REACHES_THE_GAME.fullmatch(key):
             raise RhythmLabError(f"The browser keeps {key} for itself. Choose another key.")
+        check_key(key)
         if key in seen:
             raise RhythmLabError(f"{key} is there twice. Give each lane keys of its own.")
         seen.add(key)

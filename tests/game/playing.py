@@ -3,6 +3,7 @@
 import numpy as np
 
 import rhythmlab as rl
+from rhythmlab.game import Screens
 
 KEYS = ("Space", "ArrowDown", "ArrowRight")
 SLOPPY = rl.Bot(sd_ms=70, miss_rate=0.15, stray_rate=1)
@@ -10,7 +11,7 @@ SLOPPY = rl.Bot(sd_ms=70, miss_rate=0.15, stray_rate=1)
 
 def inputs_of(replay, keys=KEYS):
     """A replay's strokes as key events, for a scene whose audio starts at loop time 0."""
-    return [rl.Input(keys[lane], down, time) for time, lane, down in replay.inputs()]
+    return [rl.Input(keys[one.lane], one.down, one.time) for one in replay.strokes()]
 
 
 def run_until(loop, seconds, inputs=(), fps=60, delay=0.0):
@@ -23,6 +24,15 @@ def run_until(loop, seconds, inputs=(), fps=60, delay=0.0):
         loop.step(now, arrived, watermark=now - delay)
         now += 1 / fps
     return loop
+
+
+def attempt(song, **settings):
+    """A play with its count-in, pause and results."""
+    return Screens(song, lambda: rl.Settings(**settings)).attempt()
+
+
+def press(loop, key):
+    loop.step(inputs=[rl.Input(key, True, loop.frame.now if loop.frame else 0)])
 
 
 def tap(key, time, length=0.05):

@@ -1,9 +1,10 @@
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.game import CountIn, Paused, Results, Title
+from rhythmlab.game import Paused, Results, Screens, Title
 from rhythmlab.game.graphics.effects import Dust, Spark
-from tests.game.playing import inputs_of, run_until, tap, words
+from rhythmlab.game.screens.count_in import count_times
+from tests.game.playing import attempt, inputs_of, press, run_until, tap, words
 
 CHART = rl.Chart.from_notes([1.0, 2.0, 3.0], ["jump", "slide", "strike"], end=[None, 2.6, None])
 
@@ -21,7 +22,8 @@ def test_verdicts_depend_on_neither_the_frame_rate_nor_the_link(fps, delay):
     expected = rl.judge(replay)
     assert all(expected.counts.values())
     assert game.result.hits.equals(expected.hits)
-    assert game.referee.score.counts == expected.counts
+    assert game.note_judge.totals.counts == expected.counts
+    assert game.hud.score == game.result.score == expected.score > 0
 
 
 def test_a_note_is_missed_by_the_watermark_and_not_by_the_frames_time():
@@ -44,7 +46,9 @@ def test_rolling_from_one_key_of_a_lane_to_the_other_keeps_a_hold():
     game = rl.InGame(rl.Chart.from_notes([1.0, 1.2], end=[None, 2.0]))
     run_until(rl.Loop(game), 5, tap("Space", 1.0, 0.3) + tap("ArrowUp", 1.2, 0.9))
     assert (
-        game.result.counts == game.referee.score.counts == {"success": 3, "failure": 0, "miss": 0}
+        game.result.counts
+        == game.note_judge.totals.counts
+        == {"success": 3, "failure": 0, "miss": 0}
     )
 
 
@@ -65,7 +69,7 @@ def test_a_hit_sparks_a_miss_trips_the_runner_and_no_effect_stays():
     created = [type(entry.subject) for entry in loop.trace.entries if entry.what == "created"]
     assert created.count(Spark) == 1
     assert Dust in created
-    assert loop.scene.objects == (loop.scene.player,)
+    assert loop.scene.group("effects") == ()
 
 
 def test_drawing_changes_no_state():
@@ -77,25 +81,21 @@ def test_drawing_changes_no_state():
     assert "SUCCESS" in words(loop)
 
 
-def press(loop, key):
-    loop.step(inputs=[rl.Input(key, True, loop.frame.now)])
-
-
 @pytest.mark.parametrize("chart", [CHART, rl.Chart.from_notes([]), rl.Chart.from_notes([0.0])])
 def test_the_scenes_lead_from_the_title_to_the_results_and_round_again(chart):
-    loop = rl.Loop(Title(rl.Song(chart)), trace=rl.Trace())
+    loop = rl.Loop(Screens(rl.Song(chart)).title(), trace=rl.Trace())
     loop.step()
     press(loop, "Enter")
     run_until(loop, 10, fps=20)
     assert "Error along the song" in words(loop)
     press(loop, "KeyR")
     visited = [entry.subject for entry in loop.trace.entries if entry.what == "scene"]
-    kinds = [Title, CountIn, rl.InGame, Results, CountIn]
-    assert [isinstance(*pair) for pair in zip(visited, kinds, strict=True)] == [True] * 5
+    kinds = [Title, rl.InGame, Results, rl.InGame]
+    assert [isinstance(*pair) for pair in zip(visited, kinds, strict=True)] == [True] * 4
 
 
 def test_the_song_lives_on_beneath_the_pause_screen():
-    loop = run_until(rl.Loop(CountIn(rl.Song(CHART))), 3)
+    loop = run_until(rl.Loop(attempt(rl.Song(CHART))), 3)
     game = loop.scene
     loop.events.change_scene(game.pause_screen())
     loop.step()
@@ -107,6 +107,35 @@ def test_the_song_lives_on_beneath_the_pause_screen():
 @pytest.mark.parametrize("name", rl.bundled_songs())
 def test_the_count_in_falls_on_the_songs_beat(name):
     song = rl.Song(rl.load_chart(name))
-    beats = song.chart.music_data.beats_at(song.count_in) * 2
+    beats = song.chart.music_data.beats_at(count_times(song)) * 2
     assert beats == pytest.approx(beats.round())
-    assert song.count_in[-1] <= song.chart.time[0] - 1
+    assert count_times(song)[-1] <= song.chart.time[0] - 1
+
+
+def test_a_pause_after_the_last_verdict_keeps_the_whole_play():
+    game = attempt(rl.Song(rl.Chart.from_notes([1.0])))
+    loop = rl.Loop(game)
+    loop.step()
+    run_until(loop, game.clock.loop_time(1.1), tap("Space", game.clock.loop_time(1)), fps=20)
+    assert isinstance(game.pause_screen(), Results)
+    assert [result.replay.is_full for result in game.reported] == [True]
+
+
+def test_a_kernel_that_stops_in_mid_song_gets_the_play_so_far():
+    game = attempt(rl.Song(CHART))
+    loop = rl.Loop(game)
+    loop.step()
+    assert game.result_so_far() is None
+    run_until(loop, game.clock.loop_time(1.5), tap("Space", game.clock.loop_time(1)), fps=20)
+    result = game.pause_screen().result_so_far()
+    assert (result.counts["success"], result.counts["miss"], result.replay.is_full) == (1, 0, False)
+
+
+def test_a_controller_plays_and_the_replay_names_it():
+    game = rl.InGame(CHART, rl.Settings(device_offsets_ms={"Pads": 12}))
+    hit = rl.Input("Midi36", True, 1.0, device="Pads", velocity=0.5)
+    run_until(rl.Loop(game), 6, [hit, rl.Input("Gamepad15", True, 3.0, device="Mat")], fps=5)
+    assert game.result.counts["success"] == 2
+    assert game.result.replay.devices == {"Mat": 0, "Pads": 12}
+    assert game.result.replay.strokes()[0].velocity == 0.5
+    assert game.controls.device_offsets == {"Pads": 0.012}

@@ -23,7 +23,7 @@ def test_inside_screen_finds_what_asking_every_note_finds(rows, now):
 def test_a_long_chart_makes_only_the_notes_near_the_screen():
     made = []
 
-    class Counted(obstacles.Speaker):
+    class Counted(obstacles.Amplifier):
         def __init__(self, *args):
             super().__init__(*args)
             made.append(self)
@@ -35,12 +35,12 @@ def test_a_long_chart_makes_only_the_notes_near_the_screen():
     assert len(made) < 10
 
 
-def test_each_kind_takes_a_way_of_its_own_and_arrives_on_time():
-    kinds = [obstacles.Speaker, obstacles.Drone, obstacles.Glitch, obstacles.Ball, obstacles.Dart]
+def test_each_kind_takes_a_path_of_its_own_and_arrives_on_time():
+    kinds = [obstacles.Amplifier, obstacles.Drone, obstacles.Glitch, obstacles.Ball, obstacles.Dart]
     notes, player = [kind(10.0) for kind in kinds], rl.Player()
 
     def place(note, now):
-        return note.position(now, player)[0], round(note.lift(note.beats_left(now)), 6)
+        return note.position(now, player)[0], round(note.height(note.beats_left(now)), 6)
 
     assert len({place(note, 9.4) for note in notes}) == len(kinds)
     assert {place(note, 10.0) for note in notes} == {(player.place(0, 1)[0], 0)}
@@ -65,3 +65,46 @@ def test_a_kind_that_is_unknown_or_cannot_draw_is_explained():
         rl.InGame(rl.Chart.from_notes([1.0], kind="Dartt"))
     with pytest.raises(rl.RhythmLabError, match="Shy needs a `def draw"):
         rl.InGame(rl.Chart.from_notes([1.0], kind="Shy"))
+
+
+def test_a_learners_class_changes_their_own_charts_and_no_bundled_song():
+    class Ball(rl.Note):
+        def draw(self, canvas, now, player): ...
+
+    assert type(rl.InGame(rl.Chart.from_notes([1.0], kind="Ball")).notes[0]) is Ball
+    bundled = {type(note) for note in rl.InGame(rl.load_chart("mirror-ball")).notes}
+    assert obstacles.Ball in bundled
+    assert Ball not in bundled
+    Ball.__name__ = "NoLongerBall"
+
+
+def test_a_note_may_have_any_init_that_the_game_can_call():
+    class Plain(obstacles.Obstacle):
+        def __init__(self):
+            self.mark = (self.time_pos, self.extra["x"])
+
+    class Polite(obstacles.Obstacle):
+        def __init__(self, colour="red"):
+            super().__init__()
+            self.mark = colour
+
+    class Named(obstacles.Obstacle):
+        def __init__(self, time_pos, **others):
+            super().__init__(time_pos, **others)
+            self.mark = time_pos
+
+    class Needy(obstacles.Obstacle):
+        def __init__(self, size): ...
+
+    kinds = ["Plain", "Polite", "Named"]
+    chart = rl.Chart.from_notes([1, 2, 3], 1, kind=kinds, extra={"x": [7, 8, 9]})
+    made = [(note.time_pos, note.lane, note.mark) for note in rl.InGame(chart).notes]
+    assert made == [(1, 1, (1, 7)), (2, 1, "red"), (3, 1, 3)]
+    with pytest.raises(rl.RhythmLabError, match=r"no value for `size`\. Write `def __init__"):
+        rl.InGame(rl.Chart.from_notes([1.0], kind="Needy"))
+
+
+def test_of_two_classes_with_one_name_the_newer_is_used():
+    older = type("Twin", (obstacles.Drone,), {})
+    newer = type("Twin", (obstacles.Obstacle,), {})
+    assert type(rl.InGame(rl.Chart.from_notes([1.0], kind="twin")).notes[0]) is newer is not older

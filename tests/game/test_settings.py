@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -74,7 +77,9 @@ def test_settings_that_cannot_be_saved_say_so_and_still_hold(home):
         ({"keys": {"runner": [["KeyD"], ["KeyD"]]}}, "twice"),
         ({"keys": {"runner": [["Escape"]]}}, "pause"),
         ({"keys": {"runner": [["F5"]]}}, "browser keeps"),
-        ({"keys": {"runner": [["d"]]}}, "like KeyD"),
+        ({"keys": {"runner": [["d"]]}}, "KeyD"),
+        ({"keys": {"runner": [["Up"]]}}, "ArrowUp"),
+        ({"sync_ms": {"song": 5000}}, "from -1000 to 1000"),
         ({"keys": {"runner": [[]]}}, "no key"),
     ],
 )
@@ -93,3 +98,40 @@ def test_keys_for_the_wrong_number_of_lanes_are_not_used():
 def test_a_name_saved_by_an_old_windows_editor_is_kept():
     store('{"player": "Zoë"}'.encode("cp1252"))
     assert rl.Settings.load().player == "Zoë"
+
+
+def test_changing_one_layout_or_song_leaves_the_others():
+    MINE.save()
+    Settings.change(keys={"drum": [["KeyV"], ["KeyC"]]}, sync_ms={"a": 5})
+    Settings.change(sync_ms={"b": -5})
+    assert set(Settings.load().keys) == {"runner", "drum"}
+    assert Settings.load().sync_ms == {"a": 5, "b": -5}
+    assert Settings.change(keys={"drum": None}).keys == MINE.keys
+
+
+def test_a_stored_key_name_that_no_key_has_loses_only_its_layout():
+    store(json.dumps({"keys": {"drum": [["Up"], ["KeyK"]], **MINE.keys}}).encode())
+    assert Settings.load().keys == MINE.keys
+    assert "ArrowUp" in Settings.load().problem
+
+
+@pytest.mark.slow
+def test_changes_from_two_kernels_all_hold():
+    code = """import sys; from rhythmlab import Settings
+print(flush=True); input()
+for i in range(25): Settings.change(sync_ms={f"{sys.argv[1]}{i}": i})"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    kernels = [subprocess.Popen([sys.executable, "-c", code, name], **pipes) for name in "ab"]
+    for kernel in kernels:
+        kernel.stdout.readline()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda kernel: kernel.communicate(b"\n"), kernels))
+    assert len(Settings.load().sync_ms) == 50
+
+
+def test_the_lock_of_a_killed_kernel_is_taken_over(home):
+    lock = home / ".settings.json.lock"
+    lock.mkdir(parents=True)
+    os.utime(lock, (0, 0))
+    Settings.change(volume=0.5)
+    assert [path.name for path in home.iterdir()] == ["settings.json"]

@@ -3,13 +3,13 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab.chart.formats import READERS
-from rhythmlab.game import CountIn, Results, Title, seek, stage_for
+from rhythmlab.game import Results, Screens, seek, stage_for
 from rhythmlab.game.graphics import look
 from rhythmlab.game.graphics.effects import Cross, Spark
-from rhythmlab.game.play.verdicts import is_hit
 from rhythmlab.game.stages.runner.stage import Runner
 from tests.game.playing import (
     SLOPPY,
+    attempt,
     inputs_of,
     mixed_chart,
     quiet_song,
@@ -67,8 +67,8 @@ def test_a_stage_with_too_few_keys_says_so():
 @pytest.mark.parametrize("times", [[], [0.0], [-2.0, -2.0]])
 def test_a_chart_with_next_to_nothing_in_it_plays_to_its_results(stage, times):
     song = rl.Song(rl.Chart.from_notes(times), stage=stage)
-    assert "Enter: play" in words(run_until(rl.Loop(Title(song)), 0))
-    assert run_until(rl.Loop(CountIn(song)), 9, fps=3).scene.status == "finished"
+    assert "Enter: play" in words(run_until(rl.Loop(Screens(song).title()), 0))
+    assert run_until(rl.Loop(attempt(song)), 9, fps=3).scene.status == "finished"
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -76,27 +76,32 @@ def test_no_picture_is_painted_or_sent_in_mid_song(stage):
     chart = mixed_chart(stage)
     rules = "osu!taiko" if stage == "drum" else "itg"
     song = quiet_song(chart, watch=rl.simulate(chart, SLOPPY, rules=rules))
-    sent = {one.sheet.number for one in Title(song).preload() if isinstance(one, rl.Texture)}
-    assert set(run_until(rl.Loop(rl.InGame(song)), 7, fps=10).canvas.sheets) <= sent
+    sent = {
+        one.sheet.number for one in Screens(song).title().preload() if isinstance(one, rl.Texture)
+    }
+    loop = rl.Loop(rl.InGame(song))
+    for frame in range(70):
+        loop.step(frame / 10)
+        assert set(loop.canvas.picture.sheets) <= sent
 
 
 @pytest.mark.parametrize("lanes", [(), (0,), (1, 1), (0, 1), (0, 0)])
 def test_the_results_show_however_few_presses_were_hits(lanes):
     chart = rl.Chart.from_notes([1.0, 2.0], lanes=2, stage="drum")
     replay = rl.Replay.from_presses(chart, list(enumerate(lanes, start=1)), rules="osu!taiko")
-    shown = words(run_until(rl.Loop(Results(rl.Song(chart), rl.judge(replay), 0)), 0))
+    shown = words(run_until(rl.Loop(Results(Screens(rl.Song(chart)), rl.judge(replay))), 0))
     assert any("mean on time" in word for word in shown) == (lanes == (0, 0))
 
 
 def announced(game, event, used):
-    """What the browser would show at once for a press: an option, or None."""
-    for keys, start, end, options in game.controls.prospects(event.time - 0.01, event.time + 0.01):
-        if event.key in keys and start <= event.time < end:
-            for option in options:
-                if option.token not in used:
-                    return option if option.reactions is not None else None
-                if option.blocks:
-                    break
+    """What the browser would show at once for a press, or None."""
+    controls = game.controls
+    for one in controls.predictions(event.time - 0.01, event.time + 0.01):
+        is_now = one.trigger == "press" and one.start <= event.time < one.end
+        if is_now and one.lane == controls.lanes[event.key]:
+            for outcome in one.outcomes:
+                if outcome.note not in used:
+                    return controls.feedback(one, outcome)
     return None
 
 
@@ -106,23 +111,23 @@ def test_states_and_sparks_follow_the_verdicts(rules, stage):
     chart = mixed_chart(stage)
     replay = rl.simulate(chart, SLOPPY, rules=rules)
     game = rl.InGame(quiet_song(chart, rules=rules))
-    loop, judge, sparks_announced = rl.Loop(game), game.referee, 0
+    loop, judge, sparks_announced = rl.Loop(game), game.note_judge, 0
     loop.step(0)
     for event in inputs_of(replay, [keys[0] for keys in game.stage.keys]):
-        option = announced(game, event, set(judge.used)) if event.down else None
+        feedback = announced(game, event, set(judge.used)) if event.down else None
         before = set(game.objects)
         loop.step(event.time, [event])
-        made = {one.tag for one in set(game.objects) - before if isinstance(one, Spark)}
-        if option:
-            assert made - {"effect"} == {tag for tag in option.hides if tag.startswith("spark")}
-            sparks_announced += bool(option.hides)
+        made = {one.tag for one in set(game.objects) - before if isinstance(one, Spark | Cross)}
+        if feedback:
+            assert {tag for tag in feedback.hides if tag.startswith("effect")} <= made
+            sparks_announced += bool(feedback.hides)
         for row, note in enumerate(game.notes):
             assert (note.state is rl.NoteState.HELD) == judge.is_held(row)
-            assert note.is_active() == (judge.is_open(row) or row in judge.holds[note.lane])
+            assert note.is_active() == (judge.is_open(row) or judge.is_under_way(row))
     run_until(loop, 9, fps=2)
     assert sparks_announced
     last = {one.note: one.verdict for one in rl.judge(replay).judgments if one.note >= 0}
-    failed = {row for row, verdict in last.items() if not is_hit(judge.rules, verdict)}
+    failed = {row for row, verdict in last.items() if not judge.rules.is_hit(verdict)}
     assert failed == {row for row, note in enumerate(game.notes) if note.state.value == "failed"}
     assert not any(note.is_active() for note in game.notes)
 
@@ -157,11 +162,11 @@ def test_a_mine_shows_only_where_it_can_go_off_and_goes_when_it_does():
         loop = run_until(rl.Loop(rl.InGame(quiet_song(chart, rules=rules))), 1.01, inputs, fps=20)
         canvas = rl.Loop(rl.Scene()).canvas
         loop.scene.markings.draw(canvas, 1.0, loop.scene.player)
-        return len(canvas.sheets), "MINE" in words(loop)
+        return len(canvas.picture.sheets), "MINE" in words(loop)
 
     assert commands("itg") == (1, False)
     assert commands("itg", tap("KeyF", 0.98)) == (0, True)
-    assert commands("quaver", tap("KeyF", 0.98)) == (0, False)
+    assert commands("osu!mania", tap("KeyF", 0.98)) == (0, False)
 
 
 def test_a_key_lights_its_lane_in_the_kernels_frames_as_in_its_reaction():
@@ -200,4 +205,24 @@ def test_every_real_chart_plays_on_its_own_stage_and_folded(corpus):
             assert f"note {song.rows.start}" in tags(loop), chart
             run_until(loop, 3.3, fps=5)
             assert game.hud.score > 0, chart
-            assert game.referee.score.counts["miss"] == 0, chart
+            assert game.note_judge.totals.counts["miss"] == 0, chart
+
+
+def test_a_lift_has_its_own_look_and_plays_on_release():
+    chart = lanes_chart([1.0, 3.0], kind=["lift", ""], meta={"format": "sm"})
+    game = rl.InGame(quiet_song(chart, rules="stepmania"))
+    loop = run_until(rl.Loop(game), 0.95, [rl.Input("KeyD", True, 0.5)], fps=20)
+    assert type(game.notes[0]) is not type(game.notes[1])
+    assert game.notes[0].is_active()
+    run_until(loop, 1.1, [rl.Input("KeyD", False, 1.0)], fps=20)
+    assert "W1" in words(loop)
+    assert game.notes[0].state is rl.NoteState.AVOIDED
+
+
+def test_a_drum_roll_counts_its_hits_and_they_score():
+    chart = rl.Chart.from_notes([1.0], end=2.0, kind="roll", lanes=2, stage="drum")
+    game = rl.InGame(quiet_song(chart, rules="osu!taiko"))
+    loop = run_until(rl.Loop(game), 1.8, tap("KeyF", 1.2) + tap("KeyJ", 1.4), fps=10)
+    assert "2 hits" in words(loop)
+    run_until(loop, 5, fps=2)
+    assert game.hud.score == game.result.score > 0

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.game.tapping import ByEar, ByEye, Card, Continuation, Intro, Trial
-from tests.game.playing import run_until, tap
+from rhythmlab.game import Choice
+from rhythmlab.game.tapping import ByEar, ByEye, Card, Continuation, Trial
+from tests.game.playing import press, run_until, tap
 
 
 def report(task, taps):
-    return Card("Done", taps)
+    return Card("Done", [str(taps)])
 
 
 def pictures(task):
@@ -43,11 +44,24 @@ def test_a_bar_meets_the_line_at_its_onset():
 def test_taps_keep_their_own_stamps_however_late_they_arrive(delay):
     loop = rl.Loop(Trial(ByEar(beats=2), report))
     run_until(loop, 6, tap("KeyJ", 1.51) + tap("Pointer", 2.79) + tap("Space", 2.9), 20, delay)
-    assert loop.scene.lines == [1.51, 2.79]
+    assert loop.scene.lines == ["[1.51, 2.79]"]
 
 
-def test_a_pause_restarts_a_continuation_unless_its_taps_are_all_in():
-    loop = run_until(rl.Loop(Trial(Continuation(120, 2, 2), report)), 3, tap("Space", 1.5), 20)
-    assert isinstance(loop.scene.pause_screen(), Intro)
-    assert "stalled connection" in loop.scene.pause_screen().lines[0]
-    assert run_until(loop, 3.5, fps=20).scene.pause_screen().lines == [1.5]
+def test_a_pause_ends_a_continuation_and_keeps_its_taps():
+    trial = Trial(Continuation(120, 4, 2), lambda task, taps: Card(task, taps))
+    card = run_until(rl.Loop(trial), 2.2, tap("Space", 1.5), 20).scene.pause_screen()
+    assert (card.heading.was_interrupted, card.heading.onsets, card.lines) == (
+        True,
+        [1.5, 2],
+        [1.5],
+    )
+    assert not trial.task.was_interrupted
+
+
+def test_a_paused_calibration_can_be_resumed_or_left():
+    away = rl.Scene()
+    trial = Trial(ByEar(), report, Choice("back", "KeyT", lambda: away))
+    for key, expected in (("Enter", trial), ("KeyT", away)):
+        loop = rl.Loop(trial.pause_screen())
+        press(loop, key)
+        assert loop.scene is expected

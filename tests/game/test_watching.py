@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.game import CountIn, Results, seek
-from tests.game.playing import SLOPPY, mixed_chart, quiet_song, run_until, tap, words
+from rhythmlab.game import Results, seek
+from tests.game.playing import SLOPPY, attempt, mixed_chart, quiet_song, run_until, tap, words
 
 
 @pytest.mark.parametrize("rules", rl.RULE_NAMES)
@@ -17,20 +17,21 @@ def test_a_watched_replay_earns_what_the_judge_gives_it(rules):
     replay = replace(replay, release=no_release)
     game = rl.InGame(quiet_song(chart, watch=replay), rl.Settings(offset_ms=-80))
     run_until(rl.Loop(game), 8, tap("KeyF", 1.0), fps=12)
-    assert repr(game.referee.judgments) == repr(list(rl.judge(replay).judgments))
+    assert repr(game.note_judge.judgments) == repr(list(rl.judge(replay).judgments))
     assert game.result.replay is replay
 
 
 @pytest.mark.parametrize("stage", ["runner", "lanes", "drum"])
 def test_autoplay_is_perfect_says_so_and_is_nobodys_own_play(stage):
-    loop = run_until(rl.Loop(CountIn(quiet_song(mixed_chart(stage), autoplay=True))), 5, fps=10)
+    loop = run_until(rl.Loop(attempt(quiet_song(mixed_chart(stage), autoplay=True))), 5, fps=10)
     assert "Autoplay" in words(loop)
-    assert not loop.scene.controls.reactions
+    game = loop.scene
+    assert not game.controls.reactions
     run_until(loop, 14, fps=10)
     assert isinstance(loop.scene, Results)
-    assert {"Autoplay", "100.0%", "SS", "FULL COMBO"} <= set(words(loop))
+    assert {"100.0%", "SS", "FULL COMBO"} <= set(words(loop))
     assert loop.scene.result.replay.simulated
-    assert not loop.scene.is_own_play
+    assert not game.reported
 
 
 def cues(loop, seconds, fps=7):
@@ -74,3 +75,12 @@ def test_a_seek_past_the_end_finishes_and_ones_own_play_cannot_seek():
     assert loop.scene.result.accuracy == 1
     with pytest.raises(rl.RhythmLabError, match="give a section"):
         seek(rl.Song(chart), 2)
+
+
+@pytest.mark.parametrize("lanes", [14, 48])
+def test_a_replay_with_more_lanes_than_a_keyboard_plays_is_watched_whole(lanes):
+    chart = rl.Chart.from_notes(1 + np.arange(lanes) / 20, range(lanes))
+    game = attempt(quiet_song(chart, watch=rl.simulate(chart, rl.Bot(sd_ms=0))))
+    run_until(rl.Loop(game), 9, fps=4)
+    assert len(game.stage.columns) == lanes
+    assert game.hud.combo == lanes

@@ -2,8 +2,8 @@
 
 from rhythmlab.engine import Box, Frame, GameObject
 from rhythmlab.engine.canvas import Canvas
+from rhythmlab.game.graphics.icons import cross
 from rhythmlab.game.graphics.look import MIST, SPRITES, draw_centred
-from rhythmlab.game.graphics.painting import cross
 
 
 class Effect(GameObject):

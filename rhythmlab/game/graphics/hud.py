@@ -1,115 +1,110 @@
 """What is written over the stage: progress, score, combo, the last verdict and the error bar."""
 
 import math
-from collections import deque
-from functools import lru_cache
 
-from rhythmlab.engine import Texture
+from rhythmlab.engine import Frame, GameObject
 from rhythmlab.engine.canvas import WIDTH, Canvas
-from rhythmlab.game.graphics.look import GLOW, GOLD, MIST, PAPER, VIOLET, verdict_colour, write
-from rhythmlab.game.graphics.painting import Painting
-from rhythmlab.game.song import Song
+from rhythmlab.game.graphics.captions import caption
+from rhythmlab.game.graphics.error_bar import ErrorBar
+from rhythmlab.game.graphics.look import (
+    GLOW,
+    GOLD,
+    MIST,
+    PAPER,
+    VIOLET,
+    is_small,
+    text_size,
+    verdict_colour,
+    write,
+)
+from rhythmlab.game.play.clock import SongClock
 from rhythmlab.game.stages.stage import Stage
-from rhythmlab.judging import Judge, Judgment, Rules
-from rhythmlab.judging.score import Score
+from rhythmlab.judging import Judge, Judgment
 
 VERDICT_SECONDS = 0.55
 MILESTONE, MILESTONE_SECONDS = 50, 0.6
-"""The combo swells for a moment at each multiple of this."""
-TICKS = 8
+"""The combo grows for a moment at each multiple of this."""
+LEAST_COMBO = 2
 
 
-class Hud:
-    """Hears of each judgment, and shows how the play is going."""
+class Hud(GameObject):
+    """The heads-up display. It is told of each judgment, and shows how the play is going."""
 
-    def __init__(self, song: Song, stage: Stage, judge: Judge) -> None:
-        self.score = 0
-        self.volume = stage.settings.volume
-        self._song, self._stage, self._rules = song, stage, judge.rules
-        # The judge's own total may be several judgments ahead, and points depend on the combo.
-        self._total = Score(judge.targets)
-        self._accuracy = 1.0
-        self._is_unbroken = True
-        self._verdict, self._since, self._milestone = "", -math.inf, -math.inf
-        self._errors: deque[int] = deque(maxlen=TICKS)
-        widest = max(max(grade.early_ms, grade.late_ms) for grade in self._rules.grades)
-        self._per_ms = stage.error_bar_half / max(widest, 1)
-        self._bar = error_bar(self._rules, stage.error_bar_half)
+    def __init__(self, clock: SongClock, stage: Stage, judge: Judge) -> None:
+        self._clock, self._stage, self._rules = clock, stage, judge.rules
+        self._totals, self._shown_combo = judge.totals, 0
+        self.error_bar = ErrorBar(
+            judge.rules, stage.error_bar_at, stage.error_bar_half, stage.error_bar_labels
+        )
+        self._caption, self._accuracy = caption(clock.song), 1.0
+        self._verdict, self._verdict_time, self._milestone_time = "", -math.inf, -math.inf
+
+    @property
+    def score(self) -> int:
+        return self._totals.score
 
     @property
     def combo(self) -> int:
-        return self._total.combo
+        return self._totals.combo
 
     def add(self, judgment: Judgment, time: float | None) -> None:
-        """Count a judgment, and show its verdict from loop time `time`, if there is one."""
-        before = self.combo
-        self._total.add([judgment])
-        worth = max(self._rules.weight(judgment.verdict), 0) / self._rules.grades[0].weight
-        self.score += round(worth * (100 + 2 * min(self.combo, 50)))
-        self._accuracy = self._total.accuracy
-        self._is_unbroken &= self._rules.keeps_combo(judgment.verdict)
+        """Show a judgment's error, and its verdict from loop time `time` if one is given."""
+        self._accuracy = self._totals.accuracy
         if time is not None:
-            self._verdict, self._since = judgment.verdict, time
-            if self.combo > before and self.combo % MILESTONE == 0:
-                self._milestone = time
-        if judgment.part != "release" and not math.isnan(judgment.error_ms):
-            half = self._stage.error_bar_half
-            self._errors.append(round(min(max(judgment.error_ms * self._per_ms, -half), half)))
+            self._verdict, self._verdict_time = judgment.verdict, time
+            if self.combo // MILESTONE > self._shown_combo // MILESTONE:
+                self._milestone_time = time
+        self._shown_combo = self.combo
+        if judgment.is_timed_hit:
+            self.error_bar.add(judgment.error_ms)
 
-    def draw(self, canvas: Canvas, loop_time: float, song_time: float) -> None:
-        song, room = self._song, self._stage.corner_width
-        progress = (song_time - song.start) / (song.end - song.start)
-        canvas.fill_style = VIOLET
-        canvas.fill_rect(0, 0, WIDTH, 5)
-        canvas.fill_style = GLOW
-        canvas.fill_rect(0, 0, round(WIDTH * min(max(progress, 0), 1)), 5)
-        write(canvas, song.chart.title[:60], 16, 32, 14, MIST, "left", room)
-        if song.caption:
-            write(canvas, song.caption, 16, 54, 14, GOLD, "left", room)
-        write(canvas, f"{self._accuracy:.1%}", WIDTH - 16, 58, 14, MIST, "right")
-        write(canvas, f"{self.score:,}", WIDTH - 16, 38, 24, PAPER, "right", room)
-        self._draw_combo(canvas, loop_time - self._milestone)
-        self._draw_error_bar(canvas)
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        self._draw_progress(canvas, self._clock.picture_time(frame))
+        self._draw_corners(canvas)
+        self._draw_combo(canvas, frame.now - self._milestone_time)
+        self.error_bar.draw(canvas)
         with canvas.tagged("verdict"):
-            self.draw_verdict(self._verdict, canvas, loop_time - self._since)
+            self.draw_verdict(self._verdict, canvas, frame.now - self._verdict_time)
 
     def draw_verdict(self, verdict: str, canvas: Canvas, age: float) -> None:
-        """A verdict's word, `age` seconds after it was earned: it pops up, and fades."""
+        """A verdict's word, `age` seconds after it was earned: it rises a little, and fades."""
         if age < VERDICT_SECONDS:
             x, y = self._stage.verdict_at
             if (left := VERDICT_SECONDS - age) < 0.2:
                 canvas.global_alpha = round(left / 0.2, 1)
-            rise = round(6 * min(max(age, 0) / 0.05, 1))
+            rise = 6 if canvas.display.reduced_motion else round(6 * min(max(age, 0) / 0.05, 1))
             colour = verdict_colour(self._rules, verdict)
-            write(canvas, verdict.upper(), x, y - rise, 24, colour, max_width=160)
+            write(canvas, verdict.upper(), x, y - rise, 24, colour, max_width=260)
+
+    def _draw_progress(self, canvas: Canvas, now: float) -> None:
+        song = self._clock.song
+        progress = (now - song.start) / max(song.end - song.start, 1e-3)
+        canvas.fill_style = VIOLET
+        canvas.fill_rect(0, 0, WIDTH, 5)
+        canvas.fill_style = GLOW
+        canvas.fill_rect(0, 0, round(WIDTH * min(max(progress, 0), 1)), 5)
+
+    def _draw_corners(self, canvas: Canvas) -> None:
+        room, line = self._stage.corner_width, text_size(canvas, 14) + 6
+        top = 14 + text_size(canvas, 24)
+        if not is_small(canvas):
+            write(canvas, self._clock.song.chart.title[:60], 16, 32, 14, MIST, "left", room)
+        if self._caption:
+            y = top if is_small(canvas) else 32 + line
+            write(canvas, self._caption, 16, y, 14, GOLD, "left", room)
+        write(canvas, f"{self._accuracy:.1%}", WIDTH - 16, top + line, 14, MIST, "right")
+        with canvas.counter("score", self.score):
+            write(canvas, f"{self.score:,}", WIDTH - 16, top, 24, PAPER, "right", room)
 
     def _draw_combo(self, canvas: Canvas, since_milestone: float) -> None:
-        """It is gold for as long as a full combo can still be had."""
-        if self.combo > 1:
-            x, y = self._stage.combo_at
-            swell = round(24 * (1 - min(max(since_milestone, 0) / MILESTONE_SECONDS, 1)) ** 2)
-            write(canvas, str(self.combo), x, y, 44 + swell, GOLD if self._is_unbroken else PAPER)
-            write(canvas, "combo", x, y + 18, 14, MIST)
-
-    def _draw_error_bar(self, canvas: Canvas) -> None:
-        (x, y), half = self._stage.error_bar_at, self._stage.error_bar_half
-        canvas.draw_image(self._bar, x - half, y - 11)
-        write(canvas, "early", x - half + 16, y + 22, 14, MIST)
-        canvas.fill_text("late", x + half - 12, y + 22)
-        canvas.fill_style = PAPER
-        for along in self._errors:
-            canvas.fill_rect(x + along - 1, y - 5, 2, 10)
-        if self._errors:  # The newest tick is the tallest.
-            canvas.fill_rect(x + self._errors[-1] - 1, y - 10, 2, 20)
-
-
-@lru_cache(maxsize=16)
-def error_bar(rules: Rules, half: int) -> Texture:
-    """The rules' windows, with the widest reaching `half` units from the middle."""
-    per_ms = half / max(1, *(max(grade.early_ms, grade.late_ms) for grade in rules.grades))
-    painting = Painting(2 * half, 22)
-    for name, early, late, *_ in reversed(rules.grades):
-        width = max((early + late) * per_ms, 1)
-        painting.box(half - early * per_ms, 9, width, 4, verdict_colour(rules, name))
-    painting.box(half - 0.5, 0, 1, 22, MIST)
-    return painting.texture()
+        """It is gold for as long as a full combo is still possible."""
+        x, y = self._stage.combo_at
+        growth = 24 * (1 - min(max(since_milestone, 0) / MILESTONE_SECONDS, 1)) ** 2
+        size = 44 if canvas.display.reduced_motion else 44 + round(growth)
+        with canvas.counter("combo", self.combo, least=LEAST_COMBO):
+            canvas.global_alpha = self._stage.combo_opacity
+            write(
+                canvas, str(self.combo), x, y, size, GOLD if self._totals.is_full_combo else PAPER
+            )
+            if not is_small(canvas):
+                write(canvas, "combo", x, y + 18, 14, MIST)

@@ -1,5 +1,9 @@
 """The palette, the lettering and the bundled sprites that every scene shares."""
 
+import math
+from collections.abc import Sequence
+from textwrap import wrap
+
 from rhythmlab.engine import Assets, Box, Texture
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.judging import Rules
@@ -13,7 +17,11 @@ _GOOD_GRADES = (MINT, SKY, LILAC, GOLD, MIST)
 _UNTIMED = {"miss": PINK, "mine": PINK, "dropped": AMBER, "kept": MINT, "empty": MIST}
 
 SPRITES = Assets()
-"""`SPRITES.add_folder("mine")` puts your own sheets in place of those with the same names."""
+"""The bundled sprite sheets."""
+LEAST_TEXT_PX, LEAST_TARGET_PX = 12, 44
+"""The smallest text, and the smallest thing to touch, as displayed."""
+LETTER_WIDTH = 0.52
+"""An average letter's width, as a share of the text's size."""
 
 
 def verdict_colour(rules: Rules, verdict: str) -> str:
@@ -23,6 +31,16 @@ def verdict_colour(rules: Rules, verdict: str) -> str:
     if not rules.keeps_combo(verdict):
         return AMBER
     return _GOOD_GRADES[min(rules.verdicts.index(verdict), len(_GOOD_GRADES) - 1)]
+
+
+def text_size(canvas: Canvas, size: int) -> int:
+    """`size`, or more where the picture is shown so small that it could not be read."""
+    return max(size, math.ceil(canvas.display.units(LEAST_TEXT_PX)))
+
+
+def is_small(canvas: Canvas) -> bool:
+    """Whether text must be so large that there is room only for what matters most."""
+    return text_size(canvas, 0) > 17
 
 
 def write(
@@ -36,9 +54,15 @@ def write(
     max_width: float | None = None,
 ) -> None:
     """One line of text, with `y` at its baseline. Large text is bold."""
-    canvas.font = f"{800 if size >= 20 else 500} {size}px system-ui, sans-serif"
+    canvas.font = f"{800 if size >= 20 else 500} {text_size(canvas, size)}px system-ui, sans-serif"
     canvas.fill_style, canvas.text_align = colour, align
     canvas.fill_text(text, x, y, max_width)
+
+
+def wrapped(canvas: Canvas, text: str, size: int, width: float) -> list[str]:
+    """The text as lines that are about `width` units wide at most."""
+    lines = wrap(text, int(width / (LETTER_WIDTH * text_size(canvas, size))))
+    return [line.strip(" ·") for line in lines]
 
 
 def draw_centred(canvas: Canvas, texture: Texture, x: float, y: float, scale: float = 1.0) -> None:
@@ -58,6 +82,21 @@ def draw_panel(canvas: Canvas, box: Box, colour: str, radius: float = 10) -> Non
     canvas.arc_to(left, bottom, left, top, radius)
     canvas.arc_to(left, top, right, top, radius)
     canvas.fill()
+
+
+def draw_disc(canvas: Canvas, x: float, y: float, radius: float, colour: str) -> None:
+    """A filled circle."""
+    canvas.fill_style = colour
+    canvas.fill_circle(x, y, radius)
+
+
+def draw_star(
+    canvas: Canvas, x: float, y: float, radii: Sequence[float], tips: int, colour: str
+) -> None:
+    """A star with a tip at the top, between two radii. With two tips, it is a diamond."""
+    corners = [(radii[i % 2], math.pi * i / tips) for i in range(2 * tips)]
+    canvas.fill_style = colour
+    canvas.fill_polygon([(x + r * math.sin(a), y - r * math.cos(a)) for r, a in corners])
 
 
 def key_name(key: str) -> str:

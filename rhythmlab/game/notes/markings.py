@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from rhythmlab.chart import Chart
 from rhythmlab.engine.canvas import Canvas
+from rhythmlab.game.graphics.icons import mine
 from rhythmlab.game.graphics.look import draw_centred
-from rhythmlab.game.graphics.painting import mine
+from rhythmlab.game.notes.factory import NoteFactory
 from rhythmlab.game.notes.note import Note, NoteState
 from rhythmlab.game.notes.notes import Notes
 from rhythmlab.game.notes.scroll import beat_times
@@ -16,7 +17,7 @@ from rhythmlab.game.stages.avatar import Avatar
 from rhythmlab.game.stages.stage import Stage
 
 
-class Mine(Note, listed=False):
+class Mine(Note):
     """A spiked ring. Keep its key up as it passes."""
 
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
@@ -24,12 +25,12 @@ class Mine(Note, listed=False):
 
 
 class Markings:
-    """Each is a Note of a chart of its own, so it moves as the notes do and costs as little."""
+    """Each is a Note of a separate chart, so it moves as the notes do and costs as little."""
 
     def __init__(self, stage: Stage, section: tuple[float, float] | None) -> None:
         self._stage = stage
         start, end = section or (-math.inf, math.inf)
-        # Under rules that know no mines they are harmless, and would only be in the way.
+        # Under rules that have no mines they are harmless, so they are not shown.
         mines = [one for one in stage.chart.mines if stage.rules.mine_ms and start <= one[0] < end]
         mines.sort()
         self._mine_rows = {one: row for row, one in enumerate(mines)}
@@ -37,23 +38,19 @@ class Markings:
         line = stage.beat_line
         self.lines = self._lay_out(line, beat_times(stage.chart), 0) if line else None
 
-    def set_off(self, time: float, lane: int) -> None:
-        """Take away a mine that has gone off."""
+    def explode(self, time: float, lane: int) -> None:
+        """Remove a mine that was hit."""
         if self.mines:
             self.mines[self._mine_rows[time, lane]].set_state(NoteState.AVOIDED)
 
-    def update(self, now: float, player: Avatar) -> None:
-        for notes in (self.lines, self.mines):
-            if notes:
-                notes.update(now, player)
-
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
         for notes in (self.lines, self.mines):
-            for note in notes.on_screen.values() if notes else ():
+            for note in notes.inside_screen(now) if notes else ():
                 if note.is_active():
                     note.draw(canvas, now, player)
 
     def _lay_out(self, kind: type[Note], time: ArrayLike, lane: ArrayLike) -> Notes:
         stage = self._stage
         chart = Chart.from_notes(time, np.asarray(lane, dtype=int), lanes=stage.chart.lanes)
-        return Notes(chart, [kind] * len(chart), stage.track, stage.speeds(chart.time))
+        factory = NoteFactory(chart, [kind] * len(chart), stage.track, stage.speeds(chart.time))
+        return Notes(factory, range(len(chart)))

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from enum import Enum, IntEnum
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Protocol
 
 from rhythmlab.chart import MusicData
+from rhythmlab.game.subclasses import FoundByName
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
     from rhythmlab.game.stages.avatar import Avatar
 
 OVERSHOOT = 0.5
-"""How far past the player a note stays on screen, as a share of its way in."""
+"""How far past the player a note stays on screen, as a share of its approach."""
 
 
 class AvoidType(IntEnum):
@@ -43,30 +46,28 @@ class Track(Protocol):
     def beats_at(self, times: ArrayLike) -> NDArray[np.float64]: ...
 
 
-class Note(ABC):
+class Note(FoundByName, ABC):
     """Subclass it, write `draw`, and put the class's name in a chart's `kind` column.
 
     A note only shows a verdict; the judge gives it. `now` is always song time, in seconds.
     """
 
-    kinds: ClassVar[dict[str, type[Note]]] = {}
-    """Every subclass by its name in lower case. Defining one again replaces it."""
     interval_beat: float = 4.0
     """Beats from appearing to reaching the player. A chart can set it for each note."""
     overshoot: float = OVERSHOOT
     """It may be less, where the screen ends soon after the target."""
     vanishes_when_hit: bool = True
     state: NoteState = NoteState.WAITING
-
-    def __init_subclass__(cls, listed: bool = True, **kwargs: Any) -> None:
-        """A kind that only its own stage can show is not `listed` for charts to name."""
-        super().__init_subclass__(**kwargs)
-        if listed:
-            Note.kinds[cls.__name__.lower()] = cls
+    hits: int = 0
+    """How often it has been hit, if it is a drum roll."""
+    row: int = -1
+    """Its row in the chart, which is `judgment.note`."""
+    extra: Mapping[str, Any] = MappingProxyType({})
+    """Its values in the chart's extra columns, such as `extra["x"]`."""
 
     def __init__(
         self,
-        time_pos: float,
+        time_pos: float = 0.0,
         lane: int = 0,
         interval_beat: float | None = None,
         end_pos: float | None = None,
@@ -83,7 +84,7 @@ class Note(ABC):
         """What the runner must do about it."""
         return AvoidType(self.lane % len(AvoidType))
 
-    def update(self, now: float, player: Avatar) -> None:  # noqa: B027 (optional to override)
+    def update(self, now: float, player: Avatar) -> None:
         """Called once a frame while on screen. Motion that follows from `now` needs none."""
 
     @abstractmethod
@@ -107,6 +108,10 @@ class Note(ABC):
     def is_active(self) -> bool:
         """Whether a press or a release can still judge it."""
         return self.state in (NoteState.WAITING, NoteState.HELD)
+
+    def is_visible(self) -> bool:
+        """Whether it is drawn while it is in range."""
+        return not (self.vanishes_when_hit and self.state is NoteState.AVOIDED)
 
     def set_state(self, state: NoteState) -> None:
         self.state = state

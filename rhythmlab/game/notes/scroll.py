@@ -13,7 +13,7 @@ from rhythmlab.chart import Chart, MusicData
 Floats = NDArray[np.float64]
 
 CLOSEST_BEATS = 0.1
-"""Seconds. Of beats that come faster, as in a trick of tempo, only some are marked."""
+"""Seconds. Of beats that come faster, as in a tempo gimmick, only some are marked."""
 ON_THE_CHANGE = 1e-9
 """A note on a change of speed has the new one, however their two times were rounded."""
 LONGEST_JUMP = 0.03
@@ -42,16 +42,16 @@ class Scroll:
         steps = -np.diff(self._speeds) * self._tempo.beats_at(self._changes)
         self._shifts = np.concatenate([[0.0], np.cumsum(steps)])
         # Every note on screen asks for its own place and for the frame's, in every frame.
-        self._remembered = lru_cache(maxsize=2048)(self._work_out)
+        self._cached_beat_at = lru_cache(maxsize=2048)(self._compute_beat_at)
 
     def beat_at(self, time: float) -> float:
-        return self._remembered(time)
+        return self._cached_beat_at(time)
 
     def beats_at(self, times: ArrayLike) -> Floats:
         i = np.searchsorted(self._changes, np.asarray(times, dtype=float), "right")
         return np.asarray(self._shifts[i] + self._speeds[i] * self._tempo.beats_at(times))
 
-    def _work_out(self, time: float) -> float:
+    def _compute_beat_at(self, time: float) -> float:
         i = bisect_right(self._changes, time)
         return float(self._shifts[i] + self._speeds[i] * self._tempo.beat_at(time))
 
@@ -72,8 +72,8 @@ def usual_bpm(chart: Chart) -> float:
     return min(float(np.median(moving)), 1e9) if len(moving) else chart.music_data.bpm
 
 
-def steadied(chart: Chart) -> MusicData:
-    """The chart's tempo without its tricks: from half to twice its usual speed, with no stops."""
+def steady_tempo(chart: Chart) -> MusicData:
+    """The chart's tempo, kept from half to twice its usual speed, and with no stops."""
     tempo, usual, times = chart.music_data, usual_bpm(chart), _changes(chart)
     times = times[times >= tempo.first_beat]
     wanted = scrolling_bpm(chart, times)
@@ -85,7 +85,7 @@ def steadied(chart: Chart) -> MusicData:
     return MusicData(float(bpms[0]), tempo.beats_per_measure, tempo.first_beat, steps)
 
 
-def reined_in(chart: Chart, fastest_bpm: float) -> list[tuple[float, float]]:
+def clamp_scroll_speed(chart: Chart, fastest_bpm: float) -> list[tuple[float, float]]:
     """The chart's scroll speeds, lowered wherever the notes would go too fast for long."""
     times = _changes(chart)
     speeds = _scroll_speeds(chart, times + ON_THE_CHANGE)
@@ -104,7 +104,7 @@ def short_gap(chart: Chart) -> float:
     return float(np.quantile(gaps, 0.2)) if len(gaps) >= ENOUGH_NOTES else math.inf
 
 
-def notes_a_second(chart: Chart) -> float:
+def notes_per_second(chart: Chart) -> float:
     """How many notes fall within a second, in the busiest tenth of the chart."""
     crowds = np.searchsorted(chart.time, chart.time + 1) - np.arange(len(chart))
     return float(np.quantile(crowds, 0.9)) if len(chart) >= ENOUGH_NOTES else 0.0

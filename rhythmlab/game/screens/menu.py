@@ -3,42 +3,74 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rhythmlab.engine import Box, Button, Frame, Scene
-from rhythmlab.engine.canvas import WIDTH, Canvas
-from rhythmlab.game.graphics.look import GLOW, NIGHT, PAPER, VIOLET, draw_panel, write
+from rhythmlab.engine import Box, Button, Display, Frame, Scene
+from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.game.graphics.look import (
+    GLOW,
+    LEAST_TARGET_PX,
+    NIGHT,
+    PAPER,
+    VIOLET,
+    draw_panel,
+    is_small,
+    key_name,
+    text_size,
+    write,
+)
 
-ENTER = ("Enter", "NumpadEnter")
-_BUTTON_WIDTH, _BUTTON_HEIGHT, _GAP = 170, 38, 14
+MARGIN = 12
+_ALSO = {"Enter": ("NumpadEnter",)}
 
 
 class Choice(NamedTuple):
-    """Any of `keys` changes to the scene that `make` gives."""
+    """A button with its key. `act` gives the scene to go to, a new label, or None."""
 
     label: str
-    keys: tuple[str, ...]
-    make: Callable[[], Scene]
+    key: str
+    act: Callable[[], Scene | str | None]
+    other_keys: tuple[str, ...] = ()
 
 
 class Menu(Scene):
     """The first choice is the highlighted one."""
 
-    def __init__(self, *choices: Choice, top: float = 396) -> None:
-        self.choices = choices
-        left = (WIDTH - len(choices) * (_BUTTON_WIDTH + _GAP) + _GAP) / 2
-        for i, choice in enumerate(choices):
-            box = Box(left + i * (_BUTTON_WIDTH + _GAP), top, _BUTTON_WIDTH, _BUTTON_HEIGHT)
-            self.controls.buttons.append(Button(choice.keys[0], box))
+    def __init__(self, *choices: Choice, top: float = HEIGHT) -> None:
+        """The row's upper edge is at `top`, or as much higher as it needs to fit."""
+        self.choices, self._top = list(choices), top
+        self._lay_out(Display())
+
+    @property
+    def buttons_top(self) -> float:
+        """The y above which the scene may draw."""
+        return min((box.y for _, box in self.controls.buttons), default=HEIGHT)
 
     def update(self, frame: Frame) -> None:
-        for choice in self.choices:
-            if frame.pressed(*choice.keys):
-                frame.events.change_scene(choice.make())
+        self._lay_out(frame.display)
+        for i, choice in enumerate(self.choices):
+            if frame.pressed(choice.key, *choice.other_keys, *_ALSO.get(choice.key, ())):
+                outcome = choice.act()
+                if isinstance(outcome, Scene):
+                    frame.events.change_scene(outcome)
+                elif outcome is not None:
+                    self.choices[i] = choice._replace(label=outcome)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        for i, (choice, (_, box)) in enumerate(
-            zip(self.choices, self.controls.buttons, strict=True)
-        ):
+        for i, (label, key, *_) in enumerate(self.choices):
+            box = self.controls.buttons[i].box
+            is_bare = canvas.display.touch or (is_small(canvas) and len(self.choices) > 2)
+            text = label[:1].upper() + label[1:] if is_bare else f"{key_name(key)}: {label}"
             draw_panel(canvas, box, VIOLET if i else GLOW)
-            write(
-                canvas, choice.label, box.x + box.width / 2, box.y + 25, 17, PAPER if i else NIGHT
-            )
+            x, y = box.x + box.width / 2, box.y + box.height / 2 + 0.35 * text_size(canvas, 17)
+            write(canvas, text, x, round(y), 17, PAPER if i else NIGHT, max_width=box.width - 12)
+
+    def _lay_out(self, display: Display) -> None:
+        """Buttons keep their size on the screen, however small the picture is shown."""
+        count = len(self.choices)
+        height = max(40, display.units(LEAST_TARGET_PX if display.touch else 26))
+        width = min(max(184, display.units(150)), (WIDTH - MARGIN) / max(count, 1) - MARGIN)
+        left = (WIDTH - count * (width + MARGIN) + MARGIN) / 2
+        top = min(self._top, HEIGHT - MARGIN - height)
+        self.controls.buttons = [
+            Button(choice.key, Box(left + i * (width + MARGIN), top, width, height))
+            for i, choice in enumerate(self.choices)
+        ]

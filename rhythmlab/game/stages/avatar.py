@@ -1,9 +1,17 @@
 """The player's side of a stage: what the notes travel toward, and what moves on a press."""
 
-from abc import ABC, abstractmethod
+from __future__ import annotations
 
-from rhythmlab.engine import GameObject, Reaction
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rhythmlab.engine import Frame, GameObject, Reaction
 from rhythmlab.game.graphics.effects import Cross, Effect, Spark
+
+if TYPE_CHECKING:
+    from rhythmlab.game.play.clock import SongClock
+    from rhythmlab.judging import Stroke
 
 
 class Avatar(GameObject, ABC):
@@ -25,10 +33,18 @@ class Avatar(GameObject, ABC):
     def release(self, lane: int, time: float) -> None:
         """Let the move finish."""
 
+    def move(self, strokes: Iterable[Stroke], clock: SongClock) -> None:
+        """Press and release as the strokes say, each at its own time."""
+        for stroke in strokes:
+            (self.press if stroke.down else self.release)(stroke.lane, clock.shown_at(stroke.time))
+
     def spark(self, lane: int, time: float, tag: str = "effect") -> Effect:
         """What a good hit leaves at the target."""
         return Spark(*self.place(lane, 1), time, tag)
 
-    def mishaps(self, lane: int, time: float) -> list[Effect]:
+    def cross(self, lane: int, time: float, tag: str = "effect") -> Effect:
         """What a miss leaves there."""
-        return [Cross(*self.place(lane, 1), time)]
+        return Cross(*self.place(lane, 1), time, tag)
+
+    def on_miss(self, lane: int, frame: Frame) -> None:
+        """Called when a note of this lane fails."""

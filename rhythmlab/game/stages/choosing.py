@@ -1,25 +1,33 @@
 """Which stage shows which chart."""
 
-from inspect import isabstract
-
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.stages.drum import Drum
 from rhythmlab.game.stages.lanes import Lanes
 from rhythmlab.game.stages.runner.stage import Runner
 from rhythmlab.game.stages.stage import Stage
+from rhythmlab.game.subclasses import require_complete
 
 STAGES: dict[str, type[Stage]] = {"runner": Runner, "lanes": Lanes, "drum": Drum}
 
 
 def stage_named(name: str | type[Stage]) -> type[Stage]:
     """A stage's class, from its name or from itself."""
-    if isinstance(name, type) and issubclass(name, Stage):
-        if isabstract(name):
-            missing = ", ".join(sorted(name.__abstractmethods__))
-            raise RhythmLabError(f"The stage {name.__name__} needs these methods: {missing}.")
-        return name
-    if isinstance(name, str) and name.lower() in STAGES:
+    stage = _defined(name) if isinstance(name, str) else name
+    if not (isinstance(stage, type) and issubclass(stage, Stage)):
+        raise RhythmLabError(
+            f"There is no stage {name!r:.60}. Give one of {', '.join(STAGES)}, or a Stage subclass."
+        )
+    require_complete(stage)
+    return stage
+
+
+def stored_stage(name: str | None, layout: str) -> type[Stage]:
+    """The stage that a chart or a replay names, if it is defined here, or else `layout`."""
+    return stage_named(_defined(name or layout) or layout)
+
+
+def _defined(name: str) -> type[Stage] | None:
+    if name.lower() in STAGES:
         return STAGES[name.lower()]
-    raise RhythmLabError(
-        f"There is no stage {name!r:.60}. Give one of {', '.join(STAGES)}, or a Stage subclass."
-    )
+    own = Stage.subclasses_by_name()
+    return own.get(name.lower()) or {kind.name: kind for kind in own.values()}.get(name)

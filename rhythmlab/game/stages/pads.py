@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from rhythmlab.engine import Clip, Frame, Reaction
+from rhythmlab.audio import effect
+from rhythmlab.engine import Box, Clip, Frame, Reaction
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.engine.speaker import Audible
 from rhythmlab.game.stages.avatar import Avatar
@@ -40,3 +41,19 @@ class Pads(Avatar):
                     age = clip.age(frame.now, *self._presses[lane])
                     if age < clip.duration:
                         clip.draw(canvas, age)
+
+
+class PlainPads(Pads):
+    """Pads that sound and are not drawn. Notes fall down the middle of each lane's box."""
+
+    TARGET = 0.8
+    """How far down its box a lane's target is."""
+
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        self._boxes = boxes
+        unseen = Clip(lambda canvas, age: None, duration=0)
+        super().__init__([unseen] * len(boxes), [effect("tap")] * len(boxes))
+
+    def place(self, lane: int, progress: float) -> tuple[float, float]:
+        x, y, width, height = self._boxes[lane]
+        return x + width / 2, y + height * self.TARGET * progress

@@ -2,8 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
+from copy import copy
 from functools import cached_property
 from numbers import Integral, Real
+from typing import Self
 
 from rhythmlab.audio import Sound, click_track
 from rhythmlab.engine import Box
@@ -25,6 +27,10 @@ class Task(ABC):
     title: str
     instructions: tuple[str, ...]
     survives_a_pause = True
+    volume = 0.8
+    device = "keyboard"
+    """What most of the latest trial's taps were made on."""
+    was_interrupted = False
 
     def __init__(self, beats: int = CALIBRATION_BEATS, period: float = CALIBRATION_PERIOD) -> None:
         self.onsets = [round(LEAD_IN + beat * period, 6) for beat in range(beats)]
@@ -36,6 +42,13 @@ class Task(ABC):
         """One track for the whole trial, so that no click waits for the link."""
         return click_track(self.onsets, self.onsets[-1] + 1)
 
+    def interrupted_at(self, time: float) -> Self:
+        """The part of this task that had been done by `time`."""
+        part = copy(self)
+        part.onsets = [onset for onset in self.onsets if onset <= time]
+        part.end, part.was_interrupted = time, True
+        return part
+
     @abstractmethod
     def draw(self, canvas: Canvas, time: float) -> None: ...
 
@@ -45,7 +58,7 @@ class ByEar(Task):
 
     title = "Calibrate by ear"
     instructions = (
-        "Tap any key, or the picture, in time with the clicks. It takes 20 seconds.",
+        "Tap the picture, or any key, in time with the clicks. It takes 20 seconds.",
         "Use the speakers or headphones that you play with.",
     )
 
@@ -58,7 +71,7 @@ class ByEye(Task):
 
     title = "Calibrate by eye"
     instructions = (
-        "Tap any key, or the picture, as each bar meets the line. It takes 20 seconds.",
+        "Tap the picture, or any key, as each bar meets the line. It takes 20 seconds.",
         "There is no sound.",
     )
     sound = None
@@ -66,8 +79,8 @@ class ByEye(Task):
     """The line's y, and how far a bar falls in a second."""
 
     def draw(self, canvas: Canvas, time: float) -> None:
-        write(canvas, "Tap as each bar", 150, 210, 20, MIST)
-        write(canvas, "meets the line", 150, 238, 20, MIST)
+        write(canvas, "Tap as each bar", 160, 200, 20, MIST, max_width=290)
+        write(canvas, "meets the line", 160, 238, 20, MIST, max_width=290)
         for onset in self.onsets:
             y = self.LINE + (time - onset) * self.SPEED
             if -10 < y < self.LINE + 50:
@@ -80,7 +93,7 @@ class Continuation(Task):
     """`paced` clicks, and then `silent` beats that the person keeps alone."""
 
     title = "Metronome"
-    survives_a_pause = False  # The pace is in the person's head, which a pause does not stop.
+    survives_a_pause = False  # The person keeps the pace, and a pause does not stop them.
 
     def __init__(self, bpm: float, paced: int, silent: int) -> None:
         if not (isinstance(bpm, Real) and 20 <= bpm <= 400):
@@ -96,7 +109,7 @@ class Continuation(Task):
         super().__init__(paced, period)
         self.end += silent * period - period / 2
         self.instructions = (
-            "Tap any key, or the picture, in time with the clicks.",
+            "Tap the picture, or any key, in time with the clicks.",
             *(["When they stop, keep the same pace until you read Stop."] if silent else []),
             f"It takes {math.ceil(self.end)} seconds.",
         )

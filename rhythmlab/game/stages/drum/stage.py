@@ -11,17 +11,17 @@ from rhythmlab.game.graphics.look import key_name, write
 from rhythmlab.game.notes.note import Note, Track
 from rhythmlab.game.notes.scroll import Floats, Scroll, scrolling_bpm
 from rhythmlab.game.stages.drum import skin
-from rhythmlab.game.stages.drum.beats import (
-    BeatLine,
+from rhythmlab.game.stages.drum.notes import (
     BigDrumBeat,
     BigDrumRoll,
     DrumBalloon,
     DrumBeat,
+    DrumBeatLine,
     DrumRoll,
 )
+from rhythmlab.game.stages.drum.pads import DrumPads
 from rhythmlab.game.stages.drum.skin import DON, FACE, KAT, LANE_HEIGHT, LANE_Y, RIM, TARGET_X
-from rhythmlab.game.stages.drum.sticks import Sticks
-from rhythmlab.game.stages.runner.backdrop import draw_audience, draw_still_city
+from rhythmlab.game.stages.runner.backdrop import draw_audience, still_city
 from rhythmlab.game.stages.stage import Stage
 
 MIDDLE = WIDTH // 2
@@ -36,31 +36,30 @@ class Drum(Stage):
     name = layout = "drum"
     most_lanes = 2
     usual_keys = (("KeyF", "KeyJ"), ("KeyD", "KeyK"))
-    beat_line = BeatLine
+    beat_line = DrumBeatLine
     verdict_at = (TARGET_X, 110)
     combo_at = (MIDDLE, 82)
     notice_at = (MIDDLE, 258)
-    error_bar_at = (680, 390)
+    error_bar_at = (680, 372)
     error_bar_half = 80
-    way_in_seconds = (0.9, 2.4)
-    notes_along_the_way = 15
+    approach_seconds = (0.9, 2.4)
+    most_notes_approaching = 15
 
     @classmethod
     def fit(cls, chart: Chart) -> Chart:
         """Another stage's chart becomes single strokes: a drum has no chords and no holds."""
         fitted = super().fit(chart)
-        if chart.stage == cls.name:
+        if chart.layout == "drum":
             return fitted
-        alone = np.diff(fitted.time, prepend=-np.inf) > 1e-3
-        notes = Chart.from_notes(fitted.time[alone], fitted.lane[alone])
-        columns = {
-            name: getattr(notes, name) for name in ("time", "lane", "end", "interval", "kind")
-        }
-        return replace(fitted, **columns, mines=())
+        first_of_chord = np.flatnonzero(np.diff(fitted.time, prepend=-np.inf) > 1e-3)
+        return replace(fitted.take(first_of_chord, end=np.nan), mines=())
 
     @property
     def lane_names(self) -> tuple[str, ...]:
         return "don", "kat"
+
+    def touch_in_words(self) -> str:
+        return "Touch the middle for a disc, and a side for a ring."
 
     def new_track(self) -> Track:
         return Scroll(MusicData(self.bpm))
@@ -69,8 +68,8 @@ class Drum(Stage):
         own = np.abs(scrolling_bpm(self.chart, times)) / self.bpm
         return np.asarray(self.speed * np.clip(own, SLOWEST, self.fastest))
 
-    def new_player(self) -> Sticks:
-        return Sticks()
+    def new_player(self) -> DrumPads:
+        return DrumPads()
 
     def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
         """A long note looks like what the rules make of it."""
@@ -82,7 +81,8 @@ class Drum(Stage):
     def textures(self) -> list[Texture]:
         shapes, radii = ("don", "kat", "roll"), (skin.SMALL, skin.BIG)
         notes = [skin.note(shape, radius) for shape in shapes for radius in radii]
-        return [skin.lane(), skin.drum(), skin.light(DON), skin.light(KAT), *notes]
+        drum = [skin.lane(), skin.drum(), skin.light(DON), skin.light(KAT)]
+        return [*super().textures(), still_city(), *drum, *notes]
 
     def touch_zone(self, lane: int) -> Box:
         """The left hand's. The right hand's is its mirror image."""
@@ -95,10 +95,12 @@ class Drum(Stage):
         return left + [Button(keys[-1], box) for keys, box in zip(self.keys, mirrored, strict=True)]
 
     def draw(self, canvas: Canvas, now: float) -> None:
-        draw_still_city(canvas)
-        draw_audience(canvas, 120, self.beat_to_dance_to(now))
+        canvas.draw_image(still_city(), 0, 0)
+        draw_audience(canvas, 120, self.scenery_beat(now))
         canvas.draw_image(skin.lane(), 0, LANE_Y - LANE_HEIGHT // 2)
         canvas.draw_image(skin.drum(), MIDDLE - RIM, HEIGHT - skin.DRUM_HEIGHT)
+        if canvas.display.touch:
+            return
         don, kat, rim = self.keys[DON], self.keys[KAT], (FACE + RIM) // 2 - 8
         write(canvas, key_name(kat[0]), MIDDLE - rim, 436, 24, max_width=46)
         for key, x in ((don[0], -FACE // 3), (don[-1], FACE // 3), (kat[-1], rim)):

@@ -8,8 +8,10 @@ from rhythmlab.game.graphics.look import AMBER, PAPER, PINK, SKY
 
 ENTRY_Y, TARGET_Y = -12, 376
 KEYS_TOP, KEYS_HEIGHT = 398, 44
+MOST_KEYS = 10
 WIDEST_FIELD, WIDEST_LANE = 420, 68
-"""The rest of the picture is the HUD's."""
+WIDEST_TOUCH_LANE = 150
+"""For fingers, the lanes are wider, and may fill the picture."""
 
 _LEFT_HAND = ("KeyA", "KeyS", "KeyD", "KeyF")
 _RIGHT_HAND = ("KeyJ", "KeyK", "KeyL", "Semicolon")
@@ -29,10 +31,16 @@ class Column(NamedTuple):
     def middle(self) -> int:
         return self.left + self.width // 2
 
+    @property
+    def body(self) -> int:
+        """The width of a hold's body."""
+        return max(self.width - 18, self.width // 2)
 
-def columns(lanes: int, scratch: Sequence[int]) -> tuple[Column, ...]:
+
+def columns(lanes: int, scratch: Sequence[int], touch: bool = False) -> tuple[Column, ...]:
     """The lanes from the left, centred in the picture. The keys mirror about the middle one."""
-    width = min(WIDEST_FIELD // lanes, WIDEST_LANE) // 2 * 2
+    room = WIDTH if touch or lanes > MOST_KEYS else WIDEST_FIELD
+    width = max(min(room // lanes, WIDEST_TOUCH_LANE if touch else WIDEST_LANE) // 2 * 2, 2)
     keys = [lane for lane in range(lanes) if lane not in scratch]
 
     def look(lane: int) -> tuple[str, str]:
@@ -53,6 +61,8 @@ def usual_keys(lanes: int, scratch: Sequence[int]) -> tuple[tuple[str, ...], ...
     >>> [keys[0] for keys in usual_keys(6, scratch=[0])]
     ['KeyA', 'KeyD', 'KeyF', 'Space', 'KeyJ', 'KeyK']
     """
+    if lanes > MOST_KEYS:  # So many lanes are only ever watched.
+        return ()
     count = lanes - len(scratch)
     fingers = min(count // 2, 4)
     thumbs = ((), ("Space",), ("KeyV", "KeyN"))[count - 2 * fingers]

@@ -3,39 +3,37 @@
 from rhythmlab.chart import Chart
 from rhythmlab.engine import Box, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
-from rhythmlab.game.graphics.look import MINT, PAPER, key_name, write
+from rhythmlab.game.graphics.look import MINT, PAPER, key_name, text_size, write
 from rhythmlab.game.notes.note import Note
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.stages.lanes import skin
-from rhythmlab.game.stages.lanes.bars import Bar, LongBar, RollBar, Rung
-from rhythmlab.game.stages.lanes.field import KEYS_TOP, columns, usual_keys
-from rhythmlab.game.stages.lanes.keys import Keys
-from rhythmlab.game.stages.runner.backdrop import draw_audience, draw_still_city
+from rhythmlab.game.stages.lanes.field import KEYS_TOP, MOST_KEYS, columns, usual_keys
+from rhythmlab.game.stages.lanes.key_row import KeyRow
+from rhythmlab.game.stages.lanes.notes import BeatLine, FallingNote, LongNote, RollNote
+from rhythmlab.game.stages.runner.backdrop import draw_audience, still_city
 from rhythmlab.game.stages.stage import Stage
 from rhythmlab.judging import Rules
 
 
 class Lanes(Stage):
-    """The HUD stands beside the lanes, so it covers no note."""
+    """The combo, the verdict and the error bar are over the lanes, where the player looks."""
 
     name = "lanes"
-    most_lanes = 10
-    beat_line = Rung
-    error_bar_half = 72
-    way_in_seconds = (0.6, 1.3)
-    notes_along_the_way = 8
+    most_lanes = MOST_KEYS
+    beat_line = BeatLine
+    combo_at, verdict_at, error_bar_at = (400, 190), (400, 268), (400, 284)
+    combo_opacity = 0.7
+    error_bar_half, error_bar_labels = 72, False
+    approach_seconds = (0.6, 1.3)
+    most_notes_approaching = 8
 
     def __init__(self, chart: Chart, settings: Settings, rules: Rules | None = None) -> None:
         super().__init__(chart, settings, rules)
-        self.columns = columns(chart.lanes, chart.scratch)
+        self.columns = columns(chart.lanes, chart.scratch, settings.touch)
         self.usual_keys = usual_keys(chart.lanes, chart.scratch)
         keys = chart.lanes - len(chart.scratch)
         self.layout = f"{keys} key{'s' * (keys != 1)}" + " + scratch" * len(chart.scratch)
-        margin = self.columns[0].left - skin.RAIL
-        self.corner_width = margin - 26
-        beside = WIDTH - margin + 93
-        self.combo_at, self.verdict_at = (beside, 200), (beside, 276)
-        self.error_bar_at = (beside, 306)
+        self.corner_width = max(self.columns[0].left - skin.RAIL - 26, 160)
         self._labels = [key_name(keys[0]) for keys in self.keys]
 
     @property
@@ -47,18 +45,23 @@ class Lanes(Stage):
     def keys_in_words(self) -> str:
         return "Keys:  " + "  ".join(self._labels)
 
-    def new_player(self) -> Keys:
-        return Keys(self.columns)
+    def touch_in_words(self) -> str:
+        return "Touch a lane as its note reaches the line."
+
+    def new_player(self) -> KeyRow:
+        return KeyRow(self.columns)
 
     def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
         """A hold looks like what the rules make of it."""
         holds = self.rules.holds
         if not is_hold or holds == "as taps":
-            return Bar
-        return RollBar if holds == "ungraded" or (word == "roll" and holds == "life") else LongBar
+            return FallingNote
+        is_roll = holds == "ungraded" or (word == "roll" and holds == "life")
+        return RollNote if is_roll else LongNote
 
     def textures(self) -> list[Texture]:
-        textures = [skin.field(self.columns), skin.note(self.columns[0].width, "roll", MINT)]
+        textures = [*super().textures(), still_city(), skin.field(self.columns)]
+        textures += [skin.note(self.columns[0].width, "roll", MINT)]
         for _, width, shape, colour in self.columns:
             textures += [skin.note(width, shape, colour), skin.light(width, colour)]
         return textures
@@ -72,10 +75,12 @@ class Lanes(Stage):
 
     def draw(self, canvas: Canvas, now: float) -> None:
         first = self.columns[0]
-        draw_still_city(canvas)
-        draw_audience(canvas, first.left - 100, self.beat_to_dance_to(now))
+        canvas.draw_image(still_city(), 0, 0)
+        if first.left > 150:
+            draw_audience(canvas, first.left - 100, self.scenery_beat(now))
         canvas.draw_image(skin.field(self.columns), first.left - skin.RAIL, 0)
-        y, room = KEYS_TOP + 25, first.width - 10
-        write(canvas, self._labels[0], first.middle, y, 14, PAPER, max_width=room)
-        for column, label in zip(self.columns[1:], self._labels[1:], strict=True):
-            canvas.fill_text(label, column.middle, y, room)
+        if self._labels and not canvas.display.touch:
+            y, room = KEYS_TOP + 20 + text_size(canvas, 14) // 3, first.width - 10
+            write(canvas, self._labels[0], first.middle, y, 14, PAPER, max_width=room)
+            for column, label in zip(self.columns[1:], self._labels[1:], strict=True):
+                canvas.fill_text(label, column.middle, y, room)

@@ -1,5 +1,8 @@
 """The night city: layers that scroll at their own speeds, with lights that pulse on the beat."""
 
+from functools import cache
+
+from rhythmlab.engine import Layer
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.game.graphics.look import NIGHT, SPRITES
 
@@ -9,7 +12,7 @@ GROUND_SPEED = 152
 
 
 def pulse(beat: float) -> float:
-    """1 on each beat, dying away to 0 before the next."""
+    """1 on each beat, fading to 0 before the next."""
     return round((1 - beat % 1) ** 2, 1)
 
 
@@ -31,17 +34,20 @@ def _draw_strip(canvas: Canvas, name: str, top: float, travelled: float) -> None
     canvas.draw_image(strip, left + WIDTH - 1, top)  # The overlap hides the seam.
 
 
-def draw_still_city(canvas: Canvas) -> None:
-    """The city at rest and dimmed, behind a stage whose notes need all of the player's eye."""
-    canvas.draw_image(SPRITES["sky"].frame(0), 0, 0, WIDTH, HEIGHT)
-    for name, top in (("cityFar", 170), ("cityNear", 220), ("cityLights", 220), ("ground", GROUND)):
-        canvas.draw_image(SPRITES[name].frame(0), 0, top)
-    canvas.fill_style = f"{NIGHT}a0"
-    canvas.fill_rect(0, 0, WIDTH, HEIGHT)
+@cache
+def still_city() -> Layer:
+    """The city at rest and dimmed, for a stage whose notes need all of the player's attention."""
+
+    def draw(canvas: Canvas) -> None:
+        draw_city(canvas, beat=0)
+        canvas.fill_style = f"{NIGHT}a0"
+        canvas.fill_rect(0, 0, WIDTH, HEIGHT)
+
+    return Layer(WIDTH, HEIGHT, draw)
 
 
 def draw_audience(canvas: Canvas, x: int, beat: float) -> None:
-    """The runner, off duty, nodding along."""
+    """The runner, standing by and nodding to the beat."""
     sheet = SPRITES["playerIdle"]
-    pose = sheet.animate_by_time(beat, 1 / sheet.num_frames)
+    pose = sheet.animate_by_time(0 if canvas.display.reduced_motion else beat, 1 / sheet.num_frames)
     canvas.draw_image(pose, x - 50, GROUND - 108, 112, 112)

@@ -1,4 +1,4 @@
-"""The runner's kinds of note. Each reaches the target exactly on time, by a way of its own."""
+"""The runner's kinds of note. Each reaches the target exactly on time, by a path of its own."""
 
 import math
 
@@ -11,11 +11,11 @@ LANE_COLOURS = (SKY, AMBER, PINK)
 
 
 class Obstacle(Note):
-    """A sprite that dances to the beat as it comes. With a length, it trails a beam."""
+    """A sprite that is animated to the beat. With a length, it has a beam behind it."""
 
     sheet = "noteJump"
 
-    def lift(self, beats_left: float) -> float:
+    def height(self, beats_left: float) -> float:
         """How far above its lane it is. It should be 0 on arrival."""
         return 0.0
 
@@ -23,7 +23,7 @@ class Obstacle(Note):
         x, y = self.position(now, player)
         if self.end_pos is not None:
             self._draw_beam(canvas, x, self.position(now, player, self.end_pos)[0], y)
-        self.draw_head(canvas, x, y - self.lift(self.beats_left(now)), self.track.beat_at(now))
+        self.draw_head(canvas, x, y - self.height(self.beats_left(now)), self.track.beat_at(now))
 
     def draw_head(self, canvas: Canvas, x: float, y: float, beat: float) -> None:
         sheet = SPRITES[self.sheet]
@@ -38,7 +38,7 @@ class Obstacle(Note):
             canvas.stroke_line(left, y, max(left, right), y)
 
 
-class Speaker(Obstacle):
+class Amplifier(Obstacle):
     """Rolls along the ground. Jump it."""
 
     vanishes_when_hit = False
@@ -50,7 +50,7 @@ class Drone(Obstacle):
     sheet = "noteSlide"
     vanishes_when_hit = False
 
-    def lift(self, beats_left: float) -> float:
+    def height(self, beats_left: float) -> float:
         return 90 * (beats_left / self.interval_beat) ** 2
 
 
@@ -59,7 +59,7 @@ class Glitch(Obstacle):
 
     sheet = "noteStrike"
 
-    def lift(self, beats_left: float) -> float:
+    def height(self, beats_left: float) -> float:
         zigzag = abs((beats_left * 2 + 0.5) % 2 - 1) * 2 - 1
         return 14 * zigzag * min(abs(beats_left), 1)
 
@@ -70,7 +70,7 @@ class Ball(Obstacle):
     sheet = "noteBall"
     vanishes_when_hit = False
 
-    def lift(self, beats_left: float) -> float:
+    def height(self, beats_left: float) -> float:
         return 110 * abs(math.sin(math.pi * beats_left)) if beats_left > 0 else 0.0
 
 
@@ -81,7 +81,7 @@ class Dart(Obstacle):
     interval_beat = 2.0
 
 
-class Hold(Obstacle):
+class Beam(Obstacle):
     """A beam in any lane. Keep the key down until its end."""
 
     vanishes_when_hit = False
@@ -90,7 +90,7 @@ class Hold(Obstacle):
         draw_centred(canvas, SPRITES["noteBadge"].frame(self.avoid_type), x, y, scale=1.375)
 
 
-class Token(Note, listed=False):
+class Token(Note):
     """A plain badge that flies straight, for charts too dense to read as obstacles."""
 
     overshoot = 0.2
@@ -105,3 +105,15 @@ class Token(Note, listed=False):
             canvas.fill_style = LANE_COLOURS[self.lane] + ("ff" if held else "a0")
             canvas.fill_rect(left, y - 6, max(right - left, 0), 12)
         canvas.draw_image(SPRITES["noteBadge"].frame(self.lane), round(x) - 15, y - 15, 30, 30)
+
+
+OBSTACLES: dict[str, type[Note]] = {
+    "obstacle": Obstacle,
+    "speaker": Amplifier,
+    "drone": Drone,
+    "glitch": Glitch,
+    "ball": Ball,
+    "dart": Dart,
+    "hold": Beam,
+}
+"""The kinds that any chart can name."""

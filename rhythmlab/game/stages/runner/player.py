@@ -76,8 +76,8 @@ class Player(Avatar):
     def spark(self, lane: int, time: float, tag: str = "effect") -> Effect:
         return self._spark(*self.place(lane, 1), time, tag)
 
-    def mishaps(self, lane: int, time: float) -> list[Effect]:
-        return [*super().mishaps(lane, time), Rubble(*self.place(lane, 1), time)]
+    def on_miss(self, lane: int, frame: Frame) -> None:
+        frame.events.create(Rubble(*self.place(lane, 1), frame.now), group="effects")
 
     def hitbox(self) -> Box:
         return Box(self.x - 18, self.y - 80, 36, 80)

@@ -1,14 +1,14 @@
 """The kinds of note that come toward the drum."""
 
 from rhythmlab.engine.canvas import WIDTH, Canvas
-from rhythmlab.game.graphics.look import AMBER, BEAT_LINE, draw_centred, write
+from rhythmlab.game.graphics.look import AMBER, BEAT_LINE, draw_centred, text_size, write
 from rhythmlab.game.notes.note import Note, NoteState
 from rhythmlab.game.stages.avatar import Avatar
 from rhythmlab.game.stages.drum import skin
 from rhythmlab.game.stages.drum.skin import BIG, LANE_HEIGHT, LANE_Y, SMALL, TARGET_X
 
 
-class DrumBeat(Note, listed=False):
+class DrumBeat(Note):
     """A don or a kat. Under rules that grade holds, one with a length is held."""
 
     radius = SMALL
@@ -34,13 +34,13 @@ class DrumBeat(Note, listed=False):
         canvas.stroke_line(left, LANE_Y, max(round(min(tail, WIDTH + BIG)), left), LANE_Y)
 
 
-class BigDrumBeat(DrumBeat, listed=False):
+class BigDrumBeat(DrumBeat):
     """Strike it with both hands, or with one."""
 
     radius = BIG
 
 
-class DrumRoll(DrumBeat, listed=False):
+class DrumRoll(DrumBeat):
     """Drum as fast as you like until its end."""
 
     def shape(self) -> str:
@@ -49,13 +49,23 @@ class DrumRoll(DrumBeat, listed=False):
     def colour(self) -> str:
         return AMBER
 
+    def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
+        super().draw(canvas, now, player)
+        if self.hits and now <= (self.end_pos or 0) + 0.3:
+            self.draw_count(canvas, TARGET_X)
 
-class BigDrumRoll(DrumRoll, listed=False):
+    def draw_count(self, canvas: Canvas, x: float) -> None:
+        words = f"{self.hits} hit{'s' * (self.hits > 1)}" if self.hits else "roll!"
+        y = LANE_Y + LANE_HEIGHT // 2 + 4 + text_size(canvas, 18)
+        write(canvas, words, round(x), y, 18, AMBER)
+
+
+class BigDrumRoll(DrumRoll):
     radius = BIG
 
 
-class DrumBalloon(DrumRoll, listed=False):
-    """A roll that waits on the target, and swells until its end."""
+class DrumBalloon(DrumRoll):
+    """A roll that waits on the target, and grows until its end."""
 
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
         end = self.end_pos or self.time_pos
@@ -63,10 +73,10 @@ class DrumBalloon(DrumRoll, listed=False):
             share = min(max((now - self.time_pos) / max(end - self.time_pos, 1e-6), 0), 1)
             x = max(self.position(now, player)[0], TARGET_X)
             draw_centred(canvas, skin.note("roll", BIG), x, LANE_Y, round(0.7 + 0.6 * share, 2))
-            write(canvas, "roll!", round(x), LANE_Y + LANE_HEIGHT // 2 + 18, 14, AMBER)
+            self.draw_count(canvas, x)
 
 
-class BeatLine(Note, listed=False):
+class DrumBeatLine(Note):
     """A faint line across the lane, on each beat."""
 
     overshoot = 0.22

@@ -14,7 +14,7 @@ from rhythmlab.game.stages.pads import Pads
 FADE = 0.07
 
 
-class Keys(Pads):
+class KeyRow(Pads):
     """Each key lights its lane for as long as it is down."""
 
     def __init__(self, columns: Sequence[Column]) -> None:

@@ -13,7 +13,7 @@ from rhythmlab.game.stages.pads import Pads
 RING_OUT = 0.12
 
 
-class Sticks(Pads):
+class DrumPads(Pads):
     """Both sounds share one lane on the screen."""
 
     def __init__(self) -> None:
@@ -30,6 +30,6 @@ class Sticks(Pads):
         if age > RING_OUT / 2:
             canvas.global_alpha = 0.5
         canvas.draw_image(skin.light(sound), WIDTH // 2 - skin.RIM, HEIGHT - skin.DRUM_HEIGHT)
-        # The eyes are on the target, so it answers too.
+        # The player looks at the target, so it lights up too.
         canvas.fill_style = f"{skin.COLOURS[sound]}60"
         canvas.fill_circle(TARGET_X, LANE_Y, skin.SMALL - 2)

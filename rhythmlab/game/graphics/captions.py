@@ -1,0 +1,35 @@
+"""Short descriptions of a song, for the title screen, the HUD and the results."""
+
+from rhythmlab.chart.music_data import clock_text
+from rhythmlab.game.song import Song
+from rhythmlab.game.subclasses import stored_name
+
+SEPARATOR = "  ·  "
+
+
+def caption(song: Song) -> str:
+    """How this differs from an ordinary play."""
+    words = [stored_name(song.mode)]
+    if song.autoplay:
+        words.append("Autoplay")
+    elif song.watch is not None:
+        who = f" by {song.watch.player[:24]}" if song.watch.player else ""
+        words.append(("Simulated replay" if song.watch.simulated else "Replay") + who)
+    if song.section is not None:
+        start, end = max(song.section[0], 0), min(song.section[1], song.chart.duration)
+        words.append(f"Practice {clock_text(start)}–{clock_text(end)}")
+    if song.rate != 1:
+        words.append(f"{song.rate:.3g}×")
+    return " · ".join(filter(None, words))
+
+
+def facts(song: Song) -> str:
+    """The difficulty's name, and the notes, tempo and length of the part that is played."""
+    chart, notes = song.chart, len(song.rows)
+    figures = [
+        chart.name[:40],
+        f"{notes:,} note{'s' * (notes != 1)}",
+        f"{chart.music_data.main_bpm(chart.duration) * song.rate:.0f} BPM",
+        clock_text((song.last_note - song.start) / song.rate),
+    ]
+    return SEPARATOR.join(filter(None, figures))

@@ -1,0 +1,38 @@
+"""Shows where to touch for each lane."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rhythmlab.engine import Frame, GameObject
+from rhythmlab.engine.canvas import Canvas
+from rhythmlab.game.graphics.look import MIST, PAPER, text_size, write
+
+if TYPE_CHECKING:
+    from rhythmlab.game.in_game import InGame
+
+
+class TouchZones(GameObject):
+    """On a touch screen, each zone has its lane's name. Until the first note, it is tinted too."""
+
+    def __init__(self, game: InGame) -> None:
+        stage, song = game.stage, game.song
+        self._game = game
+        names = {
+            key: name
+            for name, own in zip(stage.lane_names, stage.keys, strict=False)
+            for key in own
+        }
+        zones = [(names.get(key, ""), box) for key, box in stage.buttons()]
+        self._zones = zones if song.is_own_play and len(zones) > 1 else []
+        self._tinted_until = (song.chart.time[song.rows.start] if song.rows else 0) - song.rate
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        if not canvas.display.touch:
+            return
+        strip = text_size(canvas, 16) + 18
+        for name, (x, y, width, height) in self._zones:
+            tinted = height if self._game.now < self._tinted_until else strip
+            canvas.fill_style = f"{MIST}2c"
+            canvas.fill_rect(x + 3, y + height - tinted, width - 6, tinted)
+            write(canvas, name, x + width / 2, y + height - 13, 16, PAPER, max_width=width - 10)

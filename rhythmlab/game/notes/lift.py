@@ -1,0 +1,16 @@
+"""The note that is played by letting go."""
+
+from rhythmlab.engine.canvas import Canvas
+from rhythmlab.game.graphics.icons import lift
+from rhythmlab.game.graphics.look import draw_centred
+from rhythmlab.game.notes.note import Note
+from rhythmlab.game.stages.avatar import Avatar
+
+
+class Lift(Note):
+    """A hollow arrow, on any stage. Have its key down, and release it as the arrow arrives."""
+
+    overshoot = 0.22
+
+    def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
+        draw_centred(canvas, lift(), *self.position(now, player))

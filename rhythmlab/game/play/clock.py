@@ -1,0 +1,63 @@
+"""The clock of one play. It starts the music, and converts between loop time and song time."""
+
+from rhythmlab.engine import Frame
+from rhythmlab.game.play.timeline import Timeline
+from rhythmlab.game.settings import Settings
+from rhythmlab.game.song import Song
+
+BEFORE_THE_START = -3600.0
+"""The loop time that stands for the first frame until the clock starts. It is long past."""
+
+
+class SongClock:
+    """Loop time counts from when the loop began. Song time counts from the start of the audio."""
+
+    def __init__(self, song: Song, settings: Settings | None = None, start: float = 0.0) -> None:
+        """The first frame will be at song time `start`."""
+        self.song, self.settings, self.start_time = song, settings or Settings(), start
+        self.is_running = False
+        self.timeline = Timeline(BEFORE_THE_START - start / song.rate, song.rate)
+        # If the player's sound is later than their screen, the picture waits for it.
+        self._picture_delay = (self.settings.offset_ms - self.settings.display_offset_ms) / 1000
+        # A replay's stroke is shown when its player meant it: at its stamp, less their offset.
+        replay = song.replay
+        self._stroke_delay = self._picture_delay - replay.offset_ms / 1000 if replay else 0.0
+
+    def start(self, frame: Frame) -> None:
+        """Tie song time to this frame, and schedule the music to match."""
+        rate = self.song.rate
+        self.is_running = True
+        self.timeline = Timeline(round(frame.now - self.start_time / rate, 6), rate)
+        sync = self.sync_ms / 1000
+        skipped = max(self.start_time + sync, 0.0)
+        at = self.loop_time(skipped - sync)
+        frame.speaker.stop()
+        frame.speaker.play(self.song.music, at, skipped, rate, self.settings.volume)
+
+    def song_time(self, loop_time: float) -> float:
+        return self.timeline.song_time(loop_time)
+
+    def loop_time(self, song_time: float) -> float:
+        return self.timeline.loop_time(song_time)
+
+    def picture_time(self, frame: Frame) -> float:
+        """The song time that this frame's picture shows."""
+        return self.song_time(frame.now - self._picture_delay)
+
+    def watermark(self, frame: Frame) -> float:
+        """The stamp up to which every stroke is known. A replay's strokes are never late."""
+        if self.song.replay:
+            return self.song_time(frame.now - self._stroke_delay)
+        return self.song_time(frame.watermark)
+
+    def shown_at(self, stamp: float) -> float:
+        """The loop time at which a stroke with this stamp is shown."""
+        return self.loop_time(stamp) + self._stroke_delay
+
+    @property
+    def sync_ms(self) -> float:
+        """How much sooner the music starts: the player's own value, a replay's, or the song's."""
+        if self.song.key in self.settings.sync_ms:
+            return self.settings.sync_ms[self.song.key]
+        watch = self.song.watch
+        return watch.sync_ms if watch and watch.sync_ms else self.song.sync_ms

@@ -1,0 +1,102 @@
+"""Shows what the judge decided: in the notes' states, in the HUD and as effects."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rhythmlab.audio import effect
+from rhythmlab.engine import Frame
+from rhythmlab.game.graphics.effects import Effect
+from rhythmlab.game.notes.note import NoteState
+from rhythmlab.judging import Judgment, Stroke
+
+if TYPE_CHECKING:
+    from rhythmlab.game.in_game import InGame
+
+AUDIBLE_COMBO = 5
+"""Breaking a combo of at least this length makes a sound."""
+
+
+class VerdictDisplay:
+    """It only shows verdicts. Nothing that it does can change one."""
+
+    def __init__(self, game: InGame) -> None:
+        self._game, self._judge, self._notes = game, game.note_judge, game.notes
+        self._combo = 0
+        chart = game.song.chart
+        for row in (chart.end > chart.time).nonzero()[0].tolist():
+            if row in game.song.rows and not self._judge.is_graded(row):  # A drum roll.
+                self._notes[row].vanishes_when_hit = False
+                self._notes[row].set_state(NoteState.AVOIDED)
+
+    def show(self, judgments: list[Judgment], frame: Frame, stroke: Stroke | None = None) -> None:
+        """Show what a stroke earned or, with no stroke, what the passing of time did."""
+        if not (judgments or stroke):
+            return
+        # The browser has shown each verdict since its cause, so ours starts from then too.
+        clock = self._game.clock
+        since = clock.shown_at(stroke.time if stroke else clock.watermark(frame))
+        missed: set[int] = set()
+        for judgment in judgments:
+            self._set_state(judgment)
+            if judgment.note in missed:  # A missed head and its release are shown as one.
+                self._game.hud.add(judgment, None)
+            else:
+                self._game.hud.add(judgment, since)
+                self._create_effects(judgment, frame, since)
+            if judgment.verdict == "miss" and judgment.note >= 0:
+                missed.add(judgment.note)
+        if stroke:
+            self._follow_long_notes(stroke, judgments, frame, since)
+        if self._judge.combo < self._combo >= AUDIBLE_COMBO:
+            frame.speaker.play(effect("stumble"), volume=self._game.settings.volume)
+        self._combo = self._judge.combo
+
+    def _set_state(self, judgment: Judgment) -> None:
+        row = judgment.note
+        if judgment.part == "mine":
+            self._game.markings.explode(judgment.time, judgment.lane)
+        elif row >= 0 and self._judge.is_under_way(row):
+            self._set_hold_state(row)
+        elif row >= 0:
+            is_hit = self._judge.rules.is_hit(judgment.verdict)
+            self._notes[row].set_state(NoteState.AVOIDED if is_hit else NoteState.FAILED)
+
+    def _set_hold_state(self, row: int) -> None:
+        """With its key up a hold waits, since some rules let it be pressed again."""
+        is_held = self._judge.is_held(row)
+        self._notes[row].set_state(NoteState.HELD if is_held else NoteState.WAITING)
+
+    def _create_effects(self, judgment: Judgment, frame: Frame, since: float) -> None:
+        player, lane, row = self._game.player, judgment.lane, judgment.note
+        if self._judge.rules.is_hit(judgment.verdict):
+            self._create(player.spark(lane, since, effect_tag(row)), row, frame)
+        elif judgment.part != "empty":
+            self._create(player.cross(lane, since, effect_tag(row)), row, frame)
+            player.on_miss(lane, frame)
+
+    def _create(self, effect: Effect, row: int, frame: Frame) -> None:
+        """A note that has a place of its own, as in an aiming game, gets its effect there."""
+        if row >= 0:
+            note, player = self._notes[row], self._game.player
+            (x, y), usual = note.position(note.time_pos, player), player.place(note.lane, 1)
+            effect.x, effect.y = effect.x + x - usual[0], effect.y + y - usual[1]
+        frame.events.create(effect, group="effects")
+
+    def _follow_long_notes(
+        self, stroke: Stroke, judgments: list[Judgment], frame: Frame, since: float
+    ) -> None:
+        """A stroke may begin a hold, drop it, press it again or hit a roll, with no judgment."""
+        for row in self._judge.holds_in(stroke.lane):
+            self._set_hold_state(row)
+            if row == self._judge.taken and all(one.note != row for one in judgments):
+                spark = self._game.player.spark(stroke.lane, since, effect_tag(row))
+                self._create(spark, row, frame)
+        for note in self._notes.on_screen:
+            if note.end_pos is not None and not self._judge.is_graded(note.row):
+                note.hits = self._judge.roll_hits(note.row)
+
+
+def effect_tag(row: int) -> str:
+    """The tag of a note's spark or cross. The browser hides ours while it shows its own."""
+    return f"effect {row}"

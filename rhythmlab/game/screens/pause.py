@@ -1,0 +1,58 @@
+"""Interrupting a play: the pause screen, and the key that retries at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rhythmlab.engine import Frame, GameObject
+from rhythmlab.engine.canvas import WIDTH, Canvas
+from rhythmlab.game.graphics.look import MIST, write
+from rhythmlab.game.in_game import InGame
+from rhythmlab.game.screens.menu import Choice
+from rhythmlab.game.screens.song_menu import QUICK_RETRY, SongMenu, draw_veil, retry_and_title
+from rhythmlab.judging import Result
+
+if TYPE_CHECKING:
+    from rhythmlab.game.screens.screens import Screens
+
+
+class Paused(SongMenu):
+    """Covers a play, which is kept as it stands."""
+
+    status = "paused"
+
+    def __init__(self, screens: Screens, beneath: InGame) -> None:
+        resume = Choice("resume", "Enter", lambda: beneath, other_keys=("Escape",))
+        super().__init__(
+            screens, beneath.controls.lanes, resume, *retry_and_title(screens), top=290
+        )
+        self.beneath = beneath
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        draw_veil(canvas)
+        write(canvas, "Paused", WIDTH / 2, 190, 48)
+        rules = f"Rules: {self.beneath.stage.rules.name}"
+        write(canvas, rules, WIDTH / 2, 240, 16, MIST, max_width=WIDTH - 40)
+        super().draw(canvas, frame)
+
+    def result_so_far(self) -> Result | None:
+        return self.beneath.result_so_far()
+
+
+class QuickRetry(GameObject):
+    """Starts the song again when its key is pressed."""
+
+    def __init__(self, game: InGame, screens: Screens) -> None:
+        self._game, self._screens = game, screens
+
+    def final_update(self, frame: Frame) -> None:
+        if frame.pressed(QUICK_RETRY) and QUICK_RETRY not in self._game.controls.lanes:
+            keep_if_complete(self._game)
+            frame.events.change_scene(self._screens.attempt())
+
+
+def keep_if_complete(game: InGame) -> Result | None:
+    """A player who leaves when every note has its verdict has finished, and keeps the play."""
+    if game.result is None and game.note_judge.replay().ended_at is None:
+        game.keep_result()
+    return game.result

@@ -1,0 +1,112 @@
+"""The scenes of one song, and the ways between them. Every change goes through the event queue.
+
+Title -> InGame -> Results, with Paused over InGame. A section on a loop goes from one InGame
+straight to the next.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from inspect import signature
+from numbers import Real
+
+from rhythmlab.chart import Chart
+from rhythmlab.engine import Display, Loop, Scene
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.game.in_game import InGame
+from rhythmlab.game.play.clock import BEFORE_THE_START
+from rhythmlab.game.screens.count_in import CountIn, count_times
+from rhythmlab.game.screens.ghost import Ghost
+from rhythmlab.game.screens.menu import Choice
+from rhythmlab.game.screens.pause import Paused, QuickRetry, keep_if_complete
+from rhythmlab.game.screens.rests import Rests
+from rhythmlab.game.screens.results import Results
+from rhythmlab.game.screens.title import Title
+from rhythmlab.game.settings import Settings
+from rhythmlab.game.song import Song
+from rhythmlab.judging import Result
+
+BEFORE_THE_COUNT = 0.3
+"""Real seconds."""
+
+
+@dataclass
+class Screens:
+    """Makes each scene of a song."""
+
+    song: Song
+    settings: Callable[[], Settings] = Settings
+    """Gives the settings for each new scene. `Settings.load` gives the player's saved ones."""
+    actions: Callable[[Result], Sequence[Choice]] | None = None
+    """Gives further buttons for the results of the player's own play."""
+    display: Display = field(default_factory=Display)
+    """As the latest menu saw it."""
+
+    def title(self) -> Title:
+        """The first scene. Bad notes or bad music raise now, and not in mid-song."""
+        return Title(self, self._game(start=0.0))
+
+    def attempt(self, go: float | None = None, last_lap: Result | None = None) -> InGame:
+        """A new play, with a count-in. A later `go` skips the song's start."""
+        counts = count_times(self.song, go)
+        game = self._game(counts[0] - BEFORE_THE_COUNT * self.song.rate)
+        game.add(CountIn(game, counts, last_lap), group="hud")
+        game.add(Rests(game, self, shown_from=counts[-1]), group="hud")
+        return game
+
+    def seek(self, time: float) -> InGame:
+        """A replay from song time `time`, with the score as it stood then."""
+        if self.song.is_own_play:
+            raise RhythmLabError("Only a replay or autoplay can seek. To practise, give a section.")
+        if not isinstance(time, Real) or math.isnan(time):
+            raise RhythmLabError(f"Seek to a number of seconds, not {time!r:.40}.")
+        game = self._game(min(max(float(time), count_times(self.song)[0]), self.song.end))
+        game.add(Rests(game, self, shown_from=game.now), group="hud")
+        # The earlier strokes are judged in a frame of another loop, so their effects never show.
+        unseen = Loop(Scene()).step(BEFORE_THE_START)
+        game.judge(game.input.strokes(unseen), unseen)
+        game.result = None  # A mode may have ended the play, and that frame's events are lost.
+        return game
+
+    def pause(self, game: InGame) -> Scene:
+        """The pause screen, or the results if only the song's last bar was left."""
+        result = None if self.song.loop else keep_if_complete(game)
+        return Results(self, result) if result else Paused(self, game)
+
+    def after(self, result: Result) -> Scene:
+        """What follows a play: its results, or the next lap of a loop."""
+        return self.attempt(last_lap=result) if self.song.loop else Results(self, result)
+
+    def with_chart(self, chart: Chart) -> "Screens":
+        """The screens of another chart, with the same options."""
+        return replace(self, song=replace(self.song, chart=chart, ghost=None))
+
+    def _game(self, start: float) -> InGame:
+        settings = replace(self.settings(), touch=self.display.touch)
+        game = _new_game(self.song, settings, start)
+        game.screens = self
+        game.add(QuickRetry(game, self), group="hud")
+        if self.song.ghost is not None:
+            game.add(Ghost(game, self.song.ghost), group="hud")
+        return game
+
+
+def _new_game(song: Song, settings: Settings, start: float) -> InGame:
+    mode = song.mode or InGame
+    mistake = RhythmLabError(
+        f"{mode.__name__}.__init__ must pass its arguments on. Write `def __init__(self, *args):`, "
+        "with `super().__init__(*args)` as its first line."
+    )
+    try:
+        signature(mode.__init__).bind(None, song, settings, start)
+    except TypeError:
+        raise mistake from None
+    game = mode(song, settings, start)
+    if not hasattr(game, "clock"):
+        raise mistake
+    return game
+
+
+def seek(song: Song, time: float) -> InGame:
+    """A scene that watches a song's replay from song time `time`, with the default settings."""
+    return Screens(song).seek(time)

@@ -1,0 +1,52 @@
+"""What the title, pause and results screens share."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import TYPE_CHECKING
+
+from rhythmlab.engine import Frame
+from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.game.screens.menu import Choice, Menu
+
+if TYPE_CHECKING:
+    from rhythmlab.game.screens.screens import Screens
+
+QUICK_RETRY = "Backquote"
+"""It works in mid-song too, so it is far from the keys that a finger could hit by mistake."""
+VEIL = "rgba(20, 18, 43, 0.82)"
+_SPARE_KEYS = tuple(f"{block}{digit}" for block in ("Digit", "Numpad") for digit in range(1, 10))
+
+
+class SongMenu(Menu):
+    """A menu of one song. No key that plays a lane presses a button, except Enter."""
+
+    def __init__(
+        self, screens: Screens, lanes: Container[str], *choices: Choice, top: float = HEIGHT
+    ) -> None:
+        self.screens, self.song = screens, screens.song
+        spare = (key for key in _SPARE_KEYS if key not in lanes)
+        free = [
+            one._replace(
+                key=next(spare, one.key) if one.key in lanes and one.key != "Enter" else one.key,
+                other_keys=tuple(key for key in one.other_keys if key not in lanes),
+            )
+            for one in choices
+        ]
+        super().__init__(*free, top=top)
+
+    def update(self, frame: Frame) -> None:
+        self.screens.display = frame.display
+        super().update(frame)
+
+
+def retry_and_title(screens: Screens) -> tuple[Choice, Choice]:
+    """The two ways to leave a play."""
+    retry = Choice("retry", "KeyR", screens.attempt, other_keys=(QUICK_RETRY,))
+    return retry, Choice("title", "KeyT", screens.title)
+
+
+def draw_veil(canvas: Canvas) -> None:
+    """Darken all that has been drawn."""
+    canvas.fill_style = VEIL
+    canvas.fill_rect(0, 0, WIDTH, HEIGHT)

@@ -1,0 +1,118 @@
+"""The title screen: the song, its rules, how to play it, and what was done to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from rhythmlab.engine import Box, Frame, Texture
+from rhythmlab.engine.canvas import WIDTH, Canvas
+from rhythmlab.engine.speaker import Audible
+from rhythmlab.game.graphics.captions import caption, facts
+from rhythmlab.game.graphics.look import (
+    AMBER,
+    GOLD,
+    MIST,
+    PAPER,
+    SPRITES,
+    draw_centred,
+    draw_panel,
+    is_small,
+    text_size,
+    wrapped,
+    write,
+)
+from rhythmlab.game.in_game import InGame
+from rhythmlab.game.screens.menu import MARGIN, Choice
+from rhythmlab.game.screens.song_menu import VEIL, SongMenu
+from rhythmlab.game.stages.runner.backdrop import draw_city
+from rhythmlab.game.subclasses import stored_name
+from rhythmlab.music import doubt, other_reading
+
+if TYPE_CHECKING:
+    from rhythmlab.game.screens.screens import Screens
+
+Line = tuple[str, str]
+"""Words, and their colour."""
+
+
+class Title(SongMenu):
+    """Names the song, and waits for Enter."""
+
+    status = "ready"
+
+    def __init__(self, screens: Screens, game: InGame) -> None:
+        """`game` is never played. It tells what a play will need, and which keys it has."""
+        song, choices = screens.song, [Choice("play", "Enter", screens.attempt)]
+        self._game, self._preloads = game, list(game.preload())
+        self._doubt = doubt(song.chart) if song.watch is None else None
+        if self._doubt:
+            label = self._doubt.button[:1].lower() + self._doubt.button[1:]
+            choices.append(Choice(label, "KeyB", self._other_reading))
+        super().__init__(screens, game.controls.lanes, *choices)
+        self._notices = list(self._find_notices())
+
+    def preload(self) -> Iterable[Texture | Audible]:
+        return self._preloads
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        draw_city(canvas, beat=0)
+        width = WIDTH - 2 * MARGIN if is_small(canvas) else 520
+        heading, step = text_size(canvas, 30) + 22, round(1.2 * text_size(canvas, 16)) + 4
+        room = self.buttons_top - 2 * MARGIN - heading - 12
+        lines = self._lines(canvas, width - 24, most=int(room / step))
+        height = heading + step * len(lines) + 12
+        top = max(min(150, self.buttons_top - MARGIN - height), MARGIN)
+        if top >= 130:
+            draw_centred(canvas, SPRITES["logo"].frame(0), WIDTH / 2, top / 2 + 4)
+        draw_panel(canvas, Box((WIDTH - width) / 2, top, width, height), VEIL, radius=14)
+        title = self.song.chart.title[:80]
+        write(canvas, title, WIDTH / 2, top + heading - 10, 30, max_width=width - 24)
+        for row, (words, colour) in enumerate(lines, start=1):
+            y = top + heading + step * row - 6
+            write(canvas, words, WIDTH / 2, y, 16, colour, max_width=width - 24)
+        if not is_small(canvas):
+            canvas.draw_image(SPRITES["playerIdle"].frame(0), 16, 252, 112, 112)
+        super().draw(canvas, frame)
+
+    def _lines(self, canvas: Canvas, width: float, most: int) -> list[Line]:
+        """The lines under the song's name. If they do not all fit, its figures are left out."""
+        stage, how = self._game.stage, []
+        if self.song.is_own_play:
+            how = [self._game.instructions]
+            if not (canvas.display.touch and self._game.instructions):
+                how.append(
+                    stage.touch_in_words() if canvas.display.touch else stage.keys_in_words()
+                )
+
+        def wrap(texts: list[Line]) -> list[Line]:
+            return [(line, hue) for text, hue in texts for line in wrapped(canvas, text, 16, width)]
+
+        needed = [(f"Rules: {stage.rules.name}", MIST), *((text, PAPER) for text in how)]
+        lines = wrap([(facts(self.song), MIST), *needed, *self._notices])
+        return lines if len(lines) <= most else wrap([*self._notices, *needed])[:most]
+
+    def _find_notices(self) -> Iterator[Line]:
+        """What is special about this play."""
+        song, clock = self.song, self._game.clock
+        if self._doubt:
+            yield self._doubt.text, AMBER
+        yield caption(song), GOLD
+        if song.ghost:
+            yield f"Racing the ghost of {(song.ghost.player or 'an earlier play')[:24]}", GOLD
+        if song.watch:
+            shown = (stored_name(type(self._game.stage)), stored_name(type(self._game)))
+            names = (song.watch.stage, song.watch.mode)
+            if missing := [name[:24] for name in names if name and name not in shown]:
+                yield f"Played with {' and '.join(missing)}: run that code to see it.", AMBER
+            if song.watch.devices:
+                yield f"Played on: {', '.join(song.watch.devices)[:60]}", MIST
+        if song.key in clock.settings.sync_ms or clock.sync_ms != song.sync_ms:
+            whose = "Your" if song.key in clock.settings.sync_ms else "The replay's"
+            way = "earlier" if clock.sync_ms >= 0 else "later"
+            yield f"{whose} sync: the music plays {abs(clock.sync_ms):.0f} ms {way}.", MIST
+        else:
+            yield song.sync.text, MIST
+
+    def _other_reading(self) -> Title:
+        return self.screens.with_chart(other_reading(self.song.chart)).title()

@@ -1,0 +1,18 @@
+"""The sound that a chart is played to."""
+
+from rhythmlab.audio import Sound, backing_track, mix, tone_track
+from rhythmlab.chart import Chart
+from rhythmlab.game.notes.scroll import beat_times
+
+MAX_BACKING_BEATS = 20_000
+
+
+def music_for(chart: Chart) -> Sound:
+    """The chart's audio with its key sounds, or its tones, or else a backing track."""
+    music = Sound.from_bytes(chart.music.name, chart.music.read()) if chart.music else None
+    if music or chart.sounds:
+        return mix(music, [(time, one.name, one.read, one.volume) for time, one in chart.sounds])
+    if chart.tones:
+        return tone_track(chart.tones)
+    beats = beat_times(chart)[:MAX_BACKING_BEATS]
+    return backing_track(beats, chart.music_data.beats_per_measure, chart.time, chart.lane)

@@ -1,0 +1,160 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import rhythmlab as rl
+from rhythmlab.engine import Display
+from rhythmlab.game import Choice, Paused, Results, Screens
+from rhythmlab.game.screens.ghost import Ghost
+from rhythmlab.game.tapping import ByEye, Intro
+from rhythmlab.music import Sync
+from tests.game.playing import (
+    SLOPPY,
+    attempt,
+    mixed_chart,
+    press,
+    quiet_song,
+    run_until,
+    tap,
+    words,
+)
+
+CHART = rl.Chart.from_notes([1.0, 2.0, 3.0], title="Three")
+PHONE = Display(width=360, touch=True)
+
+
+def shown(scene, display=None, seconds=0):
+    loop = rl.Loop(scene)
+    loop.canvas.display = display or Display()
+    return run_until(loop, seconds, fps=5)
+
+
+def text_of(scene, display=None):
+    return " ".join(words(shown(scene, display)))
+
+
+def every_scene(stage, display):
+    chart = mixed_chart(stage)
+    actions = [Choice("coach", "KeyC", print), Choice("keep +23 ms", "KeyO", print)]
+    screens = Screens(quiet_song(chart), actions=lambda result: actions, display=display)
+    yield shown(screens.title(), display)
+    yield shown(screens.attempt(), display, seconds=4)
+    yield shown(Paused(screens, screens.attempt()), display)
+    yield shown(Results(screens, rl.judge(rl.simulate(chart, SLOPPY))), display)
+    yield shown(Intro(ByEye(), print), display)
+
+
+@pytest.mark.parametrize("width", [300, 360, 640])
+@pytest.mark.parametrize("stage", ["runner", "lanes", "drum"])
+def test_on_a_phone_text_has_12_pixels_and_targets_44_and_no_hint_names_a_key(stage, width):
+    for loop in every_scene(stage, Display(width, touch=True)):
+        sizes = [int(size) for size in re.findall(r" (\d+)px", str(loop.canvas.picture))]
+        assert min(sizes) * width / 800 >= 12
+        for _, box in loop.scene.controls.buttons:
+            assert min(box.width, box.height) * width / 800 >= 44 - 1e-9
+            assert 0 <= box.x <= 800 - box.width + 1e-9
+            assert 0 <= box.y <= 450 - box.height + 1e-9
+        assert not re.search(r"Enter|Space|\b[FJKRT]\b", " ".join(words(loop)))
+
+
+@pytest.mark.parametrize("stage", ["runner", "lanes", "drum"])
+def test_touch_zones_are_named_and_cover_the_picture(stage):
+    loop = shown(Screens(quiet_song(mixed_chart(stage)), display=PHONE).attempt(), PHONE)
+    assert set(loop.scene.stage.lane_names) <= set(words(loop))
+    area = sum(box.width * box.height for _, box in loop.scene.controls.buttons)
+    assert area == pytest.approx(800 * 450)
+
+
+@pytest.mark.parametrize("stage", ["runner", "lanes", "drum"])
+def test_with_reduced_motion_the_scenery_stands_still(stage):
+    game = rl.InGame(quiet_song(mixed_chart(stage)))
+
+    def scenery(now, reduced_motion):
+        canvas = rl.Loop(rl.Scene()).canvas
+        canvas.display = Display(reduced_motion=reduced_motion)
+        game.stage.draw(canvas, now)
+        return list(canvas.picture)
+
+    assert scenery(1.0, True) == scenery(1.3, True)
+    assert scenery(1.0, False) != scenery(1.3, False)
+
+
+def test_the_title_pause_and_results_name_the_rules():
+    screens = Screens(quiet_song(CHART, rules="itg"))
+    result = rl.judge(rl.simulate(CHART, rules="itg"))
+    for scene in (screens.title(), Paused(screens, screens.attempt()), Results(screens, result)):
+        assert f"Rules: {result.rules.name}" in text_of(scene)
+
+
+def test_a_practice_title_gives_the_figures_of_its_section():
+    assert "2 notes" in text_of(Screens(quiet_song(CHART, section=(1.5, 9))).title())
+
+
+def test_a_key_that_plays_a_lane_presses_no_button():
+    game = attempt(quiet_song(CHART), keys={"runner": [["KeyR"], ["KeyT"], ["Digit1"]]})
+    loop = shown(game.pause_screen())
+    press(loop, "KeyR"), press(loop, "KeyT")
+    assert {"2: retry", "3: title"} <= set(words(loop))
+    press(loop, "Digit2")
+    assert isinstance(loop.scene, rl.InGame)
+
+
+def test_a_results_button_acts_and_may_change_its_label():
+    screens = Screens(quiet_song(CHART), actions=lambda _: [Choice("keep", "KeyO", lambda: "kept")])
+    loop = shown(Results(screens, rl.judge(rl.simulate(CHART))))
+    press(loop, "Enter"), press(loop, "KeyO")
+    assert "O: kept" in words(loop)
+
+
+def song_with_lag(ms, **options):
+    song = quiet_song(CHART, **options)
+    vars(song)["sync"] = Sync(ms, "audio")
+    return song
+
+
+def audio_position_at_song_time_2(game):
+    cue = next(cue for cue in rl.Loop(game).step(5.0).speaker.cues if cue.sound is game.song.music)
+    assert cue.at >= 5 - 1e-6
+    assert cue.offset >= 0
+    return cue.offset + (game.clock.loop_time(2) - cue.at) * cue.rate
+
+
+@pytest.mark.parametrize("start", [-1, 0, 0.01, 1.5])
+@pytest.mark.parametrize(("ms", "rate"), [(40, 1), (-25, 0.5)])
+def test_the_music_is_moved_by_the_songs_sync(ms, rate, start):
+    game = rl.InGame(song_with_lag(ms, rate=rate), start=start)
+    assert audio_position_at_song_time_2(game) == pytest.approx(2 + ms / 1000)
+
+
+def test_a_players_own_sync_wins_is_said_and_stays_with_the_replay():
+    song = song_with_lag(40)
+    settings = rl.Settings(sync_ms={song.key: -10})
+    assert "40 ms later than the notes" in text_of(Screens(song).title())
+    assert "plays 10 ms later" in text_of(Screens(song, lambda: settings).title())
+    replay = run_until(rl.Loop(rl.InGame(song, settings)), 6, fps=2).scene.result.replay
+    assert replay.sync_ms == -10
+    watched = rl.InGame(song_with_lag(40, watch=replay))
+    assert audio_position_at_song_time_2(watched) == pytest.approx(1.99)
+
+
+def test_a_ghost_is_raced_on_points_and_changes_no_verdict():
+    ghost = rl.Replay.from_presses(CHART, [(1.3, 0), (2.3, 0)], offset_ms=300, player="Ada")
+    game = attempt(quiet_song(CHART, ghost=rl.judge(ghost)))
+    (racer,) = [one for one in game.objects if isinstance(one, Ghost)]
+    loop, leads = rl.Loop(game), []
+    loop.step()
+    at = game.clock.loop_time
+    for time, inputs in ((1.5, tap("Space", at(1))), (2.5, []), (3.5, tap("Space", at(3)))):
+        run_until(loop, at(time), inputs, fps=10)
+        leads.append(racer.lead)
+    assert np.sign(leads[:2]).tolist() == [0, -1]
+    assert leads[2] == game.hud.score - rl.judge(ghost).score
+    assert f"{leads[2]:+} on Ada" in words(loop)
+
+
+def test_a_ghost_brings_the_stage_that_it_was_played_on():
+    wide = rl.Chart.from_notes(np.arange(1, 8), range(7))
+    song = rl.Song(wide, ghost=rl.simulate(wide.folded()))
+    assert song.chart.lanes == replace(song, rate=0.5).chart.lanes == 3
