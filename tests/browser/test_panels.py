@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+import rhythmlab as rl
 from tests.browser.lab import PATIENCE_MS, Notebook
 from tests.widget.using import wav
 
@@ -42,8 +43,16 @@ def button(notebook, name):
 def choose(notebook, name):
     """Press a button that shuts its panel and hands the keyboard to the game."""
     button(notebook, name).click()
-    expect(notebook.page.locator(".rhythmlab-panel")).to_have_count(0)
+    expect(notebook.page.locator(".rhythmlab-overlay")).to_have_count(0)
     expect(notebook.game()).to_be_focused()
+
+
+def upload(notebook, files):
+    """Gives an `expect` of what the panel says about them."""
+    with notebook.page.expect_file_chooser() as dialog:
+        button(notebook, "Upload a song or replay").click()
+    dialog.value.set_files(list(files))
+    return expect(notebook.page.locator(".rhythmlab-transfer span").last)
 
 
 def start_calibration(notebook, sense, beats):
@@ -73,7 +82,7 @@ def test_calibration_finds_a_bluetooth_delay_among_stray_taps(notebook):
     notebook.page.keyboard.press("t")
     notebook.game("ready")
     button(notebook, "Settings").click()
-    expect(notebook.page.get_by_label("Audio offset")).to_have_value(f"{offset:g}")
+    expect(notebook.page.get_by_label("Audio offset (ms)")).to_have_value(f"{offset:g}")
 
 
 NEXT_BAR = """() => new Promise((resolve) => {
@@ -110,20 +119,23 @@ def test_a_key_is_rebound_by_pressing_it_and_then_plays(notebook):
     button(notebook, "Settings").click()
     button(notebook, "Change the key Down of slide").click()
     page.keyboard.press("Escape")
-    expect(page.locator(".rhythmlab-message")).to_contain_text("Escape is the pause")
+    expect(page.locator(".rhythmlab-overlay .rhythmlab-message")).to_contain_text("Escape is the pause")
     button(notebook, "Change the key Down of slide").click()
     page.keyboard.press("d")
     expect(button(notebook, "Change the key D of slide")).to_be_focused()
     page.keyboard.type("dd")  # Jupyter's own keys for deleting the cell.
-    notebook.start()
+    page.keyboard.press("Escape")
+    expect(notebook.game()).to_be_focused()
+    page.keyboard.press("Enter")
     notebook.play([(1.0, "KeyD")])
     notebook.game("finished")
     assert notebook.value("game.result.counts['success']") == 1
+    button(notebook, "Settings").click()
     button(notebook, "Reset keys").click()
     expect(button(notebook, "Change the key Down of slide")).to_be_visible()
-    button(notebook, "Practice").click()
+    button(notebook, "Plays").click()
     with page.expect_download() as download:
-        button(notebook, "Download my last play").click()
+        button(notebook, "Download").click()
     saved = notebook.value("game.saved_as.read_text()")
     assert json.loads(Path(download.value.path()).read_bytes()) == json.loads(saved)
 
@@ -139,16 +151,10 @@ def test_a_song_past_10_mib_is_uploaded_whole_and_a_bad_file_is_refused_as_text(
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
 
-    def upload(pattern):
-        with notebook.page.expect_file_chooser() as dialog:
-            button(notebook, "Upload a song or replay").click()
-        dialog.value.set_files(list(tmp_path.glob(pattern)))
-        return expect(notebook.page.locator(".rhythmlab-transfer span"))
-
     show(notebook, "rl.play()")
     button(notebook, "Songs").click()
-    upload("bad.*").to_contain_text("'<b>hop</b>'")
-    upload("big.*").to_have_text("Big is ready to play.")
+    upload(notebook, tmp_path.glob("bad.*")).to_contain_text("'<b>hop</b>'")
+    upload(notebook, tmp_path.glob("big.*")).to_contain_text("Big is ready to play.")
     choose(notebook, "Play")
     notebook.page.keyboard.press("Enter")
     notebook.wait_for_song(-1)
@@ -157,6 +163,81 @@ def test_a_song_past_10_mib_is_uploaded_whole_and_a_bad_file_is_refused_as_text(
         "sha256(game.scene.song.music.data).hexdigest()", "from hashlib import *"
     )
     assert digest == hashlib.sha256(files["big.wav"]).hexdigest()
+
+
+def test_each_real_song_is_uploaded_and_plays_its_own_music(notebook, corpus):
+    """All their files at once, as one selection in the file dialog."""
+    page, folder = notebook.page, corpus / "songs"
+    show(notebook, "rl.play()")
+    button(notebook, "Songs").click()
+    files = [file for file in folder.rglob("*.*") if file.suffix != ".md"]
+    upload(notebook, files).to_contain_text("is ready to play")
+    expect(page.locator(".rhythmlab-problem:not(:empty)")).to_have_count(0)
+    songs = [song for song in folder.iterdir() if song.suffix != ".md"]
+    for song in songs:
+        chart = rl.load_chart(song)
+        page.get_by_label("Search songs").fill(chart.title[:6])
+        page.keyboard.press("Enter")
+        page.keyboard.press("Enter")
+        expect(notebook.game()).to_be_focused()
+        assert notebook.value("game.song.chart.identity") == chart.identity
+        page.evaluate("probe.sounds = []")
+        page.keyboard.press("Enter")
+        notebook.game("playing")
+        heard = page.wait_for_function("probe.music()?.duration").json_value()
+        assert heard == pytest.approx(rl.Song(chart).music.duration, abs=0.1)
+        button(notebook, "Songs").click()
+    assert len(songs) >= 6
+
+
+def test_a_song_is_found_heard_and_chosen_by_keyboard_alone(notebook):
+    page = notebook.page
+    show(notebook, "rl.play()")
+    button(notebook, "Songs").focus()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("radio", name="First Steps")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.type("DRIVE")
+    expect(page.get_by_role("radiogroup", name="Songs").get_by_role("radio")).to_have_count(1)
+    page.keyboard.press("Enter")
+    page.wait_for_function("probe.sounds.length")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(notebook.game()).to_be_focused()
+    assert notebook.value("game.song.chart.title, game.song.chart.name") == ("Night Drive", "Easy")
+
+
+MEASURE = """(panel) => {
+  const shown = (selector) => [...panel.parentElement.querySelectorAll(selector)]
+    .filter((one) => !one.closest(".rhythmlab-game") && one.checkVisibility());
+  const hasText = (one) => [...one.childNodes].some((node) => node.data?.trim());
+  const targets = shown("button, select, input:not([type=checkbox]), .noUi-touch-area");
+  const boxes = targets.map((one) => one.getBoundingClientRect());
+  return {
+    text: Math.min(...shown("*").filter(hasText).map((one) => parseFloat(getComputedStyle(one).fontSize))),
+    target: Math.min(...boxes.map(({ width, height }) => Math.min(width, height))),
+    sideways: panel.scrollWidth - panel.clientWidth,
+  };
+}"""
+
+
+@pytest.mark.parametrize("size", [(360, 720), (844, 390), (1366, 650), (3840, 2160)], ids=str)
+def test_each_panel_opens_in_view_with_text_and_targets_large_enough_for_touch(notebook, size):
+    page = notebook.page
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.evaluate("jupyterapp.shell.collapseLeft()")
+    show(notebook, "rl.play()")
+    for name in notebook.value("game.tabs.names"):
+        button(notebook, name).click()
+        panel = page.get_by_role("dialog", name=name)
+        expect(panel.locator(".rhythmlab-message").last).to_be_attached()
+        expect(panel).to_be_in_viewport(ratio=0.99)
+        measured = panel.evaluate(MEASURE)
+        assert (name, measured["sideways"]) == (name, 0)
+        assert measured["text"] >= 12, name
+        assert measured["target"] >= 43.9, name
+    page.set_viewport_size({"width": 1280, "height": 900})
 
 
 def test_a_click_on_the_seek_bar_carries_on_from_there(notebook):
@@ -168,7 +249,7 @@ def test_a_click_on_the_seek_bar_carries_on_from_there(notebook):
     notebook.page.wait_for_function("probe.music()?.offset > 10")
     assert notebook.page.evaluate("probe.music().offset") == pytest.approx(middle, abs=1)
     notebook.game("playing")
-    assert notebook.value("game.scene.hud.score") > 0
+    assert notebook.value("game.scene.note_judge.totals.score") > 0
     expect(slider).to_have_value(str(round(middle) + 1))
 
 

@@ -4,11 +4,13 @@ import json
 import weakref
 import zipfile
 
+import numpy as np
 import pytest
 from ipywidgets.widgets.widget import _instances
 
 import rhythmlab as rl
-from tests.widget.using import CLICKS, control, download, open_panel, run, shown, start
+from rhythmlab.game.stages.choosing import stage_named
+from tests.widget.using import CLICKS, choose, control, download, open_panel, run, shown, start
 
 CHART = rl.Chart.from_notes([1.0, 2.0], title="Two")
 
@@ -34,8 +36,53 @@ def test_no_result_yet_or_a_list_of_charts_is_told_what_to_give(what):
 
 
 def test_only_a_song_gets_the_buttons():
-    assert len(rl.play(CHART).children) == 2
-    assert len(rl.play(rl.Scene()).children) == len(rl.play(rl.InGame(CHART)).children) == 1
+    assert "Songs" in rl.play(CHART).tabs.names
+    assert not any(hasattr(rl.play(scene), "tabs") for scene in (rl.Scene(), rl.InGame(CHART)))
+
+
+def test_a_rate_in_percent_is_told_what_to_write():
+    with pytest.raises(rl.RhythmLabError, match=r"0\.75"):
+        rl.play(CHART, rate=75)
+
+
+class Counting(rl.InGame):
+    judged = 0
+
+    def on_judgment(self, judgment, frame):
+        super().on_judgment(judgment, frame)
+        self.judged += 1
+
+
+class MyStage(stage_named("lanes")):
+    pass
+
+
+def test_a_learners_mode_and_stage_are_saved_watched_again_and_kept_by_the_panels(home):
+    game = rl.play(CHART, mode=Counting, stage=MyStage)
+    run(start(game), [(2.0, "KeyF")])
+    assert saved(home) == [game.saved_as]
+    control(open_panel(game, "Plays"), "Watch").click()
+    for watching in (game, rl.play(game.saved_as)):
+        run(start(watching), seconds=1)
+        assert (type(watching.scene), type(watching.scene.stage)) == (Counting, MyStage)
+    panel = open_panel(game, "Songs")
+    choose(panel.songs, "First Steps")
+    control(panel, "Play").click()
+    assert (game.song.mode, game.song.stage, game.song.watch) == (Counting, MyStage, None)
+
+
+@pytest.mark.parametrize(
+    ("result", "stored"), [(0, 0), ({"hits": np.int64(3), "who": "Ana"}, {"hits": 3, "who": "Ana"})]
+)
+def test_any_scene_finishes_with_a_result_that_is_saved(result, stored):
+    class Quiz(rl.Scene):
+        def update(self, frame):
+            self.finish(result)
+
+    game = rl.play(Quiz())
+    run(start(game))
+    assert game.result == result
+    assert json.loads(game.saved_as.read_text()) == stored
 
 
 @pytest.mark.parametrize("how", ["autoplay", "replay", "result", "file"])
@@ -106,14 +153,14 @@ def test_damaged_settings_are_reported_under_the_picture(home):
     assert "settings.json: is damaged" in game.screen.notice
 
 
-@pytest.mark.parametrize("last", ["Songs", "Practice", "Settings"])
+@pytest.mark.parametrize("last", ["Songs", "Practice", "Plays", "Coach", "Settings"])
 def test_closing_closes_every_widget_and_lets_go_of_the_song(last):
     before = set(_instances)
     game = rl.play("first-steps")
     run(start(game), seconds=1)
     for name in ("Songs", "Practice", "Settings", last):
         open_panel(game, name)
-    song = game.drawer.song
+    song = game.song
     held = [weakref.ref(thing) for thing in (song.chart, song.music, game.scene)]
     del song
     game.close()

@@ -1,8 +1,6 @@
 """What a player does to a game, with no browser."""
 
-import html
 import io
-import re
 
 import numpy as np
 import soundfile
@@ -37,8 +35,8 @@ def download(button):
 
 
 def open_panel(game, name):
-    game.drawer.bar._handle_custom_msg({"open": name}, [])
-    return game.drawer.panel
+    game.tabs._handle_custom_msg({"open": name}, [])
+    return game.panel
 
 
 def control(widget, label):
@@ -50,7 +48,17 @@ def control(widget, label):
 
 
 def message(panel):
-    return html.unescape(re.sub("<.*?>", "", panel.message.value))
+    return panel.message.text
+
+
+def titles(choices):
+    return [row.title for row in choices.rows]
+
+
+def choose(choices, title):
+    """Choose the row of a list that has this title, and give it as it then reads."""
+    choices.value = titles(choices).index(title)
+    return choices.rows[choices.value]
 
 
 def shown(game):

@@ -21,7 +21,7 @@ from rhythmlab.engine import (
     Scene,
     Trace,
 )
-from rhythmlab.engine.canvas import Command
+from rhythmlab.engine.picture import Picture
 from rhythmlab.engine.trace import Entry
 from rhythmlab.errors import RhythmLabError
 
@@ -87,7 +87,7 @@ class Moment:
     dead: tuple[str, ...]
     happened: tuple[str, ...]
     """What the engine did in this phase."""
-    picture: list[Command]
+    picture: Picture
     """The last picture that was drawn."""
     printed: str = ""
     error: str = ""
@@ -101,7 +101,7 @@ class Recording(Trace):
         self.names = Names()
         self.loop = loop(scene, trace=self)
         self.entries.clear()
-        self._picture: list[Command] = []
+        self._picture = Picture()
         self.moments = [self.snapshot()]
 
     def end_of_phase(self) -> None:

@@ -11,11 +11,13 @@ import jinja2
 from rhythmlab.course.inspectors.recording import PHASES, Moment, Recording, listed
 from rhythmlab.engine import Frame, Input, Loop, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.engine.picture import Picture
 from rhythmlab.game.graphics.look import MIST, NIGHT, key_name, write
 from rhythmlab.widget.app.kit import Panel, row
 from rhythmlab.widget.app.kit.message import file_beside
 from rhythmlab.widget.link.printing import printed
-from rhythmlab.widget.link.screen import MAX_PRINTED, Screen, describe
+from rhythmlab.widget.link.screen import MAX_PRINTED, Screen
+from rhythmlab.widget.link.tracebacks import describe
 
 KEPT_FRAMES = 600
 """How far it can look back."""
@@ -34,7 +36,7 @@ class Stepper(Panel):
         self._at = 0
         self._waiting: list[Input] = []
         self._down: list[str] = []
-        self._stored = _StoredPicture(self._recording.loop.canvas, self.press)
+        self._stored = _StoredPicture(self.moment.picture, self.press)
         self._screen = Screen(self._stored)
         self._parts = {name: ipywidgets.HTML() for name in ("phase", "lists", "objects")}
         frame = len(PHASES)
@@ -140,17 +142,16 @@ class _StoredPicture(Scene):
 
     status = "ready"
 
-    def __init__(self, source: Canvas, on_key: Callable[..., None]) -> None:
-        self.picture, self.has_begun = source.picture, False
-        self._source, self._on_key = source, on_key
+    def __init__(self, picture: Picture, on_key: Callable[..., None]) -> None:
+        self.picture, self.has_begun = picture, False
+        self._on_key = on_key
 
     def update(self, frame: Frame) -> None:
         for event in frame.inputs:
             self._on_key(event.key, event.position)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        canvas.sheets.update(self._source.sheets)
-        canvas.picture.extend(self.picture)
+        canvas.draw_picture(self.picture)
         if not self.has_begun:
             canvas.fill_style = NIGHT
             canvas.fill_rect(0, 0, WIDTH, HEIGHT)

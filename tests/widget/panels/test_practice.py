@@ -1,9 +1,5 @@
-import json
-
-import pytest
-
 import rhythmlab as rl
-from tests.widget.using import control, download, message, open_panel, run, shown, start
+from tests.widget.using import control, message, open_panel, run, shown, start
 
 CHART = rl.Chart.from_notes([1.0, 2.0, 3.0, 4.0], title="Four")
 
@@ -11,7 +7,7 @@ CHART = rl.Chart.from_notes([1.0, 2.0, 3.0, 4.0], title="Four")
 def test_a_section_is_looped_slowly_and_then_the_song_is_played_normally():
     game = rl.play(CHART, rules="itg")
     panel = open_panel(game, "Practice")
-    panel.section.value, panel.rate.value, panel.loop.value = (1.5, 3.5), 0.75, True
+    panel.section.value, panel.speed.value, panel.loop.value = (1.5, 3.5), 75, True
     control(panel, "Practise").click()
     song = shown(game).song
     assert (song.section, song.rate, song.loop, song.rules) == ((1.5, 3.5), 0.75, True, "itg")
@@ -20,33 +16,17 @@ def test_a_section_is_looped_slowly_and_then_the_song_is_played_normally():
     assert (song.section, song.rate, song.loop, song.rules) == (None, 1, False, "itg")
 
 
-def test_a_section_with_no_notes_and_a_play_that_is_not_there_are_explained():
+def test_a_section_with_no_notes_is_explained():
     panel = open_panel(rl.play(CHART), "Practice")
     panel.section.value = (1.2, 1.8)
     control(panel, "Practise").click()
     assert "no note from 1.2 to 1.8" in message(panel)
-    control(panel, "Watch my last play").click()
-    assert "no play yet" in message(panel)
-
-
-@pytest.mark.parametrize("in_a_new_game", [False, True])
-def test_the_last_play_is_watched_and_downloaded(in_a_new_game):
-    game = rl.play(CHART)
-    run(start(game), [(3.0, "Space")])
-    presses = game.result.replay.time.tolist()
-    game = rl.play() if in_a_new_game else game
-    panel = open_panel(game, "Practice")
-    name, data = download(control(panel, "Download my last play"))
-    assert "_four_" in name
-    assert [press[0] for press in json.loads(data)["presses"]] == presses
-    control(panel, "Watch my last play").click()
-    assert shown(game).song.watch.time.tolist() == presses
 
 
 def test_the_seek_bar_is_there_only_for_watching_and_carries_on_without_a_key():
-    assert rl.play(CHART).drawer.bar.span is None
+    assert rl.play(CHART).tabs.span is None
     game = rl.play(CHART, autoplay=True)
-    page, bar = start(game), game.drawer.bar
+    page, bar = start(game), game.tabs
     bar._handle_custom_msg({"seek": 3.2}, [])
     assert page.still()["kind"] == "start"
     assert (game.scene.now, bar.position, bar.span) == (3.2, 3, (0, 5.5))

@@ -3,6 +3,7 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab.game.tapping import ByEar
+from tests.widget.page import Page
 from tests.widget.using import control, message, open_panel, run, start, words
 
 ONSETS = np.array(ByEar().onsets)
@@ -14,8 +15,8 @@ def game():
 
 
 def bind(panel, old, new):
-    panel.key_buttons._handle_custom_msg({"old": old, "new": new}, [])
-    return [[key for key, _ in keys] for _, keys in panel.key_buttons.lanes]
+    panel.keys._handle_custom_msg({"old": old, "new": new}, [])
+    return [[key for key, _ in keys] for _, keys, _ in panel.keys.lanes]
 
 
 def calibrate(game, way, taps):
@@ -25,8 +26,9 @@ def calibrate(game, way, taps):
 
 def test_each_change_is_remembered_and_goes_into_the_next_play(game):
     panel = open_panel(game, "Settings")
-    for control_, value in zip(panel.controls.values(), ("Ana", 0.5, 2.0, 30, -10), strict=True):
-        control_.value = value
+    values = {"Name": "Ana", "Volume (%)": 50, "Scroll speed": 2.0}
+    for label, value in (values | {"Audio offset (ms)": 30, "Display offset (ms)": -10}).items():
+        control(panel, label).value = value
     assert rl.Settings.load() == rl.Settings("Ana", 30, -10, 0.5, 2.0)
     run(start(game))
     assert (game.result.replay.player, game.result.replay.offset_ms) == ("Ana", 30)
@@ -34,9 +36,36 @@ def test_each_change_is_remembered_and_goes_into_the_next_play(game):
 
 def test_an_impossible_value_is_explained_and_not_saved(game):
     panel = open_panel(game, "Settings")
-    panel.controls["offset_ms"].value = 5000
+    box = control(panel, "Audio offset (ms)")
+    box.value = 5000
     assert "from -1000 to 1000" in message(panel)
-    assert rl.Settings.load().offset_ms == 0
+    assert rl.Settings.load().offset_ms == box.value == 0
+
+
+def test_the_title_shows_a_new_key_at_once(game):
+    bind(open_panel(game, "Settings"), "ArrowDown", "KeyZ")
+    assert "Z" in words(Page(game.screen).still(pause=True)).split()
+
+
+def test_a_controller_is_bound_by_pressing_it_and_gets_an_offset_of_its_own(game):
+    panel = open_panel(game, "Settings")
+    for lane in (0, 2):
+        panel.keys._handle_custom_msg({"lane": lane, "key": "Midi60", "device": "Pads"}, [])
+    control(panel, "Extra offset of Pads (ms)").value = 12
+    settings = rl.Settings.load()
+    assert ["Midi60" in lane for lane in settings.controller_keys["runner"]] == [False, False, True]
+    assert settings.device_offsets_ms == {"Pads": 12}
+    assert control(open_panel(game, "Settings"), "Extra offset of Pads (ms)").value == 12
+
+
+def test_one_songs_sync_is_set_and_goes_into_its_replay_and_no_other(game):
+    control(open_panel(game, "Settings"), "This song's sync (ms)").value = 25
+    other = rl.play(rl.Chart.from_notes([1.5], title="Other"))
+    for each in (game, other):
+        run(start(each))
+    assert (game.result.replay.sync_ms, other.result.replay.sync_ms) == (25, 0)
+    control(game.panel, "Use the measured sync").click()
+    assert rl.Settings.load().sync_ms == {}
 
 
 def test_keys_never_clash_and_escape_stays_the_pause(game):
@@ -47,7 +76,7 @@ def test_keys_never_clash_and_escape_stays_the_pause(game):
     assert swapped == [["ArrowDown", "KeyW"], ["Space"], ["ArrowRight"]]
     assert bind(panel, "KeyW", "Escape") == swapped
     assert "pause" in message(panel)
-    panel.key_buttons._handle_custom_msg({}, [])
+    panel.keys._handle_custom_msg({"reset": "keys"}, [])
     assert rl.Settings.load().keys == {"other": (("KeyQ",),)}
 
 

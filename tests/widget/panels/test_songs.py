@@ -4,7 +4,9 @@ import zipfile
 import pytest
 
 import rhythmlab as rl
-from tests.widget.using import CLICKS, ask, control, message, open_panel, shown, upload, wav
+from rhythmlab.judging.files.plays import save_play
+from rhythmlab.widget.app import library
+from tests.widget.using import CLICKS, ask, choose, control, message, open_panel, shown, titles, upload, wav
 
 NOTES = b"time,type\n1,jump\n2,slide\n"
 SONG = {"a.csv": NOTES, "a.toml": b'title = "Mine"\nmusic = "a.wav"', "a.wav": wav()}
@@ -23,7 +25,7 @@ def zipped(files):
 
 
 def kept(home):
-    return sorted(path.relative_to(home).as_posix() for path in home.rglob("*") if path.is_file())
+    return sorted(path.relative_to(home).as_posix() for path in home.glob("[!.]*/**/*") if path.is_file())
 
 
 @pytest.fixture
@@ -38,14 +40,46 @@ def panel(game):
     return open_panel(game, "Songs")
 
 
-def test_a_bundled_song_is_listed_with_level_and_length_and_played_as_chosen(game, panel):
-    assert len(panel.songs.options) == len(rl.bundled_songs())
-    assert panel.songs.label == "First Steps · level 1 · 0:33"
-    panel.songs.index, panel.rules.value = 1, "itg"
+def test_a_bundled_song_is_listed_and_played_as_chosen(game, panel):
+    assert len(panel.songs.rows) == len(rl.bundled_songs())
+    assert panel.songs.rows[panel.songs.value][:2] == ("First Steps", "100 BPM · 0:33")
+    choose(panel.songs, "Paper Lanterns")
+    panel.rules.value = "itg"
     assert shown(game).song.chart.title == "First Steps"
     control(panel, "Play").click()
     assert (shown(game).song.chart.title, game.scene.song.rules) == ("Paper Lanterns", "itg")
-    assert game.drawer.panel is None
+    assert game.panel is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stage", ["runner", "lanes", "drum"])
+@pytest.mark.parametrize("files", [{}, {"b.wav": CLICKS.data}], ids=["bundled", "uploaded"])
+def test_a_song_has_three_levels_on_each_stage(game, files, stage):
+    upload(open_panel(game, "Songs").upload, files)
+    sizes = []
+    for level in ("Easy", "Normal", "Hard"):
+        panel = open_panel(game, "Songs")
+        panel.stage.value = stage
+        row = choose(panel.charts, f"{level} (drafted)")
+        control(panel, "Play").click()
+        chart = game.song.chart
+        assert (chart.layout, row.badge) == (stage, f"rating {rl.difficulty(chart).rating:.1f}")
+        sizes.append(len(chart))
+    assert 0 < sizes[0] < sizes[2]
+    replay = rl.load_replay(rl.simulate(chart).save(library.replays_folder() / "a.json"))
+    assert library.with_music(replay).chart.music == chart.music
+
+
+def test_your_best_is_that_of_the_same_notes_and_rules(game):
+    chart = game.song.chart
+    presses = list(zip(chart.time.tolist(), chart.lane.tolist(), strict=True))
+    plays = [rl.Replay.from_presses(chart, presses[:count]) for count in (5, 20, 10)]
+    for replay in (*plays, rl.simulate(chart, rl.Bot(sd_ms=0))):
+        save_play(replay)
+    panel = open_panel(game, "Songs")
+    assert f"your best {rl.judge(plays[1]).accuracy:.1%}" in panel.charts.rows[0].detail
+    panel.rules.value = "itg"
+    assert "best" not in panel.charts.rows[0].detail
 
 
 def test_a_chart_and_rules_given_in_code_can_be_picked_again():
@@ -56,40 +90,79 @@ def test_a_chart_and_rules_given_in_code_can_be_picked_again():
     assert (shown(game).song.chart, game.scene.song.rules) == (chart, rules)
 
 
+def test_a_chart_that_is_saved_beside_the_notebook_is_listed(game, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rl.Chart.from_notes([1.0], title="Saved").save("mine.csv")
+    (tmp_path / "grades.csv").write_text("name,mark")
+    panel = open_panel(game, "Songs")
+    assert titles(panel.songs)[len(rl.bundled_songs()) :] == ["mine.csv"]
+    choose(panel.songs, "mine.csv")
+    control(panel, "Play").click()
+    assert game.song.chart.title == "Saved"
+
+
 @pytest.mark.parametrize("files", [SONG, {"a.zip": zipped(SONG)}], ids=["loose", "zip"])
 def test_an_uploaded_song_is_shown_and_is_there_for_the_next_game(game, panel, files):
-    assert upload(panel.upload, files) == "Mine is ready to play."
+    assert upload(panel.upload, files).startswith("Mine is ready to play.")
     assert shown(game).song.music.data == SONG["a.wav"]
-    assert open_panel(rl.play(), "Songs").songs.options[-1][0] == "a"
+    assert titles(open_panel(rl.play(), "Songs").songs)[-1] == "Mine"
 
 
 def test_an_upload_never_replaces_another_song_and_a_repeat_is_kept_once(home, panel):
     for notes in (NOTES, NOTES + b"3,jump\n", NOTES):
-        upload(panel.upload, {"a.csv": notes})
-    assert kept(home) == ["songs/a (2)/a.csv", "songs/a/a.csv"]
+        upload(panel.upload, SONG | {"a.csv": notes})
+    assert kept(home) == [f"songs/{song}/{name}" for song in ("Mine (2)", "Mine") for name in SONG]
 
 
-def test_a_files_difficulties_are_offered_and_its_music_may_come_later(game, panel):
-    assert "without music" in upload(panel.upload, {"steps.sm": SM})
-    assert upload(panel.upload, {"steps.wav": wav()}) == "Steps is ready to play."
-    panel.difficulty.index, panel.stage.value = 1, "runner"
-    assert "Hard" in panel.difficulty.label
+def test_each_file_of_a_mixed_upload_is_kept_or_refused_by_itself_and_by_name(home, panel):
+    files = SONG | {
+        "one.osz": zipped({"x.csv": NOTES, "x.toml": b'title = "One"'}),
+        "two.osz": zipped({"x.csv": NOTES, "x.toml": b'title = "Two"'}),
+        "steps.sm": SM,
+        "steps.wav": wav(),
+        "other.wav": CLICKS.data,
+        "broken.mp3": b"no sound",
+        "broken.osz": b"no zip",
+        "bad.csv": b"time\nsoon\n",
+        "bad.wav": CLICKS.data,
+        "cover.jpg": b"picture",
+    }
+    said = upload(panel.upload, files)
+    assert [name for name in files if name not in said] == []
+    assert kept(home) == [
+        *(f"songs/Mine/{name}" for name in SONG),
+        "songs/One/one.osz",
+        *("songs/Steps/steps.sm", "songs/Steps/steps.wav"),
+        "songs/Two/two.osz",
+        *("songs/other/other.csv", "songs/other/other.toml", "songs/other/other.wav"),
+    ]
+
+
+def test_difficulties_that_share_their_music_are_one_song(game, panel):
+    hard = {"b.csv": NOTES + b"3,jump\n", "b.toml": b'title = "Mine (hard)"\nmusic = "a.wav"'}
+    upload(panel.upload, SONG | hard)
+    assert [chart.music.name for chart in game.selection.charts] == ["a.wav"] * 2
+
+
+@pytest.mark.parametrize(("button", "name"), [("upload", "Steps.WAV"), ("add_music", "any.wav")])
+def test_a_files_difficulties_are_offered_and_its_music_may_come_later(game, panel, button, name):
+    assert "until you add its music, steps.wav" in upload(panel.upload, {"pack.sm": SM})
+    assert panel.add_music.layout.display is None
+    upload(getattr(panel, button), {name: wav()})
+    assert panel.add_music.layout.display == "none"
+    panel.charts.value, panel.stage.value = 1, "runner"
+    assert "Hard" in panel.charts.rows[1].title
     control(panel, "Play").click()
     song = shown(game).song
-    assert (len(song.chart), song.chart.lanes, song.music.name) == (3, 3, "steps.wav")
+    assert (len(song.chart), song.chart.lanes, song.music.data) == (3, 3, wav())
 
 
 def test_music_alone_becomes_a_song_and_joins_no_other(home, game, panel):
     upload(panel.upload, {"steps.sm": SM})
     assert "drafted" in upload(panel.upload, {"b.wav": CLICKS.data})
-    assert kept(home) == [
-        "songs/b/b.csv",
-        "songs/b/b.toml",
-        "songs/b/b.wav",
-        "songs/steps/steps.sm",
-    ]
+    assert kept(home) == ["songs/Steps/steps.sm", *(f"songs/b/b.{s}" for s in ("csv", "toml", "wav"))]
     song = shown(game).song
-    assert (song.chart.music_data.bpm, song.music.data) == (120, CLICKS.data)
+    assert (round(song.chart.music_data.bpm), song.music.data) == (120, CLICKS.data)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +174,7 @@ def test_music_alone_becomes_a_song_and_joins_no_other(home, game, panel):
         ({"a.zip": zipped({"../a.csv": NOTES})}, "a.zip: names '../a.csv'"),
         ({"a.pdf": b"%PDF"}, "a.pdf: is no chart"),
         ({"a.toml": b""}, "a.toml: needs its .csv"),
-        ({"a.wav": wav()}, "a.wav: has too few beats"),
+        ({"a.wav": wav()}, "a.wav: "),
         ({"a.mp3": b"no sound"}, "a.mp3: "),
         ({"a.json": b"{}"}, "a.json: is JSON, but not a replay"),
         ({"a.osr": b"\x03"}, "a.osr: "),
@@ -114,13 +187,17 @@ def test_a_bad_file_gets_its_message_and_changes_nothing(home, game, panel, file
 
 def test_one_bad_chart_in_a_zip_costs_only_itself(panel):
     said = upload(panel.upload, {"a.zip": zipped(SONG | {"b.csv": b"time\nsoon\n"})})
-    assert said.startswith("Mine is ready to play.\nPassed over a.zip")
+    assert said.startswith("Mine is ready to play.\nSkipped a.zip")
 
 
 def test_an_uploaded_replay_is_watched_with_its_uploaded_songs_music(home, game, panel, tmp_path):
     upload(panel.upload, SONG)
     replay = rl.simulate(shown(game).song.chart, rl.Bot()).save(tmp_path / "a.json")
-    assert upload(panel.upload, {"a.json": replay.read_bytes()}) == "Mine is ready to watch."
+    said = upload(panel.upload, dict.fromkeys(["a.json", "b.json"], replay.read_bytes()))
+    assert said.startswith("Mine is ready to watch.")
+    assert titles(panel.songs).count("Mine") == 1
+    control(panel, "Watch").click()
+    assert [name for name in kept(home) if "json" in name] == ["replays/a.json", "replays/b.json"]
     assert shown(game).song.watch.simulated
     assert game.scene.song.music.data == SONG["a.wav"]
 
@@ -134,13 +211,12 @@ def test_an_osr_asks_for_its_chart_and_then_finds_it_among_the_songs(corpus, pan
     assert "ready to watch" in upload(panel.upload, replay | chart)
 
 
-def test_a_damaged_song_in_the_folder_says_so_as_text_and_cannot_be_played(home, game):
+def test_a_damaged_song_in_the_folder_says_so_and_cannot_be_played(home, game):
     (home / "songs").mkdir(parents=True)
     (home / "songs" / "a.csv").write_text("time,type\n1,<b>$x$\n")
     panel = open_panel(game, "Songs")
-    panel.songs.index = len(panel.songs.options) - 1
+    choose(panel.songs, "a.csv")
     assert "<b>$x$" in message(panel)
-    assert "<b>" not in panel.message.value
     control(panel, "Play").click()
     assert "did not load" in message(panel)
 

@@ -1,7 +1,7 @@
 """Buttons that carry files between the user's computer and the kernel, wherever that runs."""
 
-import re
-from collections.abc import Callable, Iterable
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
 from io import BytesIO
 from pathlib import PureWindowsPath
 from typing import Any
@@ -10,26 +10,11 @@ import anywidget
 import traitlets
 
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.saving import safe_name
 from rhythmlab.widget.app.kit.message import describe, file_beside
 
 MAX_UPLOAD_MB = 200
 """For each file. It is held in memory while it arrives, and Binder promises only 450 MB."""
-_MAX_NAME_BYTES = 200
-_NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"|?*\ud800-\udfff]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-
-
-def safe_name(name: str) -> str:
-    r"""A file's own name, with no folders, that any system can store. Its suffix is kept.
-
-    >>> [safe_name(name) for name in ("../up/夜 (hard).osu", r"C:\a\what?.sm", "..", "nul.ogg")]
-    ['夜 (hard).osu', 'what_.sm', 'file', '_nul.ogg']
-    """
-    name = _NOT_IN_A_NAME.sub("_", re.split(r"[/\\]", name)[-1]).strip(". ") or "file"
-    path = PureWindowsPath("_" + name if _DEVICE.match(name) else name)
-    suffix = path.suffix[:10]
-    stem = path.stem.encode()[: _MAX_NAME_BYTES - len(suffix.encode())].decode(errors="ignore")
-    return stem + suffix
 
 
 class _Button(anywidget.AnyWidget):
@@ -92,7 +77,7 @@ class Upload(_Button):
         self.is_busy = request["kind"] != "done"
         if not self.is_busy:
             return self._on_done(), []
-        name, size = safe_name(request["name"]), request["size"]
+        name, size = safe_name(PureWindowsPath(request["name"]).name), request["size"]
         if max(size, request["offset"] + len(data)) > self.limit_mb * 10**6:
             raise RhythmLabError(
                 f"is {size / 10**6:,.1f} MB, and the limit is {self.limit_mb} MB. "
@@ -120,3 +105,13 @@ class Download(_Button):
     def _serve(self, request: dict[str, Any], data: bytes) -> tuple[str | None, list[bytes]]:
         name, contents = self._make()
         return safe_name(name), [contents]
+
+
+def one_file(files: Sequence[tuple[str, bytes]], zip_name: str) -> tuple[str, bytes]:
+    """For a `Download`: the only file, or else a zip of them all, numbered in order."""
+    if len(files) == 1:
+        return files[0]
+    with zipfile.ZipFile(packed := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, (name, data) in enumerate(files, 1):
+            archive.writestr(f"{number:02}_{name}", data)
+    return zip_name, packed.getvalue()

@@ -1,1 +1,25 @@
-"""What lies under a song's screen: a row of buttons, and the panels that they open."""
+"""The panels that open over a song's screen, and the row of tabs that opens them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from rhythmlab.widget.app.panels.coach import CoachPanel
+from rhythmlab.widget.app.panels.game_panel import GamePanel
+from rhythmlab.widget.app.panels.plays import PlaysPanel
+from rhythmlab.widget.app.panels.practice import PracticePanel
+from rhythmlab.widget.app.panels.settings import SettingsPanel
+from rhythmlab.widget.app.panels.songs import SongsPanel
+from rhythmlab.widget.app.panels.tabs import Tabs
+
+if TYPE_CHECKING:
+    from rhythmlab.widget.app.song_game import SongGame
+
+PANELS: dict[str, Callable[["SongGame"], GamePanel]] = {
+    "Songs": SongsPanel,
+    "Practice": PracticePanel,
+    "Plays": PlaysPanel,
+    "Coach": CoachPanel,
+    "Settings": SettingsPanel,
+}
+
+__all__ = ["PANELS", "GamePanel", "Tabs"]

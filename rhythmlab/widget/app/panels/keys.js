@@ -1,48 +1,79 @@
-// Hears the key that a player presses for a lane. Python checks it, and says what the keys are now.
+// Hears the key or the controller's button that a player presses for a lane.
+import { askForMidi, listenToControllers } from "../../link/js/controllers.js";
+
+/** @typedef {[name: string, keys: [code: string, label: string][], controls: string[]]} Lane */
+
+/** @param {string} text */
+const plainButton = (text) => Object.assign(document.createElement("button"), { className: "jupyter-button", textContent: text });
+
+/** A button that waits, once it is clicked, until it loses the focus.
+ * @param {string} text @param {string} description @param {string} prompt */
+function waitingButton(text, description, prompt) {
+  const button = Object.assign(plainButton(text), { ariaLabel: description, ariaPressed: "false" });
+  button.addEventListener("click", () => {
+    button.focus(); // Safari does not focus a button that is clicked.
+    Object.assign(button, { ariaPressed: "true", textContent: prompt });
+  });
+  button.onblur = () => Object.assign(button, { ariaPressed: "false", textContent: text });
+  return button;
+}
+
+/** @param {HTMLElement} button */
+const stopWaiting = (button) => button.onblur?.(new FocusEvent("blur"));
 
 /** @param {any} model @param {string} lane @param {string} key @param {string} label */
 function keyButton(model, lane, key, label) {
-  const button = document.createElement("button");
-  /** @param {boolean} isListening */
-  const listen = (isListening) => {
-    button.ariaPressed = String(isListening);
-    button.textContent = isListening ? "Press a key…" : label;
-  };
-  button.ariaLabel = `Change the key ${label} of ${lane}`;
-  button.onclick = () => {
-    button.focus(); // Safari does not focus a button that is clicked.
-    listen(true);
-  };
-  button.onblur = () => listen(false);
+  const button = waitingButton(label, `Change the key ${label} of ${lane}`, "Press a key…");
   button.onkeydown = (event) => {
     if (button.ariaPressed !== "true" || event.code === "Tab" || event.repeat) return;
     event.preventDefault();
     event.stopPropagation();
-    listen(false);
+    stopWaiting(button);
     // Firefox would take the release of Space for another click.
     button.addEventListener("keyup", (release) => release.preventDefault(), { once: true });
     model.send({ old: key, new: event.code });
   };
-  listen(false);
   return button;
 }
 
+/** @param {Lane} lane @param {number} index */
+function controlButton([name, , controls], index) {
+  const button = waitingButton(controls.join(", ") || "none", `Add a controller's button to ${name}`, "Press a button or pad…");
+  button.dataset.lane = String(index);
+  button.addEventListener("click", () => askForMidi());
+  button.onkeydown = ({ code }) => void (code === "Escape" && stopWaiting(button));
+  return button;
+}
+
+/** @param {any} model @param {string} heading @param {string} setting @param {(lane: Lane, index: number) => HTMLElement[]} buttons */
+function bindingsRow(model, heading, setting, buttons) {
+  const row = Object.assign(document.createElement("div"), { className: "rhythmlab-keys", role: "group", ariaLabel: heading });
+  row.append(Object.assign(document.createElement("b"), { textContent: heading }));
+  model.get("lanes").forEach((/** @type {Lane} */ lane, /** @type {number} */ index) => {
+    row.appendChild(document.createElement("span")).append(lane[0], ...buttons(lane, index));
+  });
+  row.appendChild(plainButton(`Reset ${heading.toLowerCase()}`)).onclick = () => model.send({ reset: setting });
+  return row;
+}
+
 export default {
-  /** @param {{model: any, el: HTMLElement}} props */
-  render({ model, el }) {
-    const lanes = document.createElement("div");
-    const reset = Object.assign(document.createElement("button"), { textContent: "Reset keys" });
-    reset.onclick = () => model.send({});
+  /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
+  render({ model, el, signal }) {
     const draw = () => {
       const focused = [...el.querySelectorAll("button")].findIndex((button) => button.matches(":focus"));
-      lanes.replaceChildren(reset);
-      for (const [lane, keys] of /** @type {[string, [string, string][]][]} */ (model.get("lanes"))) {
-        lanes.insertBefore(document.createElement("span"), reset).append(lane, ...keys.map((key) => keyButton(model, lane, ...key)));
-      }
+      el.replaceChildren(
+        bindingsRow(model, "Keys", "keys", ([name, keys]) => keys.map((key) => keyButton(model, name, ...key))),
+        bindingsRow(model, "Controller", "controller_keys", (lane, index) => [controlButton(lane, index)]),
+      );
       el.querySelectorAll("button")[focused]?.focus();
     };
-    el.classList.add("rhythmlab-keys");
-    el.append(Object.assign(document.createElement("span"), { textContent: "Keys" }), lanes);
+    listenToControllers(({ key, down, device }) => {
+      const waiting = el.querySelector("[data-lane][aria-pressed=true]");
+      if (!down || !(waiting instanceof HTMLElement)) return;
+      setTimeout(() => stopWaiting(waiting), 50); // Until the panel's own listener has ignored this press.
+      model.send({ lane: Number(waiting.dataset.lane), key, device });
+    }, signal);
+    el.classList.add("rhythmlab-bindings");
     model.on("change:lanes", draw);
     draw();
   },

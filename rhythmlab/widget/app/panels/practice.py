@@ -1,27 +1,24 @@
-"""Practice: a section on a loop, another rate, autoplay, and the last play to watch."""
+"""The Practice panel: a section on a loop, another rate, or autoplay."""
 
 import math
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from ipywidgets import Checkbox, FloatRangeSlider, FloatSlider
+from ipywidgets import Checkbox, FloatRangeSlider
 
-from rhythmlab.game import Song
-from rhythmlab.judging import Replay
-from rhythmlab.widget.app.panels.library import Pick, with_music
-from rhythmlab.widget.app.panels.panel import Panel, row
-from rhythmlab.widget.app.panels.plays import as_file, last_saved_play
-from rhythmlab.widget.app.transfer import Download
+from rhythmlab.widget.app.kit import paragraph, row, slider
+from rhythmlab.widget.app.panels.game_panel import GamePanel
 
 if TYPE_CHECKING:
-    from rhythmlab.widget.app.panels.drawer import Drawer
+    from rhythmlab.widget.app.song_game import SongGame
 
 
-class PracticePanel(Panel):
+class PracticePanel(GamePanel):
     """Its controls start as the song on the screen has them."""
 
-    def __init__(self, drawer: "Drawer") -> None:
-        super().__init__(drawer)
-        song = drawer.song
+    def __init__(self, game: "SongGame") -> None:
+        super().__init__("practice", game)
+        song = game.own_song
         first = min(math.floor(song.chart.time.min(initial=0)), 0)
         self._whole = (first, math.floor(song.chart.duration) + 1)
         self.section = FloatRangeSlider(
@@ -32,56 +29,33 @@ class PracticePanel(Panel):
             description="Section (s)",
             continuous_update=False,
         )
-        self.rate = FloatSlider(
-            song.rate,
-            min=min(0.25, song.rate),
-            max=max(1.5, song.rate),
-            step=0.05,
-            readout_format=".0%",
-            description="Speed",
-            continuous_update=False,
-        )
+        now = 100 * song.rate
+        self.speed = slider("Speed (%)", now, min(25, now), max(150, now), 5)
         self.loop = Checkbox(song.loop, description="Loop", indent=False)
         self.autoplay = Checkbox(song.autoplay, description="Autoplay", indent=False)
-        self.children = [
+        self.fill(
+            paragraph(f"Practise a part of {song.chart.title[:80]}, or play it at another speed."),
             self.section,
-            self.rate,
+            self.speed,
             row(self.loop, self.autoplay),
             row(
                 self.button("Practise", self._practise, is_main=True),
-                self.button("Play normally", self._start),
-                self.button("Watch my last play", self._watch),
-                Download("Download my last play", lambda: as_file([self._last_play()])),
+                self.button("Play normally", self._play_normally),
             ),
-            self.message,
-        ]
+        )
 
     def _practise(self) -> None:
         is_whole = self.section.value == self._whole and not self.loop.value
-        section = None if is_whole else self.section.value
-        self._start(round(self.rate.value, 4), section, self.loop.value, self.autoplay.value)
-
-    def _start(
-        self,
-        rate: float = 1.0,
-        section: tuple[float, float] | None = None,
-        loop: bool = False,
-        autoplay: bool = False,
-    ) -> None:
-        song = self.drawer.song
-        self.drawer.show_song(
-            Song(song.chart, song.rules, rate, song.stage, section, loop, autoplay)
+        self._show(
+            rate=round(self.speed.value / 100, 4),
+            section=None if is_whole else self.section.value,
+            loop=self.loop.value,
+            autoplay=self.autoplay.value,
         )
-        self.drawer.back_to_game()
 
-    def _watch(self) -> None:
-        replay, song = with_music(self._last_play()), self.drawer.song
-        if replay.chart is song.chart:
-            self.drawer.show_song(Song(song.chart, stage=song.stage, watch=replay))
-        else:
-            self.drawer.show_song(Song(replay.chart, watch=replay), Pick.of(replay.chart))
-        self.drawer.back_to_game()
+    def _play_normally(self) -> None:
+        self._show(rate=1.0, section=None, loop=False, autoplay=False)
 
-    def _last_play(self) -> Replay:
-        result = self.drawer.game.result
-        return last_saved_play() if result is None else result.replay
+    def _show(self, **options: Any) -> None:
+        self.game.show_song(replace(self.game.own_song, ghost=None, **options))
+        self.game.back_to_game()

@@ -1,104 +1,106 @@
-"""The settings panel. Each change is saved as it is made."""
+"""The Settings panel. Each change is saved as it is made."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ipywidgets import FloatSlider, FloatText, Text
+from ipywidgets import VBox, Widget
 
-from rhythmlab.errors import RhythmLabError
-from rhythmlab.game import Paused, Settings, Title, stage_for
-from rhythmlab.game.graphics.look import key_name
-from rhythmlab.game.screens.menu import Choice
-from rhythmlab.game.settings import Keys, rebound
+from rhythmlab.game import Choice, Paused, Settings
 from rhythmlab.game.tapping import ByEar, ByEye, Task
-from rhythmlab.widget.app.panels.calibration import calibration
-from rhythmlab.widget.app.panels.keys import KeyButtons
-from rhythmlab.widget.app.panels.panel import Panel, row
+from rhythmlab.widget.app.kit import field, paragraph, row, slider
+from rhythmlab.widget.app.panels.game_panel import GamePanel
+from rhythmlab.widget.app.panels.keys import KeyBindings
 
 if TYPE_CHECKING:
-    from rhythmlab.widget.app.panels.drawer import Drawer
+    from rhythmlab.widget.app.song_game import SongGame
 
 
-class SettingsPanel(Panel):
-    """The keys are those of the stage that is on the screen."""
+class SettingsPanel(GamePanel):
+    """The keys and the sync are those of the song that is on the screen."""
 
-    def __init__(self, drawer: "Drawer") -> None:
-        super().__init__(drawer)
-        now = Settings.load()
-        self._stage = stage_for(drawer.song, now)
-        slider = partial(FloatSlider, step=0.05, continuous_update=False)
-        self.controls = {
-            "player": Text(now.player or "", description="Name", placeholder="for your replays"),
-            "volume": slider(now.volume, max=1, readout_format=".0%", description="Volume"),
-            "scroll_speed": slider(
-                now.scroll_speed,
-                min=min(0.5, now.scroll_speed),
-                max=max(3, now.scroll_speed),
-                description="Scroll speed",
-            ),
-            "offset_ms": FloatText(now.offset_ms, step=1, description="Audio offset"),
-            "display_offset_ms": FloatText(
-                now.display_offset_ms, step=1, description="Display offset"
-            ),
-        }
-        for name, control in self.controls.items():
-            self.on_change(control, partial(self._change, name))
-        player, volume, speed, audio, display = self.controls.values()
-        self.key_buttons = KeyButtons(
-            self._stage.lane_names, self._hear_key, lambda: self.attempt(self._usual_keys)
+    def __init__(self, game: "SongGame") -> None:
+        super().__init__("settings", game)
+        now, song = game.settings(), game.song
+        name = field("Name", now.player or "", placeholder="for your replays")
+        volume = slider("Volume (%)", 100 * now.volume, 0, 100, 5, continuous_update=False)
+        low, high = min(0.5, now.scroll_speed), max(3, now.scroll_speed)
+        speed = slider("Scroll speed", now.scroll_speed, low, high, 0.05, continuous_update=False)
+        self.on_change(name, lambda text: self.save(player=text))
+        self.on_change(volume, lambda percent: self.save(volume=percent / 100))
+        self.on_change(speed, lambda factor: self.save(scroll_speed=factor))
+        audio = self._ms_field("Audio offset", lambda s: s.offset_ms, lambda ms: {"offset_ms": ms})
+        display = self._ms_field(
+            "Display offset", lambda s: s.display_offset_ms, lambda ms: {"display_offset_ms": ms}
         )
-        self.key_buttons.show(self._keys())
-        self.children = [
-            player,
+        self._sync = self._ms_field(
+            "This song's sync",
+            lambda settings: settings.sync_ms.get(song.key, song.sync_ms),
+            lambda ms: {"sync_ms": {song.key: ms}},
+        )
+        self.keys = KeyBindings(self, song, self._add_device)
+        self._devices: dict[str, Widget] = {}
+        self._device_rows = row()
+        for device in now.device_offsets_ms:
+            self._add_device(device)
+        self.fill(
+            name,
             row(volume, speed),
             row(audio, self.button("Calibrate by ear", lambda: self._calibrate(ByEar()))),
             row(display, self.button("Calibrate by eye", lambda: self._calibrate(ByEye()))),
-            self.key_buttons,
-            self.message,
-        ]
-        for offset in (audio, display):
-            offset.add_class("rhythmlab-ms")
-        hint = "An offset is how late your taps land. To change a key, click it."
-        self.say(now.problem or hint, is_problem=bool(now.problem))
-
-    def _change(self, name: str, value: Any) -> str:
-        Settings.change(**{name: value})
-        game = self.drawer.game
-        if isinstance(game.scene, Title):
-            game.screen.notice = ""  # It may have told of a damaged file.
-        return (
-            "Saved. It applies from the next try." if isinstance(game.scene, Paused) else "Saved."
+            row(self._sync, self.button("Use the measured sync", self._use_measured_sync)),
+            self.keys,
+            self._device_rows,
+            paragraph(
+                "An offset is how late your taps land. Sync is how much later the music is than "
+                "its notes. To change a key or add a controller's button, click it and press one."
+            ),
         )
+        self.say(now.problem, is_problem=True)
 
-    def _keys(self) -> Keys:
-        return Settings.load().keys_for(self._stage.layout, self._stage.usual_keys)
+    def save(self, **changes: Any) -> str:
+        """Change some settings, and give the words that confirm it."""
+        self.game.change_settings(**changes)
+        is_paused = isinstance(self.game.scene, Paused)
+        return "Saved. It applies from the next try." if is_paused else "Saved."
 
-    def _hear_key(self, old: str, new: str) -> None:
-        self.attempt(partial(self._bind, old, new))
+    def _ms_field(
+        self,
+        label: str,
+        read: Callable[[Settings], float],
+        changes: Callable[[float], dict[str, Any]],
+    ) -> Widget:
+        """A box for milliseconds. After a refused value it shows the saved one again."""
+        box = field(f"{label} (ms)", float(read(self.game.settings())), step=1)
 
-    def _bind(self, old: str, new: str) -> str:
-        if not new:
-            raise RhythmLabError("The browser gave that key no name. Choose another key.")
-        keys = self._keys()
-        saved = self._set_keys({self._stage.layout: rebound(keys, old, new)})
-        if new != old and any(new in lane for lane in keys):
-            return f"{key_name(new)} was in use, so it changed places with {key_name(old)}. {saved}"
+        def save(ms: float) -> str | None:
+            try:
+                return None if ms == read(self.game.settings()) else self.save(**changes(ms))
+            finally:
+                box.value = read(self.game.settings())
+
+        self.on_change(box, save)
+        return box.add_class("rhythmlab-ms")
+
+    def _use_measured_sync(self) -> str:
+        saved = self.save(sync_ms={self.game.song.key: None})
+        self._sync.value = self.game.song.sync_ms
         return saved
 
-    def _usual_keys(self) -> str:
-        return self._set_keys({})
-
-    def _set_keys(self, own: dict[str, Keys]) -> str:
-        layouts = Settings.load().keys
-        others = {name: keys for name, keys in layouts.items() if name != self._stage.layout}
-        try:
-            return self._change("keys", others | own)
-        finally:
-            self.key_buttons.show(self._keys())
+    def _add_device(self, device: str) -> None:
+        """Show the offset of a controller that has one, or that has just been used."""
+        if device not in self._devices:
+            self._devices[device] = self._ms_field(
+                f"Extra offset of {device[:30].replace('$', '')}",
+                lambda settings: settings.device_offsets_ms.get(device, 0),
+                lambda ms: {"device_offsets_ms": {device: ms}},
+            )
+            self._device_rows.children = list(self._devices.values())
 
     def _calibrate(self, task: Task) -> None:
-        back = Choice("T: back to song", ("KeyT",), partial(Title, self.drawer.song))
-        screen = self.drawer.game.screen
-        screen.show(calibration(task, back))
-        screen.notice = ""
-        self.drawer.back_to_game()
+        game = self.game
+        task.volume = game.settings().volume
+        back = Choice("back to song", "KeyT", game.screens.title)
+        game.screen.show(game.calibration.tapping_scene(task, back))
+        game.screen.notice = ""
+        game.back_to_game()

@@ -1,19 +1,21 @@
-"""The row of buttons, and the seek bar of a replay."""
+"""The row of tabs under a song, and the seek bar of a replay."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
 
-from rhythmlab.widget.app.panels.panel import source
+from rhythmlab.widget.app.kit.message import file_beside
+from rhythmlab.widget.link.script import script
 
 
-class Bar(anywidget.AnyWidget):
+class Tabs(anywidget.AnyWidget):
     """One widget for the whole row, which keeps a game quick to make and small to save."""
 
-    _esm = source("bar.js")
-    _css = source("panels.css")
+    _esm = script(Path(__file__).with_name("tabs.js"))
+    _css = file_beside(__file__, "panels.css")
     names = traitlets.List(traitlets.Unicode()).tag(sync=True)
     opened = traitlets.Unicode().tag(sync=True)
     span: Any = traitlets.Tuple(allow_none=True, default_value=None).tag(sync=True)
@@ -25,13 +27,9 @@ class Bar(anywidget.AnyWidget):
     ) -> None:
         super().__init__(names=list(names))
         self._on_open, self._on_seek = on_open, on_seek
-        self.on_msg(self._hear)
+        self.on_msg(self._receive)
 
-    def focus_game(self) -> None:
-        """Give the game the keyboard, so that Enter starts it."""
-        self.send({"focus": True})
-
-    def _hear(self, _: object, message: dict[str, Any], __: object) -> None:
+    def _receive(self, _: object, message: dict[str, Any], __: object) -> None:
         if "open" in message:
             self._on_open(message["open"])
         elif "seek" in message:

@@ -1,0 +1,71 @@
+// A list of radio buttons, so that arrow keys and screen readers work with no code of ours.
+
+/** Letters without case or accents. @param {string} text */
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** @param {string[]} texts The title, the detail and the badge. @param {string} group */
+function makeRow(texts, group) {
+  const row = document.createElement("label");
+  row.append(Object.assign(document.createElement("input"), { type: "radio", name: group }));
+  ["b", "small", "span"].forEach((tag, i) => row.append(Object.assign(document.createElement(tag), { textContent: texts[i] }), " "));
+  return row;
+}
+
+export default {
+  /** @param {{model: any, el: HTMLElement}} props */
+  render({ model, el }) {
+    const [label, group] = [model.get("label"), Math.random().toString(36)];
+    const list = Object.assign(document.createElement("div"), { role: "radiogroup", ariaLabel: label });
+    const search = Object.assign(document.createElement("input"), { type: "search", hidden: !model.get("has_search") });
+    search.placeholder = search.ariaLabel = `Search ${label.toLowerCase()}`;
+    const radios = () => [...list.querySelectorAll("input")];
+    /** @param {HTMLInputElement} radio */
+    const choose = (radio) => {
+      model.set("value", radios().indexOf(radio));
+      model.save_changes();
+    };
+    const filter = () => {
+      const words = folded(search.value).split(/\s+/);
+      for (const row of list.querySelectorAll("label")) {
+        const text = folded(row.textContent ?? "");
+        row.hidden = !words.every((word) => text.includes(word));
+      }
+    };
+    const mark = () => {
+      const radio = radios()[model.get("value")];
+      if (!radio?.parentElement) return;
+      radio.checked = true;
+      if (radio.parentElement.hidden) {
+        search.value = "";
+        filter();
+      }
+      const { offsetTop, offsetHeight } = radio.parentElement;
+      list.scrollTop = Math.min(Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight), offsetTop);
+    };
+    const draw = () => {
+      const hadFocus = list.contains(document.activeElement);
+      list.replaceChildren(...model.get("rows").map((/** @type {string[]} */ texts) => makeRow(texts, group)));
+      filter();
+      mark();
+      if (hadFocus) radios()[model.get("value")]?.focus({ preventScroll: true });
+    };
+    search.oninput = filter;
+    search.onkeydown = (event) => {
+      const first = list.querySelector("label:not([hidden]) input");
+      if (!["Enter", "ArrowDown"].includes(event.key) || !(first instanceof HTMLInputElement)) return;
+      event.preventDefault();
+      first.focus();
+      choose(first);
+    };
+    list.onchange = ({ target }) => choose(/** @type {HTMLInputElement} */ (target));
+    list.onkeydown = ({ key }) => void (key === "Enter" && model.send({}));
+    list.ondblclick = () => model.send({});
+    model.on("change:rows", draw);
+    model.on("change:value", mark);
+    el.classList.add("rhythmlab-list");
+    el.append(search, list);
+    draw();
+    const firstLayout = new ResizeObserver(() => list.clientHeight && (mark(), firstLayout.disconnect()));
+    firstLayout.observe(list);
+  },
+};

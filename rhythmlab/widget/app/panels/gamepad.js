@@ -1,0 +1,72 @@
+// Works the panels with a gamepad. Select opens Songs, and the shoulder buttons change the panel.
+import { listenToControllers } from "../../link/js/controllers.js";
+
+/** @type {Record<string, number>} */
+const VERTICAL = { Gamepad12: -1, Gamepad13: 1, Axis1Minus: -1, Axis1Plus: 1 };
+/** @type {Record<string, number>} */
+const HORIZONTAL = { Gamepad14: -1, Gamepad15: 1, Axis0Minus: -1, Axis0Plus: 1 };
+/** @type {Record<string, number>} */
+const SHOULDERS = { Gamepad4: -1, Gamepad5: 1 };
+const [CONFIRM, BACK, SELECT] = ["Gamepad0", "Gamepad1", "Gamepad8"];
+
+/** The item `step` places after `now`, going round at the ends.
+ * @template T @param {T[]} items @param {any} now @param {number} step */
+const after = (items, now, step) => items.at((items.indexOf(now) + step) % items.length);
+
+/** Left and right go to the next control. @param {Element} panel @param {number} step */
+function moveFocus(panel, step) {
+  const all = panel.querySelectorAll("button:enabled, select, :checked, [type=checkbox], [type=number], .noUi-handle");
+  const controls = /** @type {HTMLElement[]} */ ([...all]).filter((one) => one.offsetParent);
+  after(controls, document.activeElement, step)?.focus();
+}
+
+/** Up and down change the control that has the focus. @param {Element} control @param {number} step */
+function changeValue(control, step) {
+  const list = control.closest("[role=radiogroup]");
+  if (list) {
+    const radio = after([...list.querySelectorAll("input")].filter((one) => one.offsetParent), control, step);
+    radio?.focus();
+    radio?.click();
+  } else if (control instanceof HTMLSelectElement) {
+    control.selectedIndex = (control.selectedIndex + step + control.length) % control.length;
+  } else if (control instanceof HTMLInputElement && control.type === "number") {
+    control.valueAsNumber -= step;
+  } else {
+    control.dispatchEvent(new KeyboardEvent("keydown", { key: step < 0 ? "ArrowRight" : "ArrowLeft" }));
+  }
+  control.matches("select, [type=number]") && control.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** @param {any} model @param {Element} lab @param {string} key */
+function press(model, lab, key) {
+  const [panel, control] = [lab.querySelector(".rhythmlab-overlay"), document.activeElement];
+  if (!panel) {
+    if (key === SELECT && !lab.querySelector("[data-state=playing]")) model.send({ open: model.get("names")[0] });
+    return;
+  }
+  if (!(control instanceof HTMLElement) || control.ariaPressed === "true") return; // It waits for a binding.
+  if (key === BACK || key === SELECT) model.send({ open: "" });
+  else if (key in SHOULDERS) model.send({ open: after(model.get("names"), model.get("opened"), SHOULDERS[key]) });
+  else if (key in HORIZONTAL) moveFocus(panel, HORIZONTAL[key]);
+  else if (key in VERTICAL) changeValue(control, VERTICAL[key]);
+  else if (key === CONFIRM && control.matches("[type=radio]")) control.dispatchEvent(new Event("dblclick", { bubbles: true }));
+  else if (key === CONFIRM) setTimeout(() => control.click(), 50); // Or this press would be the new binding.
+}
+
+/** Listen only while the focus is inside the game or its panels.
+ * @param {any} model @param {() => Element | null} findLab @param {AbortSignal} signal */
+export function listenToGamepad(model, findLab, signal) {
+  /** @type {AbortController | undefined} */
+  let listening;
+  const follow = () => {
+    const lab = findLab();
+    if (!lab?.contains(document.activeElement)) {
+      listening?.abort();
+      listening = undefined;
+    } else if (!listening) {
+      listening = new AbortController();
+      listenToControllers(({ key, down }) => down && press(model, lab, key), AbortSignal.any([signal, listening.signal]));
+    }
+  };
+  document.addEventListener("focusin", follow, { signal });
+}

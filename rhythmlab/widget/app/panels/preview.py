@@ -1,0 +1,34 @@
+"""Plays a few seconds of the chosen song's music."""
+
+import anywidget
+import traitlets
+
+from rhythmlab.chart import Chart
+from rhythmlab.widget.app.kit import Panel
+from rhythmlab.widget.app.kit.message import file_beside
+
+MAX_BYTES = 1_500_000
+"""Only the start of a file is sent, which is about a minute of an mp3. Nothing is decoded here."""
+
+
+class Preview(anywidget.AnyWidget):
+    """The page asks for the sound once the choice has stopped changing."""
+
+    _esm = file_beside(__file__, "preview.js")
+    volume = traitlets.Float().tag(sync=True)
+    has_music = traitlets.Bool().tag(sync=True)
+
+    def __init__(self, panel: Panel, volume: float) -> None:
+        super().__init__(volume=volume)
+        self._chart: Chart | None = None
+        self.on_msg(lambda _, request, __: panel.attempt(lambda: self._answer(request["ticket"])))
+
+    def show(self, chart: Chart | None) -> None:
+        """Stop the last song, and offer this one. A change made by the user also plays it."""
+        self._chart, self.has_music = chart, bool(chart and chart.music)
+        self.send({"changed": True})
+
+    def _answer(self, ticket: str) -> None:
+        if self._chart and self._chart.music:
+            start = self._chart.duration / 3
+            self.send({"ticket": ticket, "start": start}, [self._chart.music.read()[:MAX_BYTES]])

@@ -1,0 +1,96 @@
+// The row under a song's screen. It reports clicks, and Python decides what they do.
+import { listenToGamepad } from "./gamepad.js";
+
+const WAIT_FOR_PANEL = 3000; // Milliseconds. A panel's widgets reach the page one by one.
+
+/** @param {number} seconds */
+function minutes(seconds) {
+  const whole = Math.max(Math.round(seconds), 0);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/** @param {any} model @param {HTMLElement} parent */
+function addButtons(model, parent) {
+  for (const name of model.get("names")) {
+    const button = parent.appendChild(Object.assign(document.createElement("button"), { textContent: name }));
+    button.className = "jupyter-button";
+    const mark = () => (button.ariaExpanded = String(model.get("opened") === name));
+    button.onclick = () => {
+      button.focus(); // Safari does not focus a button that is clicked.
+      model.send({ open: model.get("opened") === name ? "" : name });
+    };
+    model.on("change:opened", mark);
+    mark();
+  }
+}
+
+/** @param {any} model @param {HTMLElement} parent @param {() => void} focusGame */
+function addSeekBar(model, parent, focusGame) {
+  const label = parent.appendChild(document.createElement("label"));
+  const slider = Object.assign(document.createElement("input"), { type: "range", step: "any", ariaLabel: "Seek" });
+  const readout = document.createElement("span");
+  let isDragged = false;
+  const read = () => (readout.textContent = `${minutes(slider.valueAsNumber)} / ${minutes(Number(slider.max))}`);
+  const follow = () => {
+    label.hidden = !model.get("span");
+    if (label.hidden || isDragged) return;
+    [slider.min, slider.max] = model.get("span");
+    slider.value = model.get("position");
+    read();
+  };
+  slider.oninput = read;
+  slider.onpointerdown = () => {
+    isDragged = true;
+    slider.focus(); // Which pauses the game. A touch would not do it.
+  };
+  slider.onblur = () => (isDragged = false);
+  slider.onchange = () => {
+    model.send({ seek: slider.valueAsNumber });
+    if (isDragged) focusGame(); // Arrow keys stay with the slider, for the next step.
+  };
+  model.on("change:span", follow);
+  model.on("change:position", follow);
+  label.append(slider, readout);
+  follow();
+}
+
+/** Bring the panel that is opening into view, with the focus on its list if it has one.
+ * @param {Element} lab @param {string} name @param {number} deadline */
+function enterPanel(lab, name, deadline) {
+  const panel = lab.querySelector(`.rhythmlab-overlay.rhythmlab-${name.toLowerCase()}`);
+  if (panel instanceof HTMLElement) {
+    if (!panel.role) {
+      Object.assign(panel, { role: "dialog", ariaLabel: name, tabIndex: -1 });
+      panel.focus({ preventScroll: true });
+      lab.scrollIntoView({ block: "nearest" });
+    }
+    if (document.activeElement !== panel) return;
+    const chosen = panel.querySelector("[type=radio]:checked");
+    if (chosen instanceof HTMLElement) return chosen.focus({ preventScroll: true });
+  }
+  if (performance.now() < deadline) requestAnimationFrame(() => enterPanel(lab, name, deadline));
+}
+
+export default {
+  /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
+  render({ model, el, signal }) {
+    el.classList.add("rhythmlab-tabs");
+    const lab = () => el.closest(".rhythmlab-lab");
+    model.on("change:opened", () => {
+      const [whole, name] = [lab(), model.get("opened")];
+      const active = document.activeElement; // It is the body once the last panel has gone.
+      if (!name || !whole || !(whole.contains(active) || active?.contains(whole))) return;
+      if (document.fullscreenElement && whole.contains(document.fullscreenElement)) document.exitFullscreen();
+      enterPanel(whole, name, performance.now() + WAIT_FOR_PANEL);
+    });
+    /** @param {KeyboardEvent} event */
+    const closeOnEscape = ({ code, target }) => {
+      const isInside = target instanceof Element && lab()?.contains(target) && !target.matches("[aria-pressed=true]");
+      if (code === "Escape" && isInside && model.get("opened")) model.send({ open: "" });
+    };
+    window.addEventListener("keydown", closeOnEscape, { capture: true, signal });
+    listenToGamepad(model, lab, signal);
+    addButtons(model, el);
+    addSeekBar(model, el, () => /** @type {HTMLElement} */ (lab()?.querySelector(".rhythmlab-game")).focus());
+  },
+};

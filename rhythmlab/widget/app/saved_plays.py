@@ -1,0 +1,44 @@
+"""The figures of the saved plays, for the lists of songs and plays."""
+
+from datetime import datetime
+from pathlib import Path
+
+from rhythmlab.analysis.comparable import Task
+from rhythmlab.analysis.library import Record, find_plays, read_plays
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.game import Song
+from rhythmlab.judging.files.plays import plays_folder
+from rhythmlab.judging.rules.presets import resolve
+
+
+class SavedPlays:
+    """The plays in a folder, newest first. By default, the player's own."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        folder = folder or plays_folder()
+        self.unreadable: list[RhythmLabError] = []
+        found = find_plays([folder] if folder.is_dir() else [])
+        records = read_plays(found, on_error=self.unreadable.append)
+        self.records = sorted(records, key=_timestamp, reverse=True)
+        counted = [one for one in self.records if one.row["full"] and not one.row["simulated"]]
+        by_accuracy = sorted(counted[::-1], key=lambda one: one.row["accuracy"] or 0)
+        self.bests: dict[str, Record] = {one.row["task"]: one for one in by_accuracy}
+        """The most accurate full play of each chart, under each rule set and rate."""
+
+    def best_accuracy(self, song: Song) -> float | None:
+        """Of the full plays with this song's notes, rules and rate."""
+        rules = resolve(song.rules, song.chart)
+        best = self.bests.get(Task(song.chart.identity, rules, song.rate, None, False).code)
+        return best.row["accuracy"] if best else None
+
+
+def played_at(record: Record) -> datetime | None:
+    """None if its file does not say."""
+    try:
+        return datetime.fromisoformat(record.row["played_at"] or "")
+    except ValueError:
+        return None
+
+
+def _timestamp(record: Record) -> float:
+    return when.timestamp() if (when := played_at(record)) else 0.0

@@ -1,0 +1,132 @@
+"""A game that plays songs: the screen, a row of tabs, and whichever panel is open."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rhythmlab.engine import Frame, Scene
+from rhythmlab.game import Choice, Screens, Settings, Song, Title
+from rhythmlab.judging import Result
+from rhythmlab.widget.app.calibration import Calibration
+from rhythmlab.widget.app.game import Game
+from rhythmlab.widget.app.library import Selection
+from rhythmlab.widget.app.panels import PANELS, GamePanel, Tabs
+
+
+class SongGame(Game):
+    """Knows which song is on the screen, and changes it for the panels."""
+
+    def __init__(self, song: Song, selection: Selection, settings: Callable[[], Settings]) -> None:
+        """`settings` gives the player's settings as they are now."""
+        self.settings, self.selection = settings, selection
+        self.calibration = Calibration(settings, self.change_settings)
+        self.panel: GamePanel | None = None
+        self.screens = Screens(song, settings, self._result_choices)
+        self._last_own_song = Song(song.chart, stage=song.stage) if song.watch else song
+        super().__init__(self.screens.title())
+        self.tabs = Tabs(PANELS, self.open_panel, self.seek)
+        self.fill(self.screen, self.tabs)
+        self.screen.on_msg(self._update_seek_bar)
+        self._update_seek_bar()
+
+    @property
+    def song(self) -> Song:
+        """The song that is on the screen."""
+        return self.screens.song
+
+    @property
+    def own_song(self) -> Song:
+        """That song as the player would play it: a watched replay's rules and rate are left out."""
+        song, last = self.song, self._last_own_song
+        if song.watch is None:
+            return song
+        if song.chart.identity == last.chart.identity:
+            return last
+        return Song(song.chart, stage=song.stage, mode=last.mode)
+
+    def show_song(self, song: Song, selection: Selection | None = None) -> None:
+        """Put another song's title on the screen."""
+        screens = Screens(song, self.settings, self._result_choices)
+        title = screens.title()
+        self._last_own_song = self.own_song if self.song.watch is None else self._last_own_song
+        self.screens, self.selection = screens, selection or self.selection
+        self.screen.show(title)
+        self._update_seek_bar()
+
+    def open_panel(self, name: str) -> None:
+        """Build the panel with that name in place of the open one. "" leaves none open."""
+        self.attempt(partial(self._open_panel, name))
+
+    def back_to_game(self) -> None:
+        """Close the panel, and give the game the keyboard."""
+        self._open_panel("")
+
+    def change_settings(self, **changes: Any) -> None:
+        """Save some settings. A title screen shows them at once."""
+        try:
+            Settings.change(**changes)
+        finally:  # Settings that cannot be saved still apply until the kernel stops.
+            if isinstance(self.scene, Title):
+                self.screen.show(self.screens.title())
+
+    def seek(self, time: float) -> None:
+        """Continue watching from song time `time`."""
+        if self.comm is not None and not self.song.is_own_play:
+            self.attempt(lambda: self.screen.show(_StartAtOnce(self.screens.seek(time))))
+
+    def close(self) -> None:
+        if self.comm is not None:
+            super().close()
+            del self.screens, self.selection, self._last_own_song
+            self.panel = None
+
+    def _open_panel(self, name: str) -> None:
+        old = self.panel
+        if old and not old.may_close():
+            return
+        self.panel = PANELS[name](self) if name else None
+        others = [child for child in self.children if child is not old]
+        self.children = (*others, self.panel) if self.panel else tuple(others)
+        self.tabs.opened = name
+        if old:
+            old.close()
+        if not name:
+            self.focus_game()
+
+    def _result_choices(self, result: Result) -> list[Choice]:
+        coach = Choice("coach", "KeyC", self._open_coach)
+        return [coach, *self.calibration.choices_after(result)]
+
+    def _open_coach(self) -> str:
+        self.open_panel("Coach")
+        return "coach"
+
+    def _on_scene(self, scene: Scene) -> None:
+        if isinstance(scene, Title):
+            self.screen.notice = self.settings().problem
+            if scene.song.chart is not self.song.chart:  # The player chose a draft's other reading.
+                self.selection = Selection(self.selection.path, (scene.song.chart,))
+            self.screens = scene.screens
+
+    def _update_seek_bar(self, *_: object) -> None:
+        """In whole seconds, so that it costs one message a second."""
+        with self.lock:
+            song = self.song
+            self.tabs.span = None if song.is_own_play else (song.start, song.end)
+            if not song.is_own_play:
+                scene = getattr(self.scene, "beneath", self.scene)
+                is_over = scene.status == "finished"
+                time = song.end if is_over else round(getattr(scene, "now", song.start))
+                self.tabs.position = min(max(time, song.start), song.end)
+
+
+class _StartAtOnce(Scene):
+    """Changes to `scene` in its first frame. A screen would otherwise wait for Enter."""
+
+    status = "ready"
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+
+    def update(self, frame: Frame) -> None:
+        frame.events.change_scene(self.scene)
