@@ -1,7 +1,6 @@
 """Two ways to find a player's offset: a tapping task, and the play that has just ended."""
 
 from collections.abc import Callable
-from textwrap import wrap
 from typing import Any
 
 from rhythmlab.analysis.calibration import suggest_offset
@@ -31,8 +30,7 @@ class Calibration:
 
         def report(task: Task, taps: list[float]) -> Scene:
             heading, *lines = self._conclude(task, taps)
-            wrapped = [part for line in lines for part in wrap(line, 80)]
-            return Card(heading, wrapped, trial_choice("again", task, report), back)
+            return Card(heading, lines, trial_choice("again", task, report, back), back)
 
         return Intro(task, report, back)
 
@@ -79,7 +77,12 @@ class Calibration:
             {"display_offset_ms": offset} if is_by_eye else self._audio_offset(task.device, offset)
         )
         heading = f"Your taps land {early_or_late(late) if late else 'on the beat'}"
-        return [heading, interval, f"Your {what} is now {offset} ms. It was {before:g} ms.", problem]
+        return [
+            heading,
+            interval,
+            f"Your {what} is now {offset} ms. It was {before:g} ms.",
+            problem,
+        ]
 
     def _audio_offset(self, device: str, total_ms: float) -> dict[str, Any]:
         """The change of settings that takes `total_ms` off each press of this device."""

@@ -85,6 +85,8 @@ class Game(Panel):
 def _json(result: object) -> bytes:
     def plain(value: Any) -> object:
         """numpy's values as numbers, an object as its attributes, and anything else as text."""
-        return value.tolist() if hasattr(value, "tolist") else getattr(value, "__dict__", str(value))
+        return (
+            value.tolist() if hasattr(value, "tolist") else getattr(value, "__dict__", str(value))
+        )
 
     return json.dumps(result, default=plain, skipkeys=True, indent=2).encode()

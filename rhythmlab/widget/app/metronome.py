@@ -1,6 +1,5 @@
 """`rl.metronome`: the synchronisation-continuation task of tapping studies."""
 
-
 from rhythmlab.judging.files.plays import unique_name
 from rhythmlab.analysis.stats.offset import early_or_late
 from rhythmlab.analysis.taps import Taps
@@ -38,7 +37,7 @@ class Metronome(Game):
 
     def _report(self, task: Task, stamps: list[float]) -> Scene:
         again = trial_choice("again", self._task, self._report)
-        if not stamps:
+        if not stamps or not task.onsets:
             return Card("There were no taps", ["Tap any key, or the picture."], again)
         name = unique_name("metronome") + "_interrupted" * task.was_interrupted
         taps = Taps(task.onsets, stamps, self._offset_ms, title=name)
@@ -66,12 +65,12 @@ def _figures(taps: Taps) -> list[str]:
     lines = [f"{len(taps.taps)} taps, for {len(taps.onsets)} clicks."]
     if (mean := figures["mean_ms"]) is not None:
         when = early_or_late(mean)
-        lines.append(f"With the clicks: {when} on average, with an SD of {figures['sd_ms']:.0f} ms.")
+        lines.append(f"With the clicks: {when}, SD {figures['sd_ms']:.0f} ms.")
     if (alpha := figures["alpha"]) is not None:
-        lines.append(f"Phase correction: each tap corrects about {alpha:.0%} of the last error.")
-    if (interval := figures["interval_ms"]) is not None:
+        lines.append(f"Phase correction: about {alpha:.0%} of each error.")
+    if (interval := figures["interval_ms"]) is not None and len(taps.onsets) > 1:
         period = 1000 * (taps.onsets[1] - taps.onsets[0])
-        lines.append(f"Alone: a tap every {interval:.0f} ms. The clicks came every {period:.0f} ms.")
+        lines.append(f"Alone: a tap every {interval:.0f} ms (clicks: {period:.0f}).")
     return lines
 
 

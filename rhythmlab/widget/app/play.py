@@ -51,6 +51,6 @@ def play(
     if isinstance(what, Song):
         return SongGame(what, Selection.of(what.chart), Settings.load)
     require(what, Scene)
-    if isinstance(what, InGame) and what.has_begun:
+    if isinstance(what, InGame) and what.clock.is_running:
         raise RhythmLabError("This InGame has been played. Make a new one for each play.")
     return Game(what)

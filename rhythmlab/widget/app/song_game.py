@@ -1,6 +1,7 @@
 """A game that plays songs: the screen, a row of tabs, and whichever panel is open."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,7 +23,8 @@ class SongGame(Game):
         self.calibration = Calibration(settings, self.change_settings)
         self.panel: GamePanel | None = None
         self.screens = Screens(song, settings, self._result_choices)
-        self._last_own_song = Song(song.chart, stage=song.stage) if song.watch else song
+        self.chosen = Song(song.chart) if song.watch else song
+        """The last song whose options the player chose. A replay or a ghost brings its own."""
         super().__init__(self.screens.title())
         self.tabs = Tabs(PANELS, self.open_panel, self.seek)
         self.fill(self.screen, self.tabs)
@@ -37,18 +39,18 @@ class SongGame(Game):
     @property
     def own_song(self) -> Song:
         """That song as the player would play it: a watched replay's rules and rate are left out."""
-        song, last = self.song, self._last_own_song
+        song, chosen = self.song, self.chosen
         if song.watch is None:
             return song
-        if song.chart.identity == last.chart.identity:
-            return last
-        return Song(song.chart, stage=song.stage, mode=last.mode)
+        is_same = song.chart.identity == chosen.chart.identity
+        return chosen if is_same else Song(song.chart, mode=chosen.mode)
 
     def show_song(self, song: Song, selection: Selection | None = None) -> None:
         """Put another song's title on the screen."""
-        screens = Screens(song, self.settings, self._result_choices)
+        screens = replace(self.screens, song=song)
         title = screens.title()
-        self._last_own_song = self.own_song if self.song.watch is None else self._last_own_song
+        if song.watch is None and song.ghost is None:
+            self.chosen = song
         self.screens, self.selection = screens, selection or self.selection
         self.screen.show(title)
         self._update_seek_bar()
@@ -77,7 +79,7 @@ class SongGame(Game):
     def close(self) -> None:
         if self.comm is not None:
             super().close()
-            del self.screens, self.selection, self._last_own_song
+            del self.screens, self.selection, self.chosen
             self.panel = None
 
     def _open_panel(self, name: str) -> None:
@@ -106,6 +108,7 @@ class SongGame(Game):
             self.screen.notice = self.settings().problem
             if scene.song.chart is not self.song.chart:  # The player chose a draft's other reading.
                 self.selection = Selection(self.selection.path, (scene.song.chart,))
+                self.chosen = scene.song
             self.screens = scene.screens
 
     def _update_seek_bar(self, *_: object) -> None:

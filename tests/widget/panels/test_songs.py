@@ -6,7 +6,18 @@ import pytest
 import rhythmlab as rl
 from rhythmlab.judging.files.plays import save_play
 from rhythmlab.widget.app import library
-from tests.widget.using import CLICKS, ask, choose, control, message, open_panel, shown, titles, upload, wav
+from tests.widget.using import (
+    CLICKS,
+    ask,
+    choose,
+    control,
+    message,
+    open_panel,
+    shown,
+    titles,
+    upload,
+    wav,
+)
 
 NOTES = b"time,type\n1,jump\n2,slide\n"
 SONG = {"a.csv": NOTES, "a.toml": b'title = "Mine"\nmusic = "a.wav"', "a.wav": wav()}
@@ -25,7 +36,9 @@ def zipped(files):
 
 
 def kept(home):
-    return sorted(path.relative_to(home).as_posix() for path in home.glob("[!.]*/**/*") if path.is_file())
+    return sorted(
+        path.relative_to(home).as_posix() for path in home.glob("[!.]*/**/*") if path.is_file()
+    )
 
 
 @pytest.fixture
@@ -160,7 +173,10 @@ def test_a_files_difficulties_are_offered_and_its_music_may_come_later(game, pan
 def test_music_alone_becomes_a_song_and_joins_no_other(home, game, panel):
     upload(panel.upload, {"steps.sm": SM})
     assert "drafted" in upload(panel.upload, {"b.wav": CLICKS.data})
-    assert kept(home) == ["songs/Steps/steps.sm", *(f"songs/b/b.{s}" for s in ("csv", "toml", "wav"))]
+    assert kept(home) == [
+        "songs/Steps/steps.sm",
+        *(f"songs/b/b.{s}" for s in ("csv", "toml", "wav")),
+    ]
     song = shown(game).song
     assert (round(song.chart.music_data.bpm), song.music.data) == (120, CLICKS.data)
 

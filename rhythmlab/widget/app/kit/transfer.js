@@ -16,35 +16,40 @@ const reason = (error) => (error instanceof Error ? error.message : String(error
 
 /** @param {any} model @param {Say} say @returns {Ask} */
 function asker(model, say) {
-  return (request, buffers = []) => new Promise((resolve, reject) => {
-    const ticket = token(); // Every view in every tab hears each answer.
-    const timer = setTimeout(() => say("Waiting for the kernel…"), PATIENCE);
-    const stop = () => {
-      clearTimeout(timer);
-      model.off("msg:custom", hear);
-    };
-    /** @param {any} reply @param {ArrayBufferView[]} files */
-    const hear = (reply, files) => {
-      if (reply.ticket !== ticket) return;
-      stop();
-      if ("error" in reply) reject(new Error(reply.error));
-      else resolve({ text: reply.text, files });
-    };
-    model.on("msg:custom", hear);
-    try {
-      model.send({ ...request, ticket }, undefined, buffers);
-    } catch {
-      stop();
-      reject(new KernelGone());
-    }
-  });
+  return (request, buffers = []) =>
+    new Promise((resolve, reject) => {
+      const ticket = token(); // Every view in every tab hears each answer.
+      const timer = setTimeout(() => say("Waiting for the kernel…"), PATIENCE);
+      const stop = () => {
+        clearTimeout(timer);
+        model.off("msg:custom", hear);
+      };
+      /** @param {any} reply @param {ArrayBufferView[]} files */
+      const hear = (reply, files) => {
+        if (reply.ticket !== ticket) return;
+        stop();
+        if ("error" in reply) reject(new Error(reply.error));
+        else resolve({ text: reply.text, files });
+      };
+      model.on("msg:custom", hear);
+      try {
+        model.send({ ...request, ticket }, undefined, buffers);
+      } catch {
+        stop();
+        reject(new KernelGone());
+      }
+    });
 }
 
 /** One bad file costs only itself. @param {File[]} files @param {Ask} ask @param {Say} say @param {HTMLProgressElement} bar */
 async function upload(files, ask, say, bar) {
   const lines = [];
   let hasFailed = false;
-  Object.assign(bar, { hidden: false, value: 0, max: files.reduce((sum, { size }) => sum + size, 1) });
+  Object.assign(bar, {
+    hidden: false,
+    value: 0,
+    max: files.reduce((sum, { size }) => sum + size, 1),
+  });
   for (const file of [...files, null]) {
     try {
       lines.push(file ? await send(file, ask, say, bar) : (await ask({ kind: "done" })).text);
@@ -75,7 +80,9 @@ async function send(file, ask, say, bar) {
 async function download(ask, say) {
   say("Preparing…");
   const { text, files } = await ask({ kind: "download" });
-  const href = URL.createObjectURL(new Blob(/** @type {BlobPart[]} */ (files), { type: "application/octet-stream" }));
+  const href = URL.createObjectURL(
+    new Blob(/** @type {BlobPart[]} */ (files), { type: "application/octet-stream" }),
+  );
   Object.assign(document.createElement("a"), { href, download: text }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   say(`Downloaded ${text}`);
@@ -85,7 +92,9 @@ export default {
   /** @param {{model: any, el: HTMLElement}} props */
   render({ model, el }) {
     el.classList.add("rhythmlab-transfer");
-    const button = Object.assign(document.createElement("button"), { textContent: model.get("label") });
+    const button = Object.assign(document.createElement("button"), {
+      textContent: model.get("label"),
+    });
     const status = Object.assign(document.createElement("span"), { role: "status" });
     button.className = "jupyter-button";
     el.append(button, status);
@@ -101,14 +110,20 @@ export default {
     const during = (work) => {
       if (button.ariaDisabled === "true") return;
       button.ariaDisabled = "true";
-      work().catch((error) => say(reason(error), true)).finally(() => (button.ariaDisabled = "false"));
+      work()
+        .catch((error) => say(reason(error), true))
+        .finally(() => (button.ariaDisabled = "false"));
     };
     if (!model.get("limit_mb")) {
       button.onclick = () => during(() => download(ask, say));
       return;
     }
     const bar = Object.assign(document.createElement("progress"), { hidden: true });
-    const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, hidden: true });
+    const input = Object.assign(document.createElement("input"), {
+      type: "file",
+      multiple: true,
+      hidden: true,
+    });
     input.accept = model.get("accept");
     button.after(input, bar);
     button.title = `Up to ${model.get("limit_mb")} MB a file`;

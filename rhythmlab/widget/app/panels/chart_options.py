@@ -23,7 +23,9 @@ class ChartOptions:
 
     def choose(self, index: int) -> None:
         own = len(self.selection.charts)
-        change = {"which": index, "level": ""} if index < own else {"level": self.levels[index - own]}
+        change = (
+            {"which": index, "level": ""} if index < own else {"level": self.levels[index - own]}
+        )
         self.selection = self.selection._replace(**change)  # type: ignore[arg-type]
 
     def chart(self, stage: str | None) -> Chart:

@@ -7,7 +7,9 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 function makeRow(texts, group) {
   const row = document.createElement("label");
   row.append(Object.assign(document.createElement("input"), { type: "radio", name: group }));
-  ["b", "small", "span"].forEach((tag, i) => row.append(Object.assign(document.createElement(tag), { textContent: texts[i] }), " "));
+  ["b", "small", "span"].forEach((tag, i) =>
+    row.append(Object.assign(document.createElement(tag), { textContent: texts[i] }), " "),
+  );
   return row;
 }
 
@@ -15,8 +17,14 @@ export default {
   /** @param {{model: any, el: HTMLElement}} props */
   render({ model, el }) {
     const [label, group] = [model.get("label"), Math.random().toString(36)];
-    const list = Object.assign(document.createElement("div"), { role: "radiogroup", ariaLabel: label });
-    const search = Object.assign(document.createElement("input"), { type: "search", hidden: !model.get("has_search") });
+    const list = Object.assign(document.createElement("div"), {
+      role: "radiogroup",
+      ariaLabel: label,
+    });
+    const search = Object.assign(document.createElement("input"), {
+      type: "search",
+      hidden: !model.get("has_search"),
+    });
     search.placeholder = search.ariaLabel = `Search ${label.toLowerCase()}`;
     const radios = () => [...list.querySelectorAll("input")];
     /** @param {HTMLInputElement} radio */
@@ -40,11 +48,16 @@ export default {
         filter();
       }
       const { offsetTop, offsetHeight } = radio.parentElement;
-      list.scrollTop = Math.min(Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight), offsetTop);
+      list.scrollTop = Math.min(
+        Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight),
+        offsetTop,
+      );
     };
     const draw = () => {
       const hadFocus = list.contains(document.activeElement);
-      list.replaceChildren(...model.get("rows").map((/** @type {string[]} */ texts) => makeRow(texts, group)));
+      list.replaceChildren(
+        ...model.get("rows").map((/** @type {string[]} */ texts) => makeRow(texts, group)),
+      );
       filter();
       mark();
       if (hadFocus) radios()[model.get("value")]?.focus({ preventScroll: true });
@@ -52,7 +65,8 @@ export default {
     search.oninput = filter;
     search.onkeydown = (event) => {
       const first = list.querySelector("label:not([hidden]) input");
-      if (!["Enter", "ArrowDown"].includes(event.key) || !(first instanceof HTMLInputElement)) return;
+      if (!["Enter", "ArrowDown"].includes(event.key) || !(first instanceof HTMLInputElement))
+        return;
       event.preventDefault();
       first.focus();
       choose(first);
@@ -65,7 +79,9 @@ export default {
     el.classList.add("rhythmlab-list");
     el.append(search, list);
     draw();
-    const firstLayout = new ResizeObserver(() => list.clientHeight && (mark(), firstLayout.disconnect()));
+    const firstLayout = new ResizeObserver(
+      () => list.clientHeight && (mark(), firstLayout.disconnect()),
+    );
     firstLayout.observe(list);
   },
 };

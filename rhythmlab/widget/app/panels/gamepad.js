@@ -15,7 +15,9 @@ const after = (items, now, step) => items.at((items.indexOf(now) + step) % items
 
 /** Left and right go to the next control. @param {Element} panel @param {number} step */
 function moveFocus(panel, step) {
-  const all = panel.querySelectorAll("button:enabled, select, :checked, [type=checkbox], [type=number], .noUi-handle");
+  const all = panel.querySelectorAll(
+    "button:enabled, select, :checked, [type=checkbox], [type=number], .noUi-handle",
+  );
   const controls = /** @type {HTMLElement[]} */ ([...all]).filter((one) => one.offsetParent);
   after(controls, document.activeElement, step)?.focus();
 }
@@ -24,7 +26,11 @@ function moveFocus(panel, step) {
 function changeValue(control, step) {
   const list = control.closest("[role=radiogroup]");
   if (list) {
-    const radio = after([...list.querySelectorAll("input")].filter((one) => one.offsetParent), control, step);
+    const radio = after(
+      [...list.querySelectorAll("input")].filter((one) => one.offsetParent),
+      control,
+      step,
+    );
     radio?.focus();
     radio?.click();
   } else if (control instanceof HTMLSelectElement) {
@@ -32,24 +38,30 @@ function changeValue(control, step) {
   } else if (control instanceof HTMLInputElement && control.type === "number") {
     control.valueAsNumber -= step;
   } else {
-    control.dispatchEvent(new KeyboardEvent("keydown", { key: step < 0 ? "ArrowRight" : "ArrowLeft" }));
+    control.dispatchEvent(
+      new KeyboardEvent("keydown", { key: step < 0 ? "ArrowRight" : "ArrowLeft" }),
+    );
   }
-  control.matches("select, [type=number]") && control.dispatchEvent(new Event("change", { bubbles: true }));
+  control.matches("select, [type=number]") &&
+    control.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 /** @param {any} model @param {Element} lab @param {string} key */
 function press(model, lab, key) {
   const [panel, control] = [lab.querySelector(".rhythmlab-overlay"), document.activeElement];
   if (!panel) {
-    if (key === SELECT && !lab.querySelector("[data-state=playing]")) model.send({ open: model.get("names")[0] });
+    if (key === SELECT && !lab.querySelector("[data-state=playing]"))
+      model.send({ open: model.get("names")[0] });
     return;
   }
   if (!(control instanceof HTMLElement) || control.ariaPressed === "true") return; // It waits for a binding.
   if (key === BACK || key === SELECT) model.send({ open: "" });
-  else if (key in SHOULDERS) model.send({ open: after(model.get("names"), model.get("opened"), SHOULDERS[key]) });
+  else if (key in SHOULDERS)
+    model.send({ open: after(model.get("names"), model.get("opened"), SHOULDERS[key]) });
   else if (key in HORIZONTAL) moveFocus(panel, HORIZONTAL[key]);
   else if (key in VERTICAL) changeValue(control, VERTICAL[key]);
-  else if (key === CONFIRM && control.matches("[type=radio]")) control.dispatchEvent(new Event("dblclick", { bubbles: true }));
+  else if (key === CONFIRM && control.matches("[type=radio]"))
+    control.dispatchEvent(new Event("dblclick", { bubbles: true }));
   else if (key === CONFIRM) setTimeout(() => control.click(), 50); // Or this press would be the new binding.
 }
 
@@ -65,7 +77,10 @@ export function listenToGamepad(model, findLab, signal) {
       listening = undefined;
     } else if (!listening) {
       listening = new AbortController();
-      listenToControllers(({ key, down }) => down && press(model, lab, key), AbortSignal.any([signal, listening.signal]));
+      listenToControllers(
+        ({ key, down }) => down && press(model, lab, key),
+        AbortSignal.any([signal, listening.signal]),
+      );
     }
   };
   document.addEventListener("focusin", follow, { signal });

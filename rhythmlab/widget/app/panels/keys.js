@@ -4,7 +4,11 @@ import { askForMidi, listenToControllers } from "../../link/js/controllers.js";
 /** @typedef {[name: string, keys: [code: string, label: string][], controls: string[]]} Lane */
 
 /** @param {string} text */
-const plainButton = (text) => Object.assign(document.createElement("button"), { className: "jupyter-button", textContent: text });
+const plainButton = (text) =>
+  Object.assign(document.createElement("button"), {
+    className: "jupyter-button",
+    textContent: text,
+  });
 
 /** A button that waits, once it is clicked, until it loses the focus.
  * @param {string} text @param {string} description @param {string} prompt */
@@ -38,7 +42,11 @@ function keyButton(model, lane, key, label) {
 
 /** @param {Lane} lane @param {number} index */
 function controlButton([name, , controls], index) {
-  const button = waitingButton(controls.join(", ") || "none", `Add a controller's button to ${name}`, "Press a button or pad…");
+  const button = waitingButton(
+    controls.join(", ") || "none",
+    `Add a controller's button to ${name}`,
+    "Press a button or pad…",
+  );
   button.dataset.lane = String(index);
   button.addEventListener("click", () => askForMidi());
   button.onkeydown = ({ code }) => void (code === "Escape" && stopWaiting(button));
@@ -47,12 +55,17 @@ function controlButton([name, , controls], index) {
 
 /** @param {any} model @param {string} heading @param {string} setting @param {(lane: Lane, index: number) => HTMLElement[]} buttons */
 function bindingsRow(model, heading, setting, buttons) {
-  const row = Object.assign(document.createElement("div"), { className: "rhythmlab-keys", role: "group", ariaLabel: heading });
+  const row = Object.assign(document.createElement("div"), {
+    className: "rhythmlab-keys",
+    role: "group",
+    ariaLabel: heading,
+  });
   row.append(Object.assign(document.createElement("b"), { textContent: heading }));
   model.get("lanes").forEach((/** @type {Lane} */ lane, /** @type {number} */ index) => {
     row.appendChild(document.createElement("span")).append(lane[0], ...buttons(lane, index));
   });
-  row.appendChild(plainButton(`Reset ${heading.toLowerCase()}`)).onclick = () => model.send({ reset: setting });
+  row.appendChild(plainButton(`Reset ${heading.toLowerCase()}`)).onclick = () =>
+    model.send({ reset: setting });
   return row;
 }
 
@@ -60,10 +73,16 @@ export default {
   /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
   render({ model, el, signal }) {
     const draw = () => {
-      const focused = [...el.querySelectorAll("button")].findIndex((button) => button.matches(":focus"));
+      const focused = [...el.querySelectorAll("button")].findIndex((button) =>
+        button.matches(":focus"),
+      );
       el.replaceChildren(
-        bindingsRow(model, "Keys", "keys", ([name, keys]) => keys.map((key) => keyButton(model, name, ...key))),
-        bindingsRow(model, "Controller", "controller_keys", (lane, index) => [controlButton(lane, index)]),
+        bindingsRow(model, "Keys", "keys", ([name, keys]) =>
+          keys.map((key) => keyButton(model, name, ...key)),
+        ),
+        bindingsRow(model, "Controller", "controller_keys", (lane, index) => [
+          controlButton(lane, index),
+        ]),
       );
       el.querySelectorAll("button")[focused]?.focus();
     };

@@ -24,7 +24,9 @@ class KeyBindings(anywidget.AnyWidget):
     lanes: Any = traitlets.List().tag(sync=True)
     """For each lane: its name, its keys as (code, label), and its controller buttons' labels."""
 
-    def __init__(self, panel: "SettingsPanel", song: Song, on_device: Callable[[str], None]) -> None:
+    def __init__(
+        self, panel: "SettingsPanel", song: Song, on_device: Callable[[str], None]
+    ) -> None:
         """`on_device` is given the name of each controller that is pressed."""
         super().__init__()
         self._panel, self._song, self._on_device = panel, song, on_device

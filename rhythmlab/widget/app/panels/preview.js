@@ -6,7 +6,9 @@ const SETTLE = 300; // Milliseconds. Moving through the list quickly fetches no 
 export default {
   /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
   render({ model, el, signal }) {
-    const button = el.appendChild(Object.assign(document.createElement("button"), { className: "jupyter-button" }));
+    const button = el.appendChild(
+      Object.assign(document.createElement("button"), { className: "jupyter-button" }),
+    );
     /** @type {AudioContext | undefined} */
     let audio;
     let [ticket, timer, followsChoice] = ["", 0, true];
@@ -17,7 +19,11 @@ export default {
       button.disabled = !model.get("has_music");
     };
     const ask = () => {
-      [audio, ticket, button.textContent] = [new AudioContext(), Math.random().toString(36), "Stop"];
+      [audio, ticket, button.textContent] = [
+        new AudioContext(),
+        Math.random().toString(36),
+        "Stop",
+      ];
       model.send({ ticket });
     };
     /** @param {AudioContext} context @param {DataView} file @param {number} start */
@@ -26,10 +32,15 @@ export default {
       const buffer = await context.decodeAudioData(bytes.buffer);
       if (context !== audio) return;
       const [now, length] = [context.currentTime, Math.min(SECONDS, buffer.duration)];
-      const [source, fader] = [new AudioBufferSourceNode(context, { buffer }), new GainNode(context)];
+      const [source, fader] = [
+        new AudioBufferSourceNode(context, { buffer }),
+        new GainNode(context),
+      ];
       const fade = Math.min(FADE, length / 2);
       fader.gain.setValueAtTime(0, now).linearRampToValueAtTime(model.get("volume"), now + fade);
-      fader.gain.setValueAtTime(model.get("volume"), now + length - fade).linearRampToValueAtTime(0, now + length);
+      fader.gain
+        .setValueAtTime(model.get("volume"), now + length - fade)
+        .linearRampToValueAtTime(0, now + length);
       source.connect(fader).connect(context.destination);
       source.onended = () => context === audio && stop();
       source.start(now, Math.min(start, buffer.duration - length), length);

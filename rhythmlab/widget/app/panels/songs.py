@@ -38,8 +38,8 @@ class SongsPanel(GamePanel):
         self._has_warned = False
         self.songs = ChoiceList(self, "Songs", self._choose_song, self._play, has_search=True)
         self.charts = ChoiceList(self, "Difficulty", self._choose_chart, self._play)
-        self.stage = _dropdown("Stage", STAGES, game.own_song.stage)
-        self.rules = _dropdown("Rules", RULE_NAMES, game.own_song.rules)
+        self.stage = _dropdown("Stage", STAGES, game.chosen.stage)
+        self.rules = _dropdown("Rules", RULE_NAMES, game.chosen.rules)
         self.preview = Preview(self, game.settings().volume)
         self.play = self.button("Play", self._play, is_main=True)
         self.upload = Upload(
@@ -127,7 +127,9 @@ class SongsPanel(GamePanel):
         facts.append(f"{len(played):,} notes")
         if best is not None:
             facts.append(f"your best {best:.1%}")
-        return Row(name[:80] or "Original", " · ".join(facts), f"rating {difficulty(played).rating:.1f}")
+        return Row(
+            name[:80] or "Original", " · ".join(facts), f"rating {difficulty(played).rating:.1f}"
+        )
 
     @property
     def _stage_name(self) -> str | None:
@@ -135,7 +137,7 @@ class SongsPanel(GamePanel):
 
     def _song(self, chart: Chart) -> Song:
         rules, stage = self.rules.value or None, self.stage.value or None
-        return Song(chart, rules, stage=stage, mode=self.game.own_song.mode)
+        return Song(chart, rules, stage=stage, mode=self.game.chosen.mode)
 
     def _play(self) -> None:
         if self._options is None:
@@ -156,7 +158,9 @@ class SongsPanel(GamePanel):
                     selection, replay = library.song_of(outcome.replays[0])
                     lines.insert(0, self._show_new(selection, replay))
                 elif outcome.songs:
-                    lines.insert(0, self._show_new(Selection.load(outcome.songs[0], lambda _: None)))
+                    lines.insert(
+                        0, self._show_new(Selection.load(outcome.songs[0], lambda _: None))
+                    )
             except RhythmLabError as error:
                 raise RhythmLabError("\n".join([str(error), *lines])) from error
             if outcome.refused:

@@ -12,7 +12,9 @@ function minutes(seconds) {
 /** @param {any} model @param {HTMLElement} parent */
 function addButtons(model, parent) {
   for (const name of model.get("names")) {
-    const button = parent.appendChild(Object.assign(document.createElement("button"), { textContent: name }));
+    const button = parent.appendChild(
+      Object.assign(document.createElement("button"), { textContent: name }),
+    );
     button.className = "jupyter-button";
     const mark = () => (button.ariaExpanded = String(model.get("opened") === name));
     button.onclick = () => {
@@ -27,10 +29,15 @@ function addButtons(model, parent) {
 /** @param {any} model @param {HTMLElement} parent @param {() => void} focusGame */
 function addSeekBar(model, parent, focusGame) {
   const label = parent.appendChild(document.createElement("label"));
-  const slider = Object.assign(document.createElement("input"), { type: "range", step: "any", ariaLabel: "Seek" });
+  const slider = Object.assign(document.createElement("input"), {
+    type: "range",
+    step: "any",
+    ariaLabel: "Seek",
+  });
   const readout = document.createElement("span");
   let isDragged = false;
-  const read = () => (readout.textContent = `${minutes(slider.valueAsNumber)} / ${minutes(Number(slider.max))}`);
+  const read = () =>
+    (readout.textContent = `${minutes(slider.valueAsNumber)} / ${minutes(Number(slider.max))}`);
   const follow = () => {
     label.hidden = !model.get("span");
     if (label.hidden || isDragged) return;
@@ -80,17 +87,23 @@ export default {
       const [whole, name] = [lab(), model.get("opened")];
       const active = document.activeElement; // It is the body once the last panel has gone.
       if (!name || !whole || !(whole.contains(active) || active?.contains(whole))) return;
-      if (document.fullscreenElement && whole.contains(document.fullscreenElement)) document.exitFullscreen();
+      if (document.fullscreenElement && whole.contains(document.fullscreenElement))
+        document.exitFullscreen();
       enterPanel(whole, name, performance.now() + WAIT_FOR_PANEL);
     });
     /** @param {KeyboardEvent} event */
     const closeOnEscape = ({ code, target }) => {
-      const isInside = target instanceof Element && lab()?.contains(target) && !target.matches("[aria-pressed=true]");
+      const isInside =
+        target instanceof Element &&
+        lab()?.contains(target) &&
+        !target.matches("[aria-pressed=true]");
       if (code === "Escape" && isInside && model.get("opened")) model.send({ open: "" });
     };
     window.addEventListener("keydown", closeOnEscape, { capture: true, signal });
     listenToGamepad(model, lab, signal);
     addButtons(model, el);
-    addSeekBar(model, el, () => /** @type {HTMLElement} */ (lab()?.querySelector(".rhythmlab-game")).focus());
+    addSeekBar(model, el, () =>
+      /** @type {HTMLElement} */ (lab()?.querySelector(".rhythmlab-game")).focus(),
+    );
   },
 };
