@@ -216,8 +216,9 @@ MEASURE = """(panel) => {
   const hasText = (one) => [...one.childNodes].some((node) => node.data?.trim());
   const targets = shown("button, select, input:not([type=checkbox]), .noUi-touch-area");
   const boxes = targets.map((one) => one.getBoundingClientRect());
+  const texts = shown("*").filter(hasText);
   return {
-    text: Math.min(...shown("*").filter(hasText).map((one) => parseFloat(getComputedStyle(one).fontSize))),
+    text: Math.min(...texts.map((one) => parseFloat(getComputedStyle(one).fontSize))),
     target: Math.min(...boxes.map(({ width, height }) => Math.min(width, height))),
     sideways: panel.scrollWidth - panel.clientWidth,
   };

@@ -17,7 +17,7 @@ from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled, home
 from rhythmlab.judging import Replay, Result, load_replay
-from rhythmlab.music.drafting import draft
+from rhythmlab.music import draft
 
 REPLAY_SUFFIXES = (".json", ".osr")
 
@@ -56,7 +56,7 @@ def find(what: str | PathLike[str] | Chart | Replay | Result) -> tuple[Selection
         path = locate(what)
         suffix = path.suffix.lower() if path.is_file() else ""
         if suffix in AUDIO_SUFFIXES:
-            return Selection.of(playable_draft(path)), None
+            return Selection.of(draft(path)), None
         if suffix not in REPLAY_SUFFIXES:
             return Selection.load(path), None
         what = load_replay(path)
@@ -78,14 +78,6 @@ def song_of(replay: Replay, on_screen: Selection | None = None) -> tuple[Selecti
 def with_music(replay: Replay) -> Replay:
     """The replay with its song's audio, if that song is here."""
     return song_of(replay)[1]
-
-
-def playable_draft(music: Path) -> Chart:
-    """A drafted chart for a sound file. A sound that gives no notes is refused."""
-    chart = draft(music)
-    if not len(chart):
-        raise RhythmLabError("is too short or too quiet for any notes. Choose a song.", music)
-    return chart
 
 
 def has_audio(chart: Chart) -> bool:

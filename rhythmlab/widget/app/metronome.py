@@ -1,6 +1,5 @@
 """`rl.metronome`: the synchronisation-continuation task of tapping studies."""
 
-from rhythmlab.judging.files.plays import unique_name
 from rhythmlab.analysis.stats.offset import early_or_late
 from rhythmlab.analysis.taps import Taps
 from rhythmlab.engine import Scene
@@ -8,9 +7,10 @@ from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import home
 from rhythmlab.game import Settings
 from rhythmlab.game.tapping import Card, Continuation, Intro, Task, trial_choice
+from rhythmlab.judging.files.plays import unique_name
 from rhythmlab.widget.app.game import Game
-from rhythmlab.widget.app.kit.transfer import one_file
 from rhythmlab.widget.app.kit import Download
+from rhythmlab.widget.app.kit.transfer import one_file
 
 
 class Metronome(Game):

@@ -21,7 +21,7 @@ class SavedPlays:
         records = read_plays(found, on_error=self.unreadable.append)
         self.records = sorted(records, key=_timestamp, reverse=True)
         counted = [one for one in self.records if one.row["full"] and not one.row["simulated"]]
-        by_accuracy = sorted(counted[::-1], key=lambda one: one.row["accuracy"] or 0)
+        by_accuracy = sorted(counted, key=lambda one: one.row["accuracy"] or 0)
         self.bests: dict[str, Record] = {one.row["task"]: one for one in by_accuracy}
         """The most accurate full play of each chart, under each rule set and rate."""
 

@@ -18,6 +18,7 @@ from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Replay, load_replay
 from rhythmlab.judging.files.own import to_bytes
+from rhythmlab.music import draft
 from rhythmlab.saving import safe_name, save_under_free_name
 from rhythmlab.widget.app import library
 from rhythmlab.widget.app.library import REPLAY_SUFFIXES
@@ -158,7 +159,7 @@ class Uploads:
             self._outcome.kept.append(f"{music.name}: added to {selected.name}.")
             self._outcome.songs.append(selected)
             return
-        chart = library.playable_draft(music)
+        chart = draft(music)
         folder = self._folder / uuid.uuid4().hex
         chart.save(folder / f"{music.stem}.csv")
         song = _move_to_songs(sorted(folder.iterdir()), chart.title)

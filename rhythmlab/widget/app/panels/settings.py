@@ -1,10 +1,9 @@
 """The Settings panel. Each change is saved as it is made."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ipywidgets import VBox, Widget
+from ipywidgets import Widget
 
 from rhythmlab.game import Choice, Paused, Settings
 from rhythmlab.game.tapping import ByEar, ByEye, Task
