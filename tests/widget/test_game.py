@@ -10,7 +10,17 @@ from ipywidgets.widgets.widget import _instances
 
 import rhythmlab as rl
 from rhythmlab.game.stages.choosing import stage_named
-from tests.widget.using import CLICKS, choose, control, download, open_panel, run, shown, start
+from tests.widget.using import (
+    CLICKS,
+    choose,
+    control,
+    download,
+    open_panel,
+    run,
+    shown,
+    start,
+    words,
+)
 
 CHART = rl.Chart.from_notes([1.0, 2.0], title="Two")
 
@@ -167,3 +177,18 @@ def test_closing_closes_every_widget_and_lets_go_of_the_song(last):
     gc.collect()
     assert set(_instances) <= before
     assert [thing() for thing in held] == [None] * 3
+
+
+def test_a_game_that_stands_alone_offers_only_its_own_songs_and_each_replay_as_a_file():
+    game = rl.play(CHART)
+    game.stand_alone([rl.load_chart("night-drive"), CHART])
+    assert game.tabs.names == ["Songs", "Practice", "Plays", "Settings"]
+    panel = open_panel(game, "Songs")
+    assert ([row.title for row in panel.songs.rows], panel.songs.value) == (
+        ["Night Drive", "Two"],
+        1,
+    )
+    choose(panel.songs, "Night Drive")
+    assert (len(panel.charts.rows), control(panel, "Upload a song or replay")) == (1, None)
+    assert "save replay" in words(run(start(game), [(2.0, "Space")]))
+    assert len(json.loads(download(control(game, "Download this play"))[1])["presses"]) == 1

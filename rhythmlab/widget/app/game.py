@@ -1,12 +1,16 @@
 """The widget that runs any scene, and saves each result that the scene reports."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
+from rhythmlab.chart import Chart
 from rhythmlab.engine import Scene
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import home
+from rhythmlab.judging import Replay
 from rhythmlab.judging.files.own import to_bytes
 from rhythmlab.judging.files.plays import save_play, unique_name
 from rhythmlab.saving import save_under_free_name
@@ -24,6 +28,7 @@ class Game(Panel):
         self.saved_as: Path | None = None
         """The file in which that result was saved."""
         self._unsaved: list[tuple[str, bytes]] = []
+        self._download: Download | None = None
         self._screen: Screen | None = Screen(scene, self._on_scene, self._on_result)
         super().__init__("lab")
         self.lock = self._screen.lock
@@ -45,6 +50,16 @@ class Game(Panel):
     def has_unsaved_work(self) -> bool:
         return bool(self._unsaved)
 
+    def stand_alone(self, charts: Sequence[Chart] = ()) -> None:
+        """Prepare for a web page that is only this game. A button then downloads each result.
+
+        A game with songs offers exactly `charts`, and nothing that needs a notebook.
+        """
+        self._download = Download("Download this play", lambda: _as_file(self.result))
+        self._download.layout.display = "none"
+        self.children += (self._download,)
+        self.add_class("rhythmlab-alone")
+
     def close(self) -> None:
         """Stop for good, and free the memory. `result` stays."""
         if self.comm is not None:
@@ -60,33 +75,45 @@ class Game(Panel):
         """Called as each scene takes over."""
 
     def _on_result(self, result: Any) -> None:
-        """A play is saved as its replay, and any other result as JSON."""
         self.result, self.saved_as = result, None
-        replay = getattr(result, "replay", None)
+        if self._download:
+            self._download.layout.display = None
         try:
-            self.saved_as = save_play(replay) if replay else self._save_as_json(result)
+            self.saved_as = _save(result)
             self.screen.notice = f"Saved as {self.saved_as.name}"
         except RhythmLabError as error:
             self.screen.notice = f"The play {error.message} It is safe: download it below."
             if not self._unsaved:
                 button = Download("Download unsaved plays", self._unsaved_as_file)
                 self.children += (button,)
-            name = unique_name(replay.chart.title if replay else "result")
-            self._unsaved.append((f"{name}.json", to_bytes(replay) if replay else _json(result)))
-
-    def _save_as_json(self, result: object) -> Path:
-        name = unique_name(type(self.scene).__name__)
-        return save_under_free_name({home() / "results" / f"{name}.json": _json(result)})[0]
+            self._unsaved.append(_as_file(result))
 
     def _unsaved_as_file(self) -> tuple[str, bytes]:
         return one_file(self._unsaved, "plays.zip")
 
 
-def _json(result: object) -> bytes:
-    def plain(value: Any) -> object:
-        """numpy's values as numbers, an object as its attributes, and anything else as text."""
-        return (
-            value.tolist() if hasattr(value, "tolist") else getattr(value, "__dict__", str(value))
-        )
+def _save(result: object) -> Path:
+    """A play is saved as its replay, and any other result as JSON."""
+    if replay := _replay_of(result):
+        return save_play(replay)
+    name, data = _as_file(result)
+    return save_under_free_name({home() / "results" / name: data})[0]
 
-    return json.dumps(result, default=plain, skipkeys=True, indent=2).encode()
+
+def _as_file(result: object) -> tuple[str, bytes]:
+    if replay := _replay_of(result):
+        return f"{unique_name(replay.chart.title)}.json", to_bytes(replay)
+    text = json.dumps(result, default=_plain, skipkeys=True, indent=2)
+    return f"{unique_name('result')}.json", text.encode()
+
+
+def _replay_of(result: object) -> Replay | None:
+    replay = getattr(result, "replay", result)
+    return replay if isinstance(replay, Replay) else None
+
+
+def _plain(value: Any) -> object:
+    """numpy's values as numbers, a dataclass as its fields, and anything else as text."""
+    if is_dataclass(value):
+        return vars(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)

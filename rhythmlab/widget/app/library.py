@@ -1,6 +1,6 @@
 """The songs that a player can choose from: the bundled ones, and their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -47,6 +47,15 @@ class Selection(NamedTuple):
     def chart(self) -> Chart:
         return self.charts[self.which]
 
+    def with_chart(self, played: Chart) -> "Selection | None":
+        """With the chart chosen that `played` is, or was folded or drafted from, if it has one."""
+        charts = [(i, chart) for i, chart in enumerate(self.charts) if chart.title == played.title]
+        for which, chart in sorted(charts, key=lambda pair: pair[1].identity != played.identity):
+            is_draft = "draft" in played.meta and chart.music
+            if is_draft or np.isin(played.time.round(4), chart.time.round(4)).all():
+                return Selection(self.path, self.charts, which)
+        return None
+
 
 def find(what: str | PathLike[str] | Chart | Replay | Result) -> tuple[Selection, Replay | None]:
     """The song that `what` means, and the replay to watch if it is a play."""
@@ -63,11 +72,14 @@ def find(what: str | PathLike[str] | Chart | Replay | Result) -> tuple[Selection
     return song_of(what.replay if isinstance(what, Result) else what)
 
 
-def song_of(replay: Replay, on_screen: Selection | None = None) -> tuple[Selection, Replay]:
-    """The song that was played, and the replay with that song's audio: its file holds none."""
+def song_of(replay: Replay, known: Iterable[Selection] = ()) -> tuple[Selection, Replay]:
+    """The song that was played, and the replay with that song's audio: its file holds none.
+
+    It is looked for among the `known` songs first.
+    """
     played = replay.chart
-    candidates = chain([on_screen] if on_screen else [], _candidates(played))
-    selection = next(filter(None, (_choose(one, played) for one in candidates)), None)
+    candidates = chain(known, _candidates(played))
+    selection = next(filter(None, (one.with_chart(played) for one in candidates)), None)
     if selection is None:
         return Selection.of(played), replay
     if not has_audio(played) and has_audio(song := selection.chart):
@@ -110,16 +122,6 @@ def own_paths() -> list[Path]:
     kept = [path for path in songs_folder().glob("[!.]*") if path.is_dir() or is_song(path)]
     saved = [path for path in Path.cwd().glob("[!.]*.csv") if path.with_suffix(".toml").exists()]
     return sorted([*kept, *saved], key=lambda path: path.name.casefold())
-
-
-def _choose(song: Selection, played: Chart) -> Selection | None:
-    """`song` with the chart chosen that `played` is, or was folded or drafted from."""
-    charts = [(i, chart) for i, chart in enumerate(song.charts) if chart.title == played.title]
-    for which, chart in sorted(charts, key=lambda pair: pair[1].identity != played.identity):
-        is_draft = "draft" in played.meta and chart.music
-        if is_draft or np.isin(played.time.round(4), chart.time.round(4)).all():
-            return Selection(song.path, song.charts, which)
-    return None
 
 
 def _candidates(played: Chart) -> Iterator[Selection]:

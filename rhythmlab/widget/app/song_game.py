@@ -1,17 +1,18 @@
 """A game that plays songs: the screen, a row of tabs, and whichever panel is open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from rhythmlab.chart import Chart
 from rhythmlab.engine import Frame, Scene
 from rhythmlab.game import Choice, Screens, Settings, Song, Title
 from rhythmlab.judging import Result
 from rhythmlab.widget.app.calibration import Calibration
 from rhythmlab.widget.app.game import Game
 from rhythmlab.widget.app.library import Selection
-from rhythmlab.widget.app.panels import PANELS, GamePanel, Tabs
+from rhythmlab.widget.app.panels import PANELS, GamePanel, SongsPanel, Tabs
 
 
 class SongGame(Game):
@@ -21,6 +22,9 @@ class SongGame(Game):
         """`settings` gives the player's settings as they are now."""
         self.settings, self.selection = settings, selection
         self.calibration = Calibration(settings, self.change_settings)
+        self.fixed_songs: list[Selection] = []
+        """The only songs of a game that stands alone."""
+        self._panels = dict(PANELS)
         self.panel: GamePanel | None = None
         self.screens = Screens(song, settings, self._result_choices)
         self.chosen = Song(song.chart) if song.watch else song
@@ -76,17 +80,27 @@ class SongGame(Game):
         if self.comm is not None and not self.song.is_own_play:
             self.attempt(lambda: self.screen.show(_StartAtOnce(self.screens.seek(time))))
 
+    def stand_alone(self, charts: Sequence[Chart] = ()) -> None:
+        super().stand_alone()
+        for title in dict.fromkeys(chart.title for chart in charts):
+            song = Selection(None, tuple(chart for chart in charts if chart.title == title))
+            self.fixed_songs.append(song)
+            self.selection = song.with_chart(self.selection.chart) or self.selection
+        self._panels["Songs"] = SongsPanel
+        left_out = {"Coach"} if len(charts) > 1 else {"Coach", "Songs"}
+        self.tabs.names = [name for name in self._panels if name not in left_out]
+
     def close(self) -> None:
         if self.comm is not None:
             super().close()
-            del self.screens, self.selection, self.chosen
+            del self.screens, self.selection, self.chosen, self.fixed_songs
             self.panel = None
 
     def _open_panel(self, name: str) -> None:
         old = self.panel
         if old and not old.may_close():
             return
-        self.panel = PANELS[name](self) if name else None
+        self.panel = self._panels[name](self) if name else None
         others = [child for child in self.children if child is not old]
         self.children = (*others, self.panel) if self.panel else tuple(others)
         self.tabs.opened = name
@@ -96,12 +110,11 @@ class SongGame(Game):
             self.focus_game()
 
     def _result_choices(self, result: Result) -> list[Choice]:
-        coach = Choice("coach", "KeyC", self._open_coach)
-        return [coach, *self.calibration.choices_after(result)]
-
-    def _open_coach(self) -> str:
-        self.open_panel("Coach")
-        return "coach"
+        if self._download:
+            first = Choice("save replay", "KeyS", self._download.start)
+        else:
+            first = Choice("coach", "KeyC", partial(self.open_panel, "Coach"))
+        return [first, *self.calibration.choices_after(result)]
 
     def _on_scene(self, scene: Scene) -> None:
         if isinstance(scene, Title):

@@ -116,6 +116,9 @@ export default {
     };
     if (!model.get("limit_mb")) {
       button.onclick = () => during(() => download(ask, say));
+      model.on("msg:custom", (/** @type {{start?: true}} */ { start }) => {
+        if (start && document.hasFocus()) button.click();
+      });
       return;
     }
     const bar = Object.assign(document.createElement("progress"), { hidden: true });

@@ -102,6 +102,10 @@ class Download(_Button):
         self._make = make
         super().__init__(label=label)
 
+    def start(self) -> None:
+        """Download now, in the page that has the focus."""
+        self.send({"start": True})
+
     def _serve(self, request: dict[str, Any], data: bytes) -> tuple[str | None, list[bytes]]:
         name, contents = self._make()
         return safe_name(name), [contents]

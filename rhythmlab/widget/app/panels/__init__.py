@@ -8,6 +8,7 @@ from rhythmlab.widget.app.panels.game_panel import GamePanel
 from rhythmlab.widget.app.panels.plays import PlaysPanel
 from rhythmlab.widget.app.panels.practice import PracticePanel
 from rhythmlab.widget.app.panels.settings import SettingsPanel
+from rhythmlab.widget.app.panels.song_library import SongLibraryPanel
 from rhythmlab.widget.app.panels.songs import SongsPanel
 from rhythmlab.widget.app.panels.tabs import Tabs
 
@@ -15,11 +16,11 @@ if TYPE_CHECKING:
     from rhythmlab.widget.app.song_game import SongGame
 
 PANELS: dict[str, Callable[["SongGame"], GamePanel]] = {
-    "Songs": SongsPanel,
+    "Songs": SongLibraryPanel,
     "Practice": PracticePanel,
     "Plays": PlaysPanel,
     "Coach": CoachPanel,
     "Settings": SettingsPanel,
 }
 
-__all__ = ["PANELS", "GamePanel", "Tabs"]
+__all__ = ["PANELS", "GamePanel", "SongsPanel", "Tabs"]

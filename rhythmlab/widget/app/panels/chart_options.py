@@ -8,11 +8,11 @@ from rhythmlab.widget.app.library import Selection, bundled_paths
 class ChartOptions:
     """A draft takes time, so it is made when it is first chosen. Bundled songs' are quick."""
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Selection, offers_drafts: bool) -> None:
         self.selection = selection
         self.is_pack = len({chart.title for chart in selection.charts}) > 1
-        self.levels = LEVELS if selection.chart.music and not self.is_pack else ()
-        self._is_quick = selection.path in bundled_paths()
+        self.levels = LEVELS if offers_drafts and selection.chart.music and not self.is_pack else ()
+        self._is_quick = bool(self.levels) and selection.path in bundled_paths()
         self._drafts: dict[tuple[int, str, str | None], Chart] = {}
 
     @property

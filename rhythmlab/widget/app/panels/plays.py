@@ -64,7 +64,7 @@ class PlaysPanel(GamePanel):
     def _chosen(self) -> tuple[Selection, Replay]:
         """The song, and the replay with its music."""
         replay = load_replay(self._file())
-        return library.song_of(replay, on_screen=self.game.selection)
+        return library.song_of(replay, [self.game.selection, *self.game.fixed_songs])
 
     def _watch(self) -> None:
         selection, replay = self._chosen()
