@@ -6,6 +6,7 @@ import numpy as np
 import soundfile
 
 from rhythmlab.audio import click_track
+from rhythmlab.game import Results
 from tests.widget.page import Page
 
 CLICKS = click_track(np.arange(0.3, 12, 0.5), duration=12)
@@ -68,10 +69,10 @@ def shown(game):
 
 
 def start(game):
-    """A page in which Enter has been pressed. Its clock carries on from the game's."""
+    """A page that has started the game. Its clock carries on from the game's."""
     page = Page(game.screen, client=f"after frame {game.screen.session.loop.frame.number}")
     page.still(pause=True)
-    page.next_frame = page.still("Enter")["time"]
+    page.next_frame = page.still("KeyR" if isinstance(game.scene, Results) else "Enter")["time"]
     return page
 
 

@@ -7,13 +7,13 @@ from os import PathLike
 
 import numpy as np
 
-from rhythmlab.analysis.rejudging import as_result, restamped
+from rhythmlab.analysis.arguments import as_result
+from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.chart import Chart, load_chart
 from rhythmlab.course.exhibits.tap_game import is_stalled
 from rhythmlab.course.exhibits.timing import LONGEST_DT
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Bot, Replay, Result, judge, simulate
-from rhythmlab.judging.uncertainty import Floats
 
 Play = Result | Replay | Chart | str | PathLike[str] | None
 """A play; or a chart, which a steady bot then plays. None stands for the first song."""
@@ -102,7 +102,7 @@ def retimed(result: Result, machine: Machine) -> dict[str, tuple[Floats, Result]
     replay, outcomes = result.replay, {}
     true = np.array([replay.time, replay.release]) / replay.rate
     for name, read in machine.readings(true).items():
-        again = restamped(replay, *(read * replay.rate))
+        again = replay.restamped(*(read * replay.rate))
         outcomes[name] = (read[0] - true[0]) * 1000, judge(again, result.rules, result.offset_ms)
     return outcomes
 

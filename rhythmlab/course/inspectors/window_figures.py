@@ -5,8 +5,9 @@ import math
 import ipywidgets
 from matplotlib.axes import Axes
 
+from rhythmlab.analysis.arguments import as_result
 from rhythmlab.analysis.plots import histogram, style
-from rhythmlab.analysis.rejudging import as_result, what_if
+from rhythmlab.analysis.rejudging import what_if
 from rhythmlab.course.inspectors.figures import LiveFigure, sized
 from rhythmlab.judging import RULE_NAMES, Replay, Result, Rules
 from rhythmlab.widget.app.kit import slider

@@ -36,6 +36,7 @@ def play(
         selection, replay = find(what)
         chart = replay.chart if replay else selection.chart
         ghost = load_replay(ghost) if isinstance(ghost, str | PathLike) else ghost
+        ghost = ghost.replay if isinstance(ghost, Result) else ghost
         song = Song(chart, *options, watch=replay, mode=mode, ghost=ghost)
         return SongGame(song, selection, Settings.load)
     if what is None or isinstance(what, list | tuple):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from rhythmlab.analysis.comparable import Task
 from rhythmlab.analysis.library import Record, find_plays, read_plays
-from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Song
 from rhythmlab.judging.files.plays import plays_folder
 from rhythmlab.judging.rules.presets import resolve
@@ -16,7 +15,7 @@ class SavedPlays:
 
     def __init__(self, folder: Path | None = None) -> None:
         folder = folder or plays_folder()
-        self.unreadable: list[RhythmLabError] = []
+        self.unreadable: list[str] = []
         found = find_plays([folder] if folder.is_dir() else [])
         records = read_plays(found, on_error=self.unreadable.append)
         self.records = sorted(records, key=_timestamp, reverse=True)

@@ -26,7 +26,7 @@ class ChartOptions:
         change = (
             {"which": index, "level": ""} if index < own else {"level": self.levels[index - own]}
         )
-        self.selection = self.selection._replace(**change)  # type: ignore[arg-type]
+        self.selection = self.selection._replace(**change)
 
     def chart(self, stage: str | None) -> Chart:
         """The chosen one. A draft is made for `stage`."""

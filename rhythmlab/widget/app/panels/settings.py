@@ -37,7 +37,7 @@ class SettingsPanel(GamePanel):
             lambda settings: settings.sync_ms.get(song.key, song.sync_ms),
             lambda ms: {"sync_ms": {song.key: ms}},
         )
-        self.keys = KeyBindings(self, song, self._add_device)
+        self.bindings = KeyBindings(self, song, self._add_device)
         self._devices: dict[str, Widget] = {}
         self._device_rows = row()
         for device in now.device_offsets_ms:
@@ -48,7 +48,7 @@ class SettingsPanel(GamePanel):
             row(audio, self.button("Calibrate by ear", lambda: self._calibrate(ByEar()))),
             row(display, self.button("Calibrate by eye", lambda: self._calibrate(ByEye()))),
             row(self._sync, self.button("Use the measured sync", self._use_measured_sync)),
-            self.keys,
+            self.bindings,
             self._device_rows,
             paragraph(
                 "An offset is how late your taps land. Sync is how much later the music is than "

@@ -9,7 +9,7 @@ from rhythmlab.analysis.difficulty import difficulty
 from rhythmlab.chart import Chart
 from rhythmlab.chart.music_data import clock_text
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.game import Song
+from rhythmlab.game import Song, Stage
 from rhythmlab.game.stages.choosing import STAGES
 from rhythmlab.judging import RULE_NAMES
 from rhythmlab.widget.app.kit import row
@@ -107,7 +107,7 @@ class SongsPanel(GamePanel):
     @property
     def _stage_name(self) -> str | None:
         """The built-in stage that a draft is made for. None leaves it to the song."""
-        stage = self.stage.value
+        stage: str | type[Stage] = self.stage.value
         return (stage.chart_layout() if isinstance(stage, type) else stage) or None
 
     def _choose_chart(self, index: int) -> None:
