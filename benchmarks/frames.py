@@ -44,7 +44,9 @@ def measure(song):
     start = float(chart.time[crowd.argmax()])
     played = rl.simulate(chart.section(0, start + SECONDS + 1), rl.Bot(sd_ms=25, miss_rate=0.02))
     keys, early = stage_for(song).keys, start - 1
-    inputs = [rl.Input(keys[lane][0], down, time - early) for time, lane, down, *_ in played.strokes()]
+    inputs = [
+        rl.Input(keys[lane][0], down, time - early) for time, lane, down, *_ in played.strokes()
+    ]
     by_frame = {}
     for event in inputs:
         by_frame.setdefault(int(np.ceil(event.time * FPS)), []).append(event)
@@ -62,7 +64,9 @@ def measure(song):
             pictures.append(loop.canvas.picture)
         runs.append(process_time() - began)
     batches = (pictures[i : i + BATCH] for i in range(0, len(pictures), BATCH))
-    size = sum(len(zlib.compress(json.dumps(batch, separators=(",", ":")).encode())) for batch in batches)
+    size = sum(
+        len(zlib.compress(json.dumps(batch, separators=(",", ":")).encode())) for batch in batches
+    )
     return making * 1000, min(runs) * 1000 / len(pictures), size / len(pictures)
 
 
