@@ -46,7 +46,7 @@ def start(folder: str, home: str, send: Callable[[str, list[bytes]], None]) -> s
         Path("bundled/charts").rename(bundled("assets").with_name("charts"))
     register_reader(SUFFIX, read_prepared)
     game = run(Path(folder, MAIN))
-    getattr(game, "stand_alone", len)(load_charts(SONG) if Path(SONG).is_file() else ())
+    game.stand_alone(load_charts(SONG) if Path(SONG).is_file() else ())
     return str(game.model_id)
 
 
