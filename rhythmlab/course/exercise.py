@@ -112,7 +112,8 @@ def require(condition: object, expected: str, got: object, hint: str) -> None:
 def expect(got: object, wanted: object, hint: str, *usual: Mistake, within: float = 1e-6) -> None:
     """Fail the case unless `got` is `wanted`, with the hint of the mistake that explains it."""
     if not same(got, wanted, within):
-        hint = next((said for value, said in usual if same(got, value, within)), hint)
+        alike = (said for near in (1e-9, within) for value, said in usual if same(got, value, near))
+        hint = next(alike, hint)
         require(False, shown(wanted), None if got is None else shown(got), hint)
 
 

@@ -17,8 +17,8 @@ def cells_by_name():
     }
 
 
-def answer(name, solved=True, edit=("", "")):
-    """What an exercise's cell defines. Only imports and earlier solutions come before it."""
+def names_before(name):
+    """What comes before an exercise's cell: only imports and earlier solutions."""
     lesson, cell = cells_by_name()[name]
     tree = ast.parse(lesson.path.read_text("utf-8"))
     code = [
@@ -26,8 +26,14 @@ def answer(name, solved=True, edit=("", "")):
     ]
     earlier = lesson.cells[: lesson.cells.index(cell)]
     code += [one.source(solved=True) for one in earlier if one.kind == "exercise"]
-    assert edit[0] in cell.source(solved)
-    code.append(cell.source(solved).replace(*edit))
     names = {}
     exec("\n".join(code).replace("course.check(", "("), names)
+    return names
+
+
+def answer(name, solved=True, edit=("", "")):
+    """What an exercise's cell defines."""
+    source, names = cells_by_name()[name][1].source(solved), names_before(name)
+    assert edit[0] in source
+    exec(source.replace(*edit).replace("course.check(", "("), names)
     return names[name]

@@ -2,10 +2,11 @@
 
 MISTAKES = {
     "make_chart": [
-        ("bpm=bpm", "bpm=120", "Hand the tempo on"),
+        ("bpm=bpm", "bpm=120", "Give the tempo"),
+        ("[4, 6,", "[6, 6,", "one move at a time"),
         ("[4, 6,", "[0, 6,", "needs a bar"),
         ('"strike"]', '"jump"]', "a move for each beat"),
-        ("from_beats(beats, moves, bpm=bpm,", "from_notes(beats, moves,", "Hand the tempo on"),
+        ("from_beats(beats, moves, bpm=bpm,", "from_notes(beats, moves,", "Give the tempo"),
         ("13.5", "13.3", "such as 4 or 6.5"),
     ],
     "bias_and_spread": [
@@ -33,8 +34,10 @@ MISTAKES = {
     "steps_due": [
         ("most), left", "most), 0", "left over"),
         ("min(int(steps), most)", "int(steps)", "more than `most`"),
-        ("most), left", "most), saved + dt - min(steps, most) * step", "debt"),
+        ("most), left", "most), saved + dt - min(steps, most) * step", "still saved"),
         ("saved + dt", "dt", "what was saved"),
+        ("int(steps)", "steps", "needs an int"),
+        ("int(steps)", "round((saved + dt) / step)", "Round down"),
     ],
     "blend": [
         (" / step", "", "in seconds"),
@@ -54,9 +57,11 @@ MISTAKES = {
     ],
     "drift_ms_per_min": [
         ("np.polyfit(audio, gap, 1)", "np.polyfit(audio, wall - audio, 1)", "np.array"),
-        ("np.polyfit(audio, gap, 1)[0]", "gap[-1] / audio[-1]", "head start"),
+        ("np.polyfit(audio, gap, 1)[0]", "gap[-1] / audio[-1]", "gap at the start"),
         ("np.polyfit(audio, gap, 1)[0]", "(gap[-1] - gap[0]) / audio[-1]", "noisy"),
         (" * 60", "", "A minute has 60"),
+        (" * 60 * 1000", "", "That is the slope"),
+        ("audio, gap, 1", "audio, wall, 1", "slope of `wall`"),
         ("gap, 1", "-gap, 1", "Positive"),
     ],
     "Comet": [
@@ -68,7 +73,7 @@ MISTAKES = {
     "frame_at": [
         ("math.floor", "int", "negative"),
         ("math.floor", "round", "Round down"),
-        (" + 1e-9", "", "a hair under"),
+        (" + 1e-9", "", "just under"),
         (" % num_frames", "", "use `%`"),
         ("math.floor", "np.floor", "Check the spelling"),
     ],
@@ -81,11 +86,12 @@ MISTAKES = {
         ("abs(press - note)", "press - note", "Early counts"),
         ("distance < 100", "distance <= 100", "less than"),
         ("min(unjudged,", "min(unjudged[:1],", "nearest"),
-        ("if distance < 200", "if nearest is not None", "no note in reach"),
+        ("if distance < 200", "if nearest is not None", "no note near"),
     ],
     "make_rules": [
         ("2 * width_ms, 3 * width_ms", "3 * width_ms, 2 * width_ms", "early_ms, late_ms"),
         (", weight=0.5", "", "its `weight`"),
+        ('"perfect"', '"Perfect"', "small letters"),
         ("2 * width_ms", "-2 * width_ms", "Its message says why"),
     ],
     "window_for": [
@@ -95,9 +101,10 @@ MISTAKES = {
     ],
     "Queue": [
         ("self.waiting, []", "self.waiting, self.waiting", "runs once"),
+        ("due, self.waiting = self.waiting, []", "due = self.waiting; due.clear()", "no copy"),
         ("in due:", "in reversed(due):", "First in"),
         ("in due:", "in __import__('itertools').chain(due, self.waiting):", "child must wait"),
-        ("            action()", "            action()\n        self.waiting = []", "thrown away"),
+        ("            action()", "            action()\n        self.waiting = []", "was lost"),
     ],
     "World": [
         ("obj in self.doomed or ", "", "already doomed"),
@@ -120,6 +127,7 @@ MISTAKES = {
         ("if frame.events.delete(self):", "if frame.events.delete(self) or True:", "paid twice"),
         ("if frame.events.delete(self):", "if True:", "frame.events.delete(self)"),
         ("+= self.worth", "+= 1", "self.worth"),
+        ("+= self.worth", "= self.worth", "old score"),
     ],
     "Pause": [
         ('canvas.fill_text("Paused", 320, 240)', 'print("Paused")', "fill_text"),
@@ -129,7 +137,8 @@ MISTAKES = {
             "After the scene beneath",
         ),
         ('"KeyP"', '"KeyQ"', "KeyP"),
-        ("change_scene(self.beneath)", "change_scene(type(self.beneath)())", "very same"),
+        ("change_scene(self.beneath)", "scene = self.beneath", "end of the frame"),
+        ("change_scene(self.beneath)", "change_scene(type(self.beneath)())", "same scene"),
         ('frame.pressed("KeyP")', "frame.inputs", "Only a press of P"),
         ("self.beneath.draw(canvas, frame)", "pass", "self.beneath.draw"),
         ("if frame.pressed", "self.beneath.update(frame)\n        if frame.pressed", "not be upd"),
@@ -138,14 +147,14 @@ MISTAKES = {
         (", key=lambda event: event.time", "", "Sort by time"),
         ("sorted(due, key=lambda event: event.time)", "due", "Sort by time"),
         ("if event.time > until", "if False", "Keep what must wait"),
-        ("if event.time > until", "", "handed over once"),
+        ("if event.time > until", "", "returned once"),
         ("if event.time <= until", "", "must wait"),
     ],
     "test_judge": [
         ("list(judge(replay).hits.verdict)", "judge(replay).hits.verdict", "list(...)"),
         ("assert earned([1.01], 1.109)", "earned([1.01], 1.109)", "late edge"),
         ("list(judge(", "list(rl.judge(", "that you are given"),
-        ('["miss", "success"]', '["success", "miss"]', "untrue"),
+        ('["miss", "success"]', '["success", "miss"]', "is false"),
         ('1.04) == ["miss", "success"]', '1.0) == ["success", "miss"]', "nearer to the second"),
     ],
     "frame_bias_ms": [
@@ -191,3 +200,24 @@ MISTAKES = {
         ("spread), seed)", "spread))", "one play"),
     ],
 }
+
+STILL_RIGHT = {
+    # Any chart that meets the conditions will do. The mistakes above break each condition.
+    "make_chart": ["beats = [", "moves = [", "bpm=bpm)"],
+    "rising_chart": ["beats = [", "bpm=bpm)"],
+    # The look is the student's to choose, and the exercise does not ask for objects in the scene.
+    "Comet": ["fill_style", "(now)), 15)", "(now)), 17)"],
+    "Pause": ["fill_text('Paused', 3", "fill_style"],
+    "MyGame": ["without super().update(frame)", "frame in place of super().update(frame)"],
+    # These give the same values.
+    "steps_due": ["round(steps)"],
+    "seconds_at": ["change > beat"],
+    "verdicts": ["default=(201, None)"],
+    "make_rules": ["'perfect', width_ms, width_ms)"],
+    "offset_interval": ["(np.mean(errors), 2.571"],
+    "bias_change": ["_ - after", ">= reach"],
+    # These give the same values, or values as close as the exercise asks for.
+    "drift_ms_per_min": ["np.array(wall) - audio", "wall - np.array(audio)", "(wall, gap, 1)"],
+    "window_for": ["sd_ms), -1)", "sd_ms), 1)", "w += 1.1", "<= share"],
+}
+"""Parts of the lines of the mutants that may pass."""

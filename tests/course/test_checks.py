@@ -12,7 +12,8 @@ from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Settings
 from rhythmlab.judging import Grade, Rules
 from tests.course.answers import answer, cells_by_name
-from tests.course.mistakes import MISTAKES
+from tests.course.mistakes import MISTAKES, STILL_RIGHT
+from tests.course.mutants import survivors
 
 EXERCISES = bundled_exercises()
 
@@ -55,6 +56,7 @@ def test_a_mistake_gets_its_case_and_its_hint(name, right, wrong, hint):
             "return np.mean(errors_ms), ",
             "return sum(errors_ms) / len(errors_ms), ",
         ),
+        ("balance", "return report", "return {s: round(report[s], 2) for s in report}"),
         ("window_for", "w += 0.1", "w += 1"),
         ("frame_at", "t / switch_span + 1e-9", "round(t / switch_span, 6)"),
         ("tap_errors", "return errors", "return np.array(errors)"),
@@ -72,6 +74,14 @@ def test_a_mistake_gets_its_case_and_its_hint(name, right, wrong, hint):
 )
 def test_another_right_answer_passes(name, right, other):
     assert course.check(answer(name, edit=(right, other)))
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", MISTAKES)
+def test_every_mutant_of_a_solution_fails_unless_it_is_still_right(name):
+    right = STILL_RIGHT.get(name, [])
+    assert [line for line in survivors(name) if not any(part in line for part in right)] == []
 
 
 def test_the_students_own_offset_does_not_fail_their_game():

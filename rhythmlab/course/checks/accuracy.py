@@ -36,9 +36,15 @@ def offset_interval(answer: Any) -> None:
             interval(mean, reach),
             "Return (mean, low, high). The reach is 2.571 × the SD of the six means / √6.",
             (interval(*_mean_and_reach(errors, ddof=0)), "The SD needs `ddof=1`."),
-            (interval(*_mean_and_reach(dealt)), "Each batch is a run of neighbours in the play."),
+            (
+                interval(*_mean_and_reach(dealt)),
+                "Each batch is a run of neighbours: errors that follow each other.",
+            ),
             (interval(mean, reach * math.sqrt(6 / len(errors))), "Divide by √6: six means."),
-            (interval(mean, reach * 1.96 / T_95), "With only six means, 1.96 is too bold."),
+            (
+                interval(mean, reach * 1.96 / T_95),
+                "With only six means, 1.96 is too small. Use 2.571.",
+            ),
             within=0.02,
         )
 
@@ -50,7 +56,7 @@ def bias_change(answer: Any) -> None:
     reach = math.hypot(one, other)
     changes = (
         (3 * reach, "Return (the second mean − the first, whether that is beyond the reach)."),
-        (0.2 * reach, "A change that lies within the reach may be luck."),
+        (0.2 * reach, "A change that lies within the reach may be chance."),
         (-3 * reach, "A change may go either way: compare `abs(change)`."),
         ((reach + one + other) / 2, "Reaches do not simply add. Their squares do: `math.hypot`."),
         ((reach + max(one, other)) / 2, "Both plays are uncertain. Combine their two reaches."),
@@ -72,7 +78,7 @@ def tap_errors(answer: Any) -> None:
         hint,
         ([40, 10, 2.5, 0.625], "Alpha is the share that is corrected. What stays is 1 − alpha."),
         ([0, 40, 30, 22.5, 16.875], "The 0 before the first tap is not a tap. Leave it out."),
-        ([40, 30, 0, 0], "Carry over the last error, not the last slip."),
+        ([40, 30, 0, 0], "Use the last error, not the last slip."),
         ([30, 22.5, 16.875, 12.65625], "A slip is not corrected until the tap after it."),
     )
     expect_call(answer, ([5, -3, 8], 1.0), [5, -3, 8], hint)

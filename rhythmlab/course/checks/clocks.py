@@ -25,8 +25,8 @@ def seconds_at(answer: Any) -> None:
             answer,
             (beat, bpm, changes),
             wanted,
-            "Add up the stretches of steady tempo, and stop at the first change after `beat`.",
-            (beat * bpm / 60, "That is upside down: a beat lasts 60 / bpm seconds."),
+            "Add up the parts that each have one tempo, and stop at the first change after `beat`.",
+            (beat * bpm / 60, "The fraction is upside down: a beat lasts 60 / bpm seconds."),
             (beat * 60 / bpm, "The beats after a change pass at the new tempo."),
             (beat * 60 / tempo.bpm_at(wanted), "The beats before a change kept the old tempo."),
         )
@@ -34,7 +34,8 @@ def seconds_at(answer: Any) -> None:
 
 @exercise("3.2", "note_x")
 def note_x(answer: Any) -> None:
-    for note_time, now, approach in ((5, 5, 2), (5, 3, 2), (10, 9.5, 1.5), (4, 4.25, 1), (9, 1, 4)):
+    cases = ((5, 5, 2), (5, 3, 2), (10, 9.5, 1.5), (4, 4.25, 1), (9, 1, 4), (2, 1, 7))
+    for note_time, now, approach in cases:
         left = (note_time - now) / approach
         expect_call(
             answer,
@@ -42,9 +43,13 @@ def note_x(answer: Any) -> None:
             200 + 600 * left,
             "It is at 200 when `now` is `note_time`, and at 800 `approach` seconds before that.",
             (200 - 600 * left, "It comes from the wrong side. Use `note_time - now`."),
-            (200 + 800 * left, "From 800 to 200 is a journey of 600 pixels."),
+            (200 + 600 * left // 1, "Divide with `/`. `//` drops the fraction of a pixel."),
+            (200 + 800 * left, "From 800 to 200 is a distance of 600 pixels."),
             (200 + 600 * (note_time - now), "It has `approach` seconds for the 600 pixels."),
-            (200 + 600 * min(max(left, 0), 1), "Do not clamp it: a note flies on past the target."),
+            (
+                200 + 600 * min(max(left, 0), 1),
+                "Do not clamp (limit) it: a note goes on past the target.",
+            ),
         )
 
 
@@ -55,8 +60,10 @@ def drift_ms_per_min(answer: Any) -> None:
     readings = (
         ([0.0, 60.0, 120.0], [0.0, 60.006, 120.012]),
         ([0.0, 10.0, 20.0, 30.0], [3.0, 12.999, 22.998, 32.997]),
+        ([5.0, 15.0, 25.0], [1.0, 11.009, 21.018]),
         (long.tolist(), (0.25 + long * 1.0002 + jitter).tolist()),
     )
+    of_wall = "That comes from the slope of `wall`. Fit the gap, `wall - audio`."
     for audio, wall in readings:
         gap = np.subtract(wall, audio)
         wanted = np.polyfit(audio, gap, 1)[0] * 60_000
@@ -65,10 +72,16 @@ def drift_ms_per_min(answer: Any) -> None:
             (audio, wall),
             wanted,
             "Fit a line to `wall - audio` against `audio`. Its slope is in seconds per second.",
-            (-wanted, "Positive means that the wall clock gains: `wall - audio`."),
+            (wanted / 60_000, "That is the slope, in seconds a second. Multiply by 60 × 1000."),
+            (wanted / 60_000 + 1, of_wall),
+            (wanted + 60_000, of_wall),
+            (-wanted, "Positive means that the wall clock is faster: `wall - audio`."),
             (wanted / 60, "That is milliseconds a second. A minute has 60 of them."),
             (wanted / 1000, "That is seconds a minute. Turn it into milliseconds."),
-            (gap[-1] / audio[-1] * 60_000, "The clocks began apart. A head start is not drift."),
+            (
+                gap[-1] / audio[-1] * 60_000,
+                "The gap at the start is not drift. Find how fast it grows.",
+            ),
             ((gap[-1] - gap[0]) / audio[-1] * 60_000, "Two readings are noisy. Fit all of them."),
             within=0.05,
         )

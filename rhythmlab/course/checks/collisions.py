@@ -9,10 +9,11 @@ from rhythmlab.engine import Box, Frame, GameObject, Input, Loop, Scene
 from rhythmlab.engine.canvas import Canvas
 
 _WRITING = {COMMANDS["fillText"], COMMANDS["strokeText"]}
+START_SCORE = 100
 
 
 class _Hero(GameObject):
-    score = 0
+    score = START_SCORE
 
     def hitbox(self) -> Box:
         return Box(90, 90, 60, 60)
@@ -25,7 +26,7 @@ class _Counting(Scene):
         self.updates += 1
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        self.draws += 1
+        self.draws += isinstance(frame, Frame)
         self.drawn_up_to = len(canvas.picture)
 
 
@@ -63,7 +64,9 @@ def tracker(answer: Any) -> None:
 @exercise("7.2", "Gem")
 def gem(answer: Any) -> None:
     for count, who, worth in ((1, "one player", 5), (2, "two players at once", 20)):
-        with case(f"Gem(100, 100, worth={worth}), touched by {who} for 5 frames"):
+        with case(
+            f"Gem(100, 100, worth={worth}), touched for 5 frames by {who} with {START_SCORE} points"
+        ):
             scene, heroes = Scene(), [_Hero() for _ in range(count)]
             prize = scene.add(answer(100, 100, worth), "gems")
             for hero in heroes:
@@ -73,10 +76,11 @@ def gem(answer: Any) -> None:
             for _ in range(5):
                 loop.step()
             expect(
-                {"points given": sum(hero.score for hero in heroes)},
+                {"points given": sum(hero.score - START_SCORE for hero in heroes)},
                 {"points given": worth},
                 "Add `self.worth` to `other.score`.",
                 ({"points given": 2 * worth}, "It paid twice. `delete` is True only once."),
+                ({"points given": worth - START_SCORE}, "`=` loses the old score. Use `+=`."),
             )
             hint = "Write `frame.events.delete(self)`."
             require(not scene.holds(prize), "the gem is gone", "it is still there", hint)
@@ -102,8 +106,13 @@ def pause(answer: Any) -> None:
             hint = 'Only a press of P resumes: `frame.pressed("KeyP")`.'
             require(loop.scene is paused, "still paused", "it resumed", hint)
     with case("In the pause, KeyP goes down"):
+        finished: list[Frame] = []
+        paused.final_update = finished.append
         loop.step(inputs=[Input("KeyP", True, 0.0)])
+        hint = "Call `frame.events.change_scene(...)`, which waits for the end of the frame."
+        require(finished, "the pause finishes its frame", "the scene changed at once", hint)
         hint = 'If `frame.pressed("KeyP")`, ask `frame.events.change_scene` for the scene beneath.'
         require(loop.scene is not paused, "the game that was paused", "still paused", hint)
-        hint = "Go back to the very same scene: `frame.events.change_scene(self.beneath)`."
+        hint = "Go back to the same scene object: `frame.events.change_scene(self.beneath)`."
         require(loop.scene is game, "the game that was paused", "another scene", hint)
+        expect({"updates": game.updates}, {"updates": 0}, "Leave the game's update to the loop.")

@@ -17,8 +17,13 @@ def queue(answer: Any) -> None:
     with case("Post the actions a, b and c, then flush. Which have run?"):
         events.flush()
         backward = (["c", "b", "a"], "First in, first out. `pop()` takes from the end.")
-        skipped = (["a", "c"], "You remove from the list while walking along it.")
-        expect(ran, ["a", "b", "c"], "Call each waiting action: `action()`.", backward, skipped)
+        skipped = (["a", "c"], "You remove items from the list while you loop over it.")
+        hint = (
+            "Call each waiting action: `action()`. If you empty the list first, note that "
+            "`due = self.waiting` makes no copy, so `clear()` empties `due` too. "
+            "Write `self.waiting = []`."
+        )
+        expect(ran, ["a", "b", "c"], hint, backward, skipped)
     with case("Post a, b and c, then flush twice. Which have run?"):
         events.flush()
         expect(ran, ["a", "b", "c"], "An action runs once. Empty the queue as you flush it.")
@@ -31,11 +36,11 @@ def queue(answer: Any) -> None:
         ran.clear()
         events.post(parent)
         events.flush()
-        hint = "The child must wait. Swap in a fresh list before you run the old one."
+        hint = "The child must wait. Start a new, empty list before you run the old one."
         expect(ran, ["parent"], hint)
     with case("Post a parent, which posts a child when it runs. Flush twice."):
         events.flush()
-        expect(ran, ["parent", "child"], "The child was thrown away. Empty the queue first.")
+        expect(ran, ["parent", "child"], "The child was lost. Empty the queue first.")
 
 
 @exercise("6.2", "World")
@@ -48,9 +53,9 @@ def world(answer: Any) -> None:
     with case(start + 'delete("coin"). What are the objects before the flush?'):
         expect(place.objects, ["coin", "gem", "key"], "Nothing leaves until `flush`.")
     with case(start + 'delete "coin" twice and "gem" once, then flush. What is left?'):
-        expect(place.delete("gem"), True, "Each object has a first time of its own.")
+        expect(place.delete("gem"), True, "Return True for the first `delete` of each object.")
         place.flush()
-        expect(place.objects, ["key"], "Never remove from the list that you are walking along.")
+        expect(place.objects, ["key"], "Never remove items from a list while you loop over it.")
     with case(start + 'delete("coin"), flush, then delete("coin") again'):
         expect(place.delete("coin"), False, "It has gone, so there is nothing to delete.")
     with case(start + 'delete("coin"), flush, put a new "coin" in, and flush. What is left?'):

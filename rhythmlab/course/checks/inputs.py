@@ -22,10 +22,11 @@ def input_buffer(answer: Any) -> None:
     by_time = "Sort by time alone: `key=lambda event: event.time`."
     cases: tuple[tuple[list[Input], list[float], list[Input], str], ...] = (
         ([a], [1.2], [a], "Return a list of the inputs, as they were pushed."),
-        ([a], [1.2, 1.3], [], "Each input is handed over once. Take it out of the buffer."),
-        ([a, b, c], [1.2], [a, b, c], "A chord and a quick tap must come through whole."),
+        ([a], [1.2, 1.3], [], "Each input is returned once. Take it out of the buffer."),
+        ([a, b, c], [1.2], [a, b, c], "Return every input, also those with equal times."),
         ([a, d], [1.2], [a], "An input stamped after `until` must wait."),
         ([a, d], [1.2, 1.5], [d], "Keep what must wait. A stamp equal to `until` is due."),
+        ([d], [1.5, 1.6], [], "A stamp equal to `until` is due, so it must not stay as well."),
         ([d, b, a], [2.0], [b, a, d], by_time),
     )
     for pushed, untils, wanted, hint in cases:
@@ -68,7 +69,7 @@ def judge_test(answer: Any) -> None:
         return True
 
     with case("The real judge"):
-        hint = "An assertion is untrue. Are its times in seconds? `test_judge(rl.judge)` shows it."
+        hint = "An assertion is false. Are its times in seconds? `test_judge(rl.judge)` shows it."
         require(passes(judge), "your test passes", "it fails", hint)
     for fault, (broken, hint) in _BROKEN.items():
         with case(f"A judge that {fault}"):

@@ -1,8 +1,9 @@
 """Notebook 02: a moving object, an accumulator, and interpolation."""
 
+from numbers import Integral
 from typing import Any
 
-from rhythmlab.course.exercise import case, exercise, expect, expect_call
+from rhythmlab.course.exercise import case, exercise, expect, expect_call, require
 from rhythmlab.engine import Loop, Scene
 
 
@@ -22,12 +23,14 @@ def puck(answer: Any) -> None:
             for now in times:
                 loop.step(now)
             straight = x + speed * (times[-1] - times[0])
-            each_frame = "It moves the same way in every frame. Multiply the speed by `frame.dt`."
+            each_frame = (
+                "It moves the same distance in every frame. Multiply the speed by `frame.dt`."
+            )
             expect(
                 {"x": moving.x},
                 {"x": straight % 800},
                 "Add `self.speed * frame.dt` to `self.x`. Past an edge, keep the part left over.",
-                ({"x": straight}, "It left the picture. `% 800` wraps it round, both ways."),
+                ({"x": straight}, "It left the picture. `% 800` brings it back, at both edges."),
                 ({"x": x}, "It has not moved. Assign to `self.x`, not to a local `x`."),
                 ({"x": (x + speed * len(times)) % 800}, each_frame),
                 ({"x": (x + speed * len(times) / 60) % 800}, each_frame),
@@ -37,21 +40,30 @@ def puck(answer: Any) -> None:
 @exercise("2.2", "steps_due")
 def steps_due(answer: Any) -> None:
     hint = "Add `dt` to what was saved, take out whole steps, and return (steps, what is left)."
-    lost = "Keep the part of a step that is left over, or the game runs slow."
-    once = "One frame may owe several steps: `while`, not `if`."
+    lost = "Keep the part of a step that is left over, or the game runs too slowly."
+    once = "One frame may need several steps: use `while`, not `if`."
     expect_call(answer, (0.0, 0.625, 0.25, 5), (2, 0.125), hint, ((2, 0), lost), ((1, 0.375), once))
-    expect_call(answer, (0.0, 0.125, 0.25, 5), (0, 0.125), "A quick frame may owe no step at all.")
-    exact = "Exactly one step is in the bank. Count what was saved, and compare with `>=`."
+    down = "Round down: a step runs only when all of its time has passed."
+    expect_call(answer, (0.0, 0.125, 0.25, 5), (0, 0.125), "A short frame may need no step at all.")
+    rounded = [((3, left), down) for left in (0.1875, -0.0625, 0)]
+    expect_call(answer, (0.0625, 0.625, 0.25, 5), (2, 0.1875), hint, *rounded)
+    exact = "There is time for exactly one step. Count what was saved, and compare with `>=`."
     expect_call(answer, (0.125, 0.125, 0.25, 5), (1, 0.0), exact)
     expect_call(
         answer,
         (0.125, 3.0, 0.25, 5),
         (5, 0.125),
-        "Run `most` steps, forget the other whole steps, and keep the fraction.",
-        ((12, 0.125), "That is more than `most`. The next frame would be slower still."),
-        ((5, 1.875), "The debt is still there for the next frame. Forget the steps not run."),
+        "Run `most` steps, drop the other whole steps, and keep the fraction.",
+        ((12, 0.125), "That is more than `most`. The next frame would be even slower."),
+        ((5, 1.875), "The extra steps are still saved for the next frame. Drop them."),
     )
     expect_call(answer, (0.25, 2.0, 0.5, 3), (3, 0.25), "Use the `step` and `most` that are given.")
+    expect_call(answer, (0.125, 0.75, 0.25, 3), (3, 0.125), "Exactly `most` steps may run.")
+    for arguments in ((0.0, 0.625, 0.25, 5), (0.0, 0.125, 0.25, 5), (0.0, 3.0, 0.25, 5)):
+        with case(f"steps_due{arguments}"):
+            steps, _ = answer(*arguments)
+            hint = "`range(steps)` needs an int, and `//` on floats gives a float. Use `int(...)`."
+            require(isinstance(steps, Integral), f"the int {int(steps)}", steps, hint)
 
 
 @exercise("2.3", "blend")
@@ -66,5 +78,5 @@ def blend(answer: Any) -> None:
             "With nothing saved it is `previous`. With a whole step saved it would be `current`.",
             (current - way * share, "The weights are the wrong way round."),
             (previous + way * saved, "`saved` is in seconds. Divide it by `step` to get a share."),
-            (current + way * share, "That guesses at the future. Start from `previous`."),
+            (current + way * share, "That is a guess at the future. Start from `previous`."),
         )

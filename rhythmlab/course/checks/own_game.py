@@ -6,7 +6,7 @@ import numpy as np
 
 from rhythmlab.chart import Chart
 from rhythmlab.course.checks.play import beats_of
-from rhythmlab.course.exercise import case, exercise, expect, require
+from rhythmlab.course.exercise import case, exercise, expect, require, same
 from rhythmlab.engine import Input, Loop
 from rhythmlab.engine.speaker import Cue
 from rhythmlab.judging import Bot, Grade, Replay, Rules, judge, simulate
@@ -14,8 +14,10 @@ from rhythmlab.judging import Bot, Grade, Replay, Rules, judge, simulate
 KEYS = ("KeyF", "KeyJ")
 
 
-def _played(game: Any, replay: Replay, start: float, fps: int, delay: float) -> list[Cue]:
-    """The sounds of a game that begins at loop time `start`, and gets its inputs `delay` late."""
+def _played(
+    game: Any, replay: Replay, start: float, fps: int, delay: float
+) -> tuple[list[Cue], float]:
+    """A game's sounds and last song time. It begins at `start`, with inputs `delay` late."""
     inputs = [Input(KEYS[lane], down, start + time) for time, lane, down in replay.inputs()]
     waiting = sorted([*inputs, Input("Space", True, start + 0.5)], key=lambda event: event.time)
     loop, cues = Loop(game), []
@@ -26,7 +28,7 @@ def _played(game: Any, replay: Replay, start: float, fps: int, delay: float) -> 
         cues += loop.step(now, arrived, watermark=now - delay).speaker.cues
         if game.status != "playing":
             break
-    return cues
+    return cues, now - start
 
 
 @exercise("10.1", "MyGame")
@@ -37,16 +39,22 @@ def my_game(answer: Any) -> None:
     runs = (
         (0, 20, 0.0, "Judge every key-down of F and J by its own `time`. Then call `advance`."),
         (7, 20, 0.0, "Song time is loop time less `self.start`, for stamps and the watermark."),
-        (7, 30, 0.3, "Advance to `frame.watermark`: at `frame.now`, presses are on their way."),
+        (
+            7,
+            30,
+            0.3,
+            "Advance to `frame.watermark`: at `frame.now`, some presses have not arrived.",
+        ),
     )
     for start, fps, delay, hint in runs:
         keys = ", ".join(f"{KEYS[lane][-1]} at {time}" for time, lane, _ in presses)
         with case(
-            f"Notes at {chart.time.tolist()} s in lanes {chart.lane.tolist()}; {keys}. "
+            f"Notes at {chart.time.tolist()} s in lanes {chart.lane.tolist()}. "
+            f"Keys: Space at 0.5, which is no lane's key; {keys}. "
             f"The first frame is at loop time {start}, and inputs arrive {delay} s late."
         ):
             game = answer(chart)
-            cues = _played(game, replay, start, fps, delay)
+            cues, song_time = _played(game, replay, start, fps, delay)
             starts = sum(cue.sound is game.music for cue in cues)
             once = "Call `frame.speaker.play(self.music)` only in the frame that sets `self.start`."
             require(starts == 1, "the music starts once", f"it starts {starts} times", once)
@@ -58,6 +66,8 @@ def my_game(answer: Any) -> None:
             expect({"errors (ms)": got}, {"errors (ms)": right}, hint, within=1)
             hint = "Keep `self.now` at `frame.now - self.start`, or nothing will move."
             require(game.now > 2.5, "`now` has passed the last note", game.now, hint)
+            hint = "`self.now` is the song time: `frame.now - self.start`."
+            expect({"now": game.now}, {"now": song_time}, hint, within=0.25)
             best = wanted.rules.verdicts[0]
             hint = f'Add 1 for each judgment from `press` whose verdict is `"{best}"`.'
             expect({"score": game.score}, {"score": wanted.counts[best]}, hint)
@@ -79,7 +89,7 @@ def rising_chart(answer: Any) -> None:
             require(rises, "4 notes or more, then more, then more again", counts, hint)
             for lane in lanes:
                 gap = np.diff(chart.time[chart.lane == lane]).min(initial=np.inf) * 1000
-                hint = "At speed, share the quick notes out between the two hands."
+                hint = "Let the two hands take turns on the quick notes."
                 got = f"{gap:.0f} ms in lane {lane}"
                 require(gap >= 200 - 1e-6, "200 ms or more between a lane's notes", got, hint)
 
@@ -93,11 +103,13 @@ def balance(answer: Any) -> None:
         scores = {sd: [judge(play, rules).accuracy for play in plays[sd]] for sd in spreads}
         usual = {sd: np.mean([judge(play).accuracy for play in plays[sd]]) for sd in spreads}
         with case(f"A chart of 12 notes, a window of ±{width} ms, and the spreads {spreads}"):
+            got, wanted = answer(chart, rules, spreads), {sd: np.mean(scores[sd]) for sd in spreads}
+            is_rounded = same(got, wanted, 0.0051) and all(round(a, 2) == a for a in got.values())
             expect(
-                answer(chart, rules, spreads),
-                {sd: np.mean(scores[sd]) for sd in spreads},
+                got,
+                wanted,
                 "Return a dictionary: for each spread, the mean accuracy over seeds 0 to 19.",
                 (usual, "Those are the runner's rules. Pass `rules` to `rl.judge`."),
                 ({sd: scores[sd][0] for sd in spreads}, "That is one play. Give each its `seed`."),
-                within=1e-3,
+                within=0.0051 if is_rounded else 1e-3,
             )

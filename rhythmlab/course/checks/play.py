@@ -13,10 +13,10 @@ def beats_of(chart: Any, bpm: float) -> list[float]:
     """The beats of a student's chart, which must be a chart at `bpm` that leaves time to start."""
     require(isinstance(chart, Chart), "a Chart", chart, "Return `rl.Chart.from_beats(...)`.")
     tempo = chart.music_data
-    hint = "Hand the tempo on, with `bpm=bpm`."
+    hint = "Give the tempo to the chart, with `bpm=bpm`."
     require(tempo.bpm == bpm, f"a chart at {bpm} BPM", f"one at {tempo.bpm:g} BPM", hint)
     beats: list[float] = tempo.beats_at(chart.time).round(6).tolist()
-    hint = "A player needs a bar to see the first note coming."
+    hint = "A player needs a bar (4 beats) to see the first note coming."
     require(min(beats, default=4) >= 4, "no note before beat 4", f"beats {beats}", hint)
     return beats
 

@@ -63,7 +63,7 @@ def comet(answer: Any) -> None:
 
 @exercise("4.2", "frame_at")
 def frame_at(answer: Any) -> None:
-    rounded = "Round down: a frame stays up until the next one is due."
+    rounded = "Round down: a frame is shown until the next one is due."
     expect_call(answer, (0.7, 0.25, 4), 2, "Count the whole spans that have passed.", (3, rounded))
     expect_call(answer, (1.3, 0.25, 4), 1, "After the last frame comes the first: use `%`.")
     expect_call(answer, (0.0, 0.5, 3), 0, "Frames count from 0.")
@@ -71,8 +71,8 @@ def frame_at(answer: Any) -> None:
         "Before the music starts, times are negative. `int` rounds up there: use `math.floor`."
     )
     expect_call(answer, (-0.1, 0.25, 4), 3, negative)
-    hair = "In floats, 0.3 / 0.1 is a hair under 3. Add 1e-9 to the quotient before you round down."
-    expect_call(answer, (0.3, 0.1, 12), 3, hair)
+    tiny = "In floats, 0.3 / 0.1 is just under 3. Add 1e-9 to the quotient before you round down."
+    expect_call(answer, (0.3, 0.1, 12), 3, tiny)
     expect_call(answer, (100.99, 0.2, 7), 0, "Use the span and the number of frames given.")
     with case("frame_at(0.7, 0.25, 4)"):
         got = answer(0.7, 0.25, 4)
@@ -92,5 +92,5 @@ def visible(answer: Any) -> None:
     with case("A chart of 100,000 notes, of which 3 are visible"):
         long = _Counted(100_000)
         expect(answer(long, 30_000.1, 0.5, 1.0), [30_000.0, 30_000.5, 30_001.0], hint)
-        slow = "The answer is right, but it visits the whole chart. Bisect, then slice."
+        slow = "The answer is right, but it looks at the whole chart. Bisect, then slice."
         require(long.looks <= 100, "100 notes looked at, or fewer", f"{long.looks:,}", slow)

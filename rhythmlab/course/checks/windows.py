@@ -22,13 +22,15 @@ def verdicts(answer: Any) -> None:
         ([1000], [1060], "Return a list with one verdict for each note."),
         ([1000], [870], "Early counts as much as late: compare `abs(press - note)`."),
         ([1000], [], "A note that no press takes is a miss."),
-        ([1000], [1000, 1150], "A note is judged once. Later presses must pass it by."),
-        ([1000, 2500], [1000, 1500, 2500], "A press with no note in reach changes nothing."),
+        ([1000], [1000, 1150], "A note is judged once. Later presses must ignore it."),
+        ([1000, 2500], [1000, 1500, 2500], "A press with no note near it changes nothing."),
         ([1000, 1050], [1010], "One press takes one note."),
         ([1000, 1150], [1140], "A press takes the nearest note, which may not be the first."),
         ([1000, 1050], [1000, 1010], "Take the nearest of the notes that are still unjudged."),
-        ([1000, 1100], [1050], "On a tie, the earlier note is taken."),
+        ([1000, 1100], [1050], "If two notes are equally near, the earlier one is taken."),
         ([1000, 2000], [1100, 2200], 'The windows say "less than": use `<`, not `<=`.'),
+        ([1000, 2000], [1099, 2199], "The windows are 100 ms and 200 ms to each side."),
+        ([1000, 2000], [900, 1800], "The early edges are the same as the late ones."),
     ]
     random = np.random.default_rng(5)
     for _ in range(20):
@@ -46,6 +48,9 @@ def make_rules(answer: Any) -> None:
         with case(f"make_rules({width})"):
             rules = answer(width)
             require(isinstance(rules, Rules), "a Rules", rules, "Return `rl.Rules(name, grades)`.")
+            names = [grade.name for grade in rules.grades if grade.name != "miss"]
+            hint = 'Name the grades exactly "perfect" and "good", in small letters, the best first.'
+            expect({"names": names}, {"names": ["perfect", "good"]}, hint)
         presses = (
             (1 - width, "perfect", 1.0),
             (width - 1, "perfect", 1.0),
@@ -66,8 +71,8 @@ def make_rules(answer: Any) -> None:
 
 def _half_width(bias: float, sd: float, share: float) -> float:
     widths = np.linspace(0, abs(bias) + 5 * sd, 1000)
-    bell = NormalDist(bias, sd)
-    return float(np.interp(share, [bell.cdf(w) - bell.cdf(-w) for w in widths], widths))
+    normal = NormalDist(bias, sd)
+    return float(np.interp(share, [normal.cdf(w) - normal.cdf(-w) for w in widths], widths))
 
 
 @exercise("5.3", "window_for")
@@ -78,13 +83,13 @@ def window_for(answer: Any) -> None:
             answer,
             (bias, sd, share),
             round(_half_width(bias, sd, share), 1),
-            "Find the w at which `bell.cdf(w) - bell.cdf(-w)` reaches the share, to within 1 ms.",
+            "Find the w at which `cdf(w) - cdf(-w)` reaches the share, to within 1 ms.",
             (centred, "The window is centred on the note, but this player is not."),
             (
                 abs(bias) + centred,
-                "Too wide: with a bias, almost nothing spills over the far edge.",
+                "Too wide: with a bias, almost no press is past the far edge.",
             ),
-            (NormalDist(bias, sd).inv_cdf(share), "Presses spill over both edges of the window."),
+            (NormalDist(bias, sd).inv_cdf(share), "Presses fall outside both edges of the window."),
             (2 * _half_width(bias, sd, share), "Return the distance from the note to one edge."),
             within=1.1,
         )
