@@ -1,6 +1,7 @@
 """What the notebooks use: `from rhythmlab import course`.
 
-`checks` has the exercises, `inspectors` the tools that look inside a running scene, `exhibits` the
+`checks` has the exercises, `hand_ins`, `grading` and `class_board` what a class needs,
+ `inspectors` the tools that look inside a running scene, `exhibits` the
 deliberately wrong versions. Names load on first use; `__init__.pyi` lists them.
 """
 

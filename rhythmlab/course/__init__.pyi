@@ -1,3 +1,4 @@
+from .class_board.panel import board as board
 from .feedback import check as check
 from .feedback import solved as solved
 from .hand_ins.panel import hand_in as hand_in

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
+from markupsafe import Markup, escape
 
 from rhythmlab.course import attempts
 from rhythmlab.course.catalogue import bundled_exercises, exercise_files, own_exercises
@@ -37,7 +37,7 @@ class Feedback:
     def _repr_html_(self) -> str:
         rows = "".join(
             f'<b>{label}</b><span style="white-space: pre-wrap; overflow-wrap: anywhere">'
-            + re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+            + str(with_code(text))
             + "</span>"
             for label, text in self._rows
         )
@@ -58,6 +58,11 @@ class Feedback:
         it = self.outcome
         rows = {"Case": it.case, "Expected": it.expected, "Got": it.got, "Hint": it.hint}
         return [(label, text) for label, text in rows.items() if text]
+
+
+def with_code(text: str) -> Markup:
+    """Text as HTML, with whatever lies between backticks as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def check(answer: object) -> Feedback:

@@ -19,6 +19,13 @@ def notebook(*code):
     return nbformat.writes(nbformat.v4.new_notebook(cells=cells)).encode()
 
 
+def shown_check(text):
+    """A notebook that was saved with this result of `course.check`."""
+    output = nbformat.v4.new_output("execute_result", {"text/plain": text})
+    cell = nbformat.v4.new_code_cell("course.check(blend)", outputs=[output])
+    return nbformat.writes(nbformat.v4.new_notebook(cells=[cell])).encode()
+
+
 def hand_in(student, *notebooks):
     """The bytes of a hand-in whose notebooks are 1.ipynb, 2.ipynb and so on."""
     files = {f"work/{number}.ipynb": data for number, data in enumerate(notebooks, 1)}

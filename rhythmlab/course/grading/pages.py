@@ -1,14 +1,13 @@
 """A page of feedback for each student, and a zip of them that Moodle or Canvas hands back."""
 
-import re
 from functools import cache
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import jinja2
-from markupsafe import Markup, escape
 
+from rhythmlab.course.feedback import with_code
 from rhythmlab.course.grading.assignment import Assignment
 from rhythmlab.course.grading.roster import Roster, Student
 from rhythmlab.course.grading.tables import number, platform_id, printable
@@ -64,7 +63,5 @@ def pages_to_return(students: list[Student], pages: list[bytes], roster: Roster 
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["number"] = number
-    environment.filters["code"] = lambda text: Markup(
-        re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text)))
-    )
+    environment.filters["code"] = with_code
     return environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))

@@ -123,7 +123,7 @@ def _walk(
         for name in sorted({*folders, *files} - _ROUTINE):
             path = Path(folder, name)
             shown, is_folder = shown_name(path, work, home), name in folders
-            if path == home or (name.startswith(".") and name.endswith((".part", ".lock"))):
+            if path == home or (name.startswith(".") and top == home):  # Caches and locks.
                 continue
             is_added = any(Path(one).is_relative_to(shown) for one in add)
             if reason := _why_not_read(path, is_folder, is_added):
