@@ -62,7 +62,7 @@ def made_up_files(count, folder):
     chart, play = folder / f"{count}.osu", folder / f"{count}.osr"
     chart.write_bytes(osu_text(made_up_notes(count)))
     flips = dict.fromkeys(range(0, 100 * count + 2000, 16), 0)
-    for seconds, lane, _ in rl.simulate(rl.load_chart(chart)).inputs():
+    for seconds, lane, *_ in rl.simulate(rl.load_chart(chart)).strokes():
         ms = round(seconds * 1000)
         flips[ms] = flips.get(ms, 0) ^ 1 << lane
     keys = 0
@@ -87,23 +87,23 @@ def print_against_reamber(python, pairs):
 
 def print_the_judges_costs():
     import rhythmlab as rl
-    from rhythmlab.judging import forecast
+    from rhythmlab.judging import predict
 
     def chart(count):
         rows = [(*note, float("nan"))[:3] for note in made_up_notes(count)]
         ms, lane, end_ms = zip(*rows, strict=True)
         return rl.Chart.from_notes([t / 1000 for t in ms], lane, [t / 1000 for t in end_ms])
 
-    def tables(judge):
-        return [forecast(judge, n, t / 10, (t + 1) / 10) for t in range(100) for n in range(4)]
+    def predictions(judge):
+        return [predict(judge, n, t / 10, (t + 1) / 10) for t in range(100) for n in range(4)]
 
-    print("\n| Rules | Notes | Judging a play, ms | Per note, µs | Tables for 100 ms of song, ms |")
+    print("\n| Rules | Notes | Judging a play, ms | Per note, µs | Predicting 100 ms, ms |")
     print("|---|--:|--:|--:|--:|")
     for count in (2_000, 20_000, 200_000):
         notes = chart(count)
         for rules in ("runner", "osu!mania"):
             whole = least_ms(partial(rl.judge, rl.simulate(notes, rules=rules)), 3)
-            table = least_ms(partial(tables, rl.Judge(notes, rules))) / 100
+            table = least_ms(partial(predictions, rl.Judge(notes, rules))) / 100
             print(
                 f"| {rules} | {count:,} | {whole:.1f} | {1000 * whole / count:.1f} | {table:.3f} |"
             )

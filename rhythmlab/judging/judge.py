@@ -4,15 +4,17 @@ import math
 from heapq import heappop, heappush
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rhythmlab.chart import Chart
-from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.judgment import Judgment
+from rhythmlab.judging.judgment import Judgment, new_judgment
 from rhythmlab.judging.policies import Holds, Rolls, policies_for
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rules.presets import resolve
 from rhythmlab.judging.rules.rules import Rules
 from rhythmlab.judging.stroke import Stroke, lane_number
-from rhythmlab.judging.targets import LONGEST_S, Section, check_timing, targets_for
+from rhythmlab.judging.targets import LONGEST_S, Section, Targets, check_timing, clamp_time
 from rhythmlab.judging.totals import Totals
 
 
@@ -42,7 +44,7 @@ class Judge:
         self.chart, self.rules = chart, resolve(rules, chart)
         self.offset_ms, self.rate, self.section = offset_ms, rate, section
         self.offset_us = round(offset_ms * 1000 * rate)
-        self.targets = targets_for(chart, self.rules, rate, section)
+        self.targets = Targets(chart, self.rules, rate, section)
         self.strokes: list[Stroke] = []
         self.judgments: list[Judgment] = []
         self.totals = Totals(self.targets)
@@ -51,7 +53,7 @@ class Judge:
         self.taken: int | None = None
         """The note that the latest stroke took."""
         self._open = set(self.targets.graded)
-        self._deadlines = self.targets.deadlines.copy()
+        self._deadlines = self.targets.deadlines()
         """A heap of (last moment, note), so the soonest is always first."""
         self._watermark = -LONGEST_S
         self._holds, self._rolls = Holds(self), Rolls(self)
@@ -59,20 +61,24 @@ class Judge:
         """What these rules add, such as holds and mines. Plain taps need none."""
 
     def take(self, stroke: Stroke) -> list[Judgment]:
-        """Judge one stroke. A press takes the first open note within its reach, and no other."""
-        first_new = len(self.judgments)
-        now = self._miss_overdue_notes(stroke.time)
+        """Judge one stroke, and keep it for the replay. A lane that the chart lacks is ignored."""
+        first_new, self.taken = len(self.judgments), None
         if self.targets.accepts(stroke):
+            self._judge_stroke(stroke)
             self.strokes.append(stroke)
-            note = self.first_open_note(stroke, now) if stroke.down else None
-            for policy in self._policies:
-                note = policy.on_stroke(stroke, now, note)
-            if note is not None:
-                self.used.append(note)
-                verdict = self.targets.verdict(stroke, note, now)
-                self._close(note, verdict, error=now - self.targets.time[note])
-            self.taken = note
         return self.judgments[first_new:]
+
+    def _judge_stroke(self, stroke: Stroke) -> None:
+        """A press takes the first open note within its reach, and no other."""
+        now = self._miss_overdue_notes(stroke.time)
+        note = self.first_open_note(stroke, now) if stroke.down else None
+        for policy in self._policies:
+            note = policy.on_stroke(stroke, now, note)
+        self.taken = note
+        if note is not None:
+            self.used.append(note)
+            verdict = self.targets.verdict(stroke, note, now)
+            self._close(note, verdict, now - self.targets.time[note])
 
     def first_open_note(self, stroke: Stroke, now: int) -> int | None:
         """Go through the notes within reach, in the order that the rules prefer."""
@@ -84,15 +90,13 @@ class Judge:
     def advance(self, watermark: float) -> list[Judgment]:
         """Every stroke before this time has been given, so overdue notes are missed."""
         first_new = len(self.judgments)
-        watermark = min(max(watermark, -2 * LONGEST_S), 200 * LONGEST_S)
+        watermark = clamp_time(watermark)
         self._miss_overdue_notes(watermark)
         self._watermark = max(self._watermark, watermark)
         return self.judgments[first_new:]
 
     def _miss_overdue_notes(self, time: float) -> int:
         """Pass every deadline before `time`, soonest first. Returns `time` in microseconds."""
-        if not math.isfinite(time):
-            raise RhythmLabError(f"A song time is a finite number of seconds, not {time}.")
         now = round(time * 1e6) - self.offset_us
         while self._deadlines and self._deadlines[0][0] < now:
             deadline, note = heappop(self._deadlines)
@@ -115,10 +119,12 @@ class Judge:
         targets = self.targets
         time = targets.end_seconds[note] if part == "release" else targets.seconds[note]
         error_ms = math.nan if error is None else error / (1000 * self.rate)
-        self.record(Judgment(note, part, time, targets.lane[note], verdict, error_ms))
+        judgment = new_judgment((note, part, time, targets.lane[note], verdict, error_ms))
+        self.judgments.append(judgment)
+        self.totals.add(judgment)
 
     def record(self, judgment: Judgment) -> None:
-        """Keep a judgment, and add it to the totals."""
+        """Record a judgment that is on no note, such as a mine's."""
         self.judgments.append(judgment)
         self.totals.add(judgment)
 
@@ -137,6 +143,22 @@ class Judge:
     def finish(self) -> list[Judgment]:
         """No more strokes will come, so every note that is still open is missed."""
         return self.advance(math.inf)
+
+    def play_through(self, replay: Replay) -> NDArray[np.int64]:
+        """Judge a whole replay. Returns the row of the press that took each note, or -1."""
+        end = math.inf if replay.ended_at is None else replay.ended_at
+        # Most releases can change nothing, so they are left out.
+        all_releases, holds_in = self.targets.mines or self.targets.lifts, self._holds.by_lane
+        presses = []
+        for row, stroke in replay.each_stroke(end, bool(all_releases or self.targets.has_holds)):
+            if stroke.down or holds_in[stroke.lane] or all_releases:
+                self._judge_stroke(stroke)
+                if self.taken is not None:
+                    presses.append(row)
+        self.advance(end)
+        press_of_note = np.full(len(self.chart), -1, dtype=np.int64)
+        press_of_note[self.used] = presses
+        return press_of_note
 
     def replay(self, **details: Any) -> Replay:
         """The play so far, which `judge` gives the same verdicts. `details` go to the Replay."""

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 
 from rhythmlab.judging.judge import Judge
+from rhythmlab.judging.rules.holds import ActiveHold
 from rhythmlab.judging.stroke import Stroke
-from rhythmlab.judging.targets import Lane, Targets
+from rhythmlab.judging.targets import HoldPlan, Lane, Targets
 from rhythmlab.prediction import NO_NOTE, Outcome, Prediction, Trigger
 
 UNSURE, EMPTY = Outcome(NO_NOTE, None), Outcome(NO_NOTE, "empty")
@@ -63,7 +64,7 @@ def _press_outcomes(targets: Targets, lane: Lane, now: int) -> Outcomes:
     mines = lane.mines_between(now - lane.mine, now + lane.mine) if lane.mines else ()
     nearest_mine = min((abs(now - time) for time in mines), default=None)
     big = _big_notes(targets, lane, now, now)
-    for note in lane.within_reach(now):
+    for note in targets.within_reach(press, now):
         # Only the judge knows whether a mine has gone off, whether a lift has been hit, and
         # whether this press is the second key of a big note.
         behind_mine = nearest_mine is not None and nearest_mine <= abs(now - lane.time[note])
@@ -124,48 +125,58 @@ def _misses(targets: Targets, lane: Lane, first: int, stop: int) -> Found:
 
 def _holds(targets: Targets, lane: Lane, first: int, stop: int) -> Found:
     """The releases and the ends of holds whose key has been down since their head was hit."""
-    if len(targets.taps) == len(targets.graded):
+    if not targets.has_holds:
         return
     longest_wait = 2 * max(lane.late, *lane.release_windows.late)
-    near = lane.unfinished(first - longest_wait, stop + lane.early)
-    changes, last_moment = set[int](), dict[int, int]()
-    for note in (n for n in near if n not in targets.taps and targets.lane[n] == lane.key):
-        hold = targets.start_hold(note, lane.windows.names[0], 0)
-        hold.begin()
-        last_moment[note], moment = hold.deadline, hold.deadline + 1
-        if first <= moment < stop:
-            verdict = hold.expire().verdict if hold.is_predictable else None
-            yield moment, moment, (Outcome(note, verdict),), "hold_end"
-        changes.update((hold.start - lane.early, moment))
-        middle = min(max(hold.end, first), stop)
-        for side in ((first, middle), (middle, stop)):
-            changes.update(_verdict_changes(targets, note, *side))
+    changes, near = set[int](), list[tuple[int, int, int, HoldPlan]]()
+    for note in lane.unfinished(first - longest_wait, stop + lane.early):
+        if note not in targets.taps and targets.lane[note] == lane.key:
+            plan = _plan_of(targets, lane, note)
+            opens, over = lane.time[note] - lane.early, lane.end[note] + plan.wait + 1
+            if first <= over < stop:
+                yield over, over, (Outcome(note, plan.if_never_released),), "hold_end"
+            changes.update((opens, over), (lane.end[note] + error for error in plan.errors))
+            near.append((note, opens, over, plan))
 
     def outcomes_at(now: int) -> Outcomes:
-        held = [n for n, last in last_moment.items() if lane.time[n] - lane.early <= now <= last]
-        return tuple(Outcome(note, _release_verdict(targets, note, now)) for note in held)
+        return tuple(
+            Outcome(note, plan.verdicts[bisect_right(plan.errors, now - lane.end[note])])
+            for note, opens, over, plan in near
+            if opens <= now < over
+        )
 
-    for begins, ends, outcomes in _runs(outcomes_at, changes, first, stop) if changes else ():
+    for begins, ends, outcomes in _runs(outcomes_at, changes, first, stop) if near else ():
         yield begins, ends, outcomes, "release"
 
 
-def _release_verdict(targets: Targets, note: int, now: int) -> str | None:
-    hold = targets.start_hold(note, targets.rules.verdicts[0], 0)
-    hold.begin()
-    ending = hold.release(now) if hold.is_predictable else None
-    return ending.verdict if ending else None
+def _plan_of(targets: Targets, lane: Lane, note: int) -> HoldPlan:
+    """Try releases on one hold. All holds of its kind in its lane end the same way."""
+    if (known := lane.hold_plans.get(lane.kind[note])) is not None:
+        return known
 
+    def begun() -> ActiveHold:
+        hold = targets.start_hold(note, lane.windows.names[0], 0)
+        hold.begin()
+        return hold
 
-def _verdict_changes(targets: Targets, note: int, low: int, high: int) -> list[int]:
-    """Find by halving where a release's verdict changes, on one side of the hold's end."""
-    if _release_verdict(targets, note, low) == _release_verdict(targets, note, high):
-        return []
-    if high - low == 1:
-        return [high]
-    middle = (low + high) // 2
-    return _verdict_changes(targets, note, low, middle) + _verdict_changes(
-        targets, note, middle, high
-    )
+    def verdict_at(error: int) -> str | None:
+        ending = begun().release(hold.end + error) if hold.is_predictable else None
+        return ending.verdict if ending else None
+
+    def changes(low: int, high: int) -> list[int]:
+        """Find by halving where the verdict changes, on one side of the hold's end."""
+        if verdict_at(low) == verdict_at(high):
+            return []
+        middle = (low + high) // 2
+        return [high] if middle == low else changes(low, middle) + changes(middle, high)
+
+    hold, reach = begun(), 2 * max(lane.early, *lane.release_windows.early) + 1
+    wait = max(hold.deadline - hold.end, 0)
+    errors = changes(-reach, 0) + changes(0, wait)
+    verdicts = [verdict_at(error) for error in (-reach, *errors)]
+    at_end = hold.expire().verdict if hold.is_predictable else None
+    plan = lane.hold_plans[lane.kind[note]] = HoldPlan(errors, verdicts, wait, at_end)
+    return plan
 
 
 def _runs(

@@ -1,8 +1,9 @@
 """A play as data: a chart, and the raw stamps of every press and release."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -157,21 +158,29 @@ class Replay:
 
         A press whose release was not recorded is given one with `note=-1`, which ends no hold.
         """
-        unknown, release = np.isnan(self.release), self.release
-        if unknown.any():
-            next_press = np.append(self.time[1:], np.inf)
-            soon = np.minimum(self.time + (0 if self.chart.mines else TAP_S), next_press)
-            release = np.where(unknown, soon, release)
-        stamps = np.column_stack([self.time, release]).ravel()
-        order = np.argsort(stamps, kind="stable")
+        return [stroke for _, stroke in self.each_stroke()]
+
+    def each_stroke(
+        self, until: float = math.inf, releases: bool = True
+    ) -> Iterator[tuple[int, Stroke]]:
+        """The strokes up to the song time `until`, one at a time, each after its press's row."""
+        unknown = np.isnan(self.release)
+        next_press = np.append(self.time[1:], np.inf)
+        soon = np.minimum(self.time + (0 if self.chart.mines else TAP_S), next_press)
+        up = np.where(unknown, soon, self.release) if releases else np.full_like(soon, np.nan)
+        stamps = np.column_stack([self.time, up]).ravel()
+        order = np.argsort(stamps, kind="stable")[: np.count_nonzero(stamps <= until)]
         rows, down = order // 2, order % 2 == 0
-        note = np.where(unknown[rows] & ~down, NO_NOTE, None)  # type: ignore[call-overload]
-        columns = stamps[order], self.lane[rows], down, note
-        strokes = list(map(Stroke, *(column.tolist() for column in columns)))
-        if self.extra:
-            for place, row in enumerate(np.flatnonzero(down).tolist()):
-                strokes[row] = strokes[row]._replace(**self._extra_of(place))
-        return strokes
+        notes, velocities, positions = (list[Any]([None]) * len(order) for _ in range(3))
+        for place in np.flatnonzero(unknown[rows] & ~down).tolist():
+            notes[place] = NO_NOTE
+        for place in np.flatnonzero(down).tolist() if self.extra else ():
+            notes[place], velocities[place], positions[place] = self._extra_of(rows[place])
+        columns = stamps[order].tolist(), self.lane[rows].tolist(), down.tolist()
+        # This is Stroke(*fields), without a call of Python code for each.
+        make = partial(tuple.__new__, Stroke)
+        strokes = map(make, zip(*columns, notes, velocities, positions, strict=True))
+        return zip(rows.tolist(), strokes, strict=True)
 
     def restamped(self, time: NDArray[np.float64], release: NDArray[np.float64]) -> Self:
         """The same presses with other stamps. No release comes before its press."""
@@ -193,14 +202,11 @@ class Replay:
 
         return own.write(self, path, overwrite)
 
-    def _extra_of(self, row: int) -> dict[str, Any]:
-        """A press's `extra` columns, as a Stroke's fields."""
+    def _extra_of(self, row: int) -> tuple[int | None, float | None, tuple[float, float] | None]:
+        """A press's note, velocity and position."""
         has = {name: float(c[row]) for name, c in self.extra.items() if not math.isnan(c[row])}
-        return {
-            "note": int(has["note"]) if "note" in has else None,
-            "velocity": has.get("velocity"),
-            "position": (has["x"], has["y"]) if {"x", "y"} <= has.keys() else None,
-        }
+        position = (has["x"], has["y"]) if {"x", "y"} <= has.keys() else None
+        return int(has["note"]) if "note" in has else None, has.get("velocity"), position
 
     @classmethod
     def from_inputs(cls, chart: Chart, inputs: Any, **details: Any) -> Self:  # OLD

@@ -48,6 +48,8 @@ class Result:
     score: int
     """The number that the game shows: `Rules.points` for each verdict, and drum rolls' hits."""
     is_full_combo: bool
+    press_of_note: NDArray[np.int64]
+    """For each note of the chart, the row in the replay of the press that took it, or -1."""
 
     @property
     def rows(self) -> tuple[Judgment, ...]:  # OLD
@@ -67,7 +69,7 @@ class Result:
         """
         rows = self._is_graded if releases else self._is_timed_hit
         time, note, lane, error_ms = (self.columns[name][rows] for name in TimedHits._fields[:4])
-        return TimedHits(time, note, lane, error_ms, self._presses_behind(rows))
+        return TimedHits(time, note, lane, error_ms, self.press_of_note[note])
 
     @property
     def errors_ms(self) -> NDArray[np.float64]:
@@ -153,25 +155,6 @@ class Result:
     def _of_timed_hits(self, column: str) -> NDArray[Any]:
         return np.asarray(self.columns[column][self._is_timed_hit])
 
-    def _presses_behind(self, rows: NDArray[np.bool_]) -> NDArray[np.int64]:
-        """Find each of these judgments' stamps again among the replay's presses and releases."""
-        replay, hit = self.replay, {name: column[rows] for name, column in self.columns.items()}
-        stamp = hit["time"] + (hit["error_ms"] + self.offset_ms) * replay.rate / 1000
-        by_release = hit["part"] == "release"
-        if self.rules.lifts:
-            by_release |= np.array(replay.chart.kind, dtype=object)[hit["note"]] == "lift"
-        lane_of_press = replay.lane.copy()
-        if (chosen := replay.extra.get("note")) is not None:
-            lane_of_press[chosen >= 0] = replay.chart.lane[chosen[chosen >= 0].astype(int)]
-        found = np.zeros(len(stamp), dtype=np.int64)
-        for stamps, wanted in ((replay.time, ~by_release), (replay.release, by_release)):
-            for lane in set(hit["lane"][wanted].tolist()):
-                presses = np.flatnonzero(lane_of_press == lane)
-                presses = presses[np.argsort(stamps[presses], kind="stable")]
-                mine = wanted & (hit["lane"] == lane)
-                found[mine] = presses[np.searchsorted(stamps[presses][:-1], stamp[mine] - 1e-5)]
-        return found
-
 
 def judge(
     replay: Replay, rules: Rules | str | None = None, offset_ms: float | None = None
@@ -193,11 +176,7 @@ def judge(
     offset_ms = replay.offset_ms if offset_ms is None else offset_ms
     rules = replay.rules if rules is None else rules
     live = Judge(replay.chart, rules, offset_ms=offset_ms, rate=replay.rate, section=replay.section)
-    end = math.inf if replay.ended_at is None else replay.ended_at
-    for stroke in replay.strokes():
-        if stroke.time <= end:
-            live.take(stroke)
-    live.advance(end)
+    press_of_note = live.play_through(replay)
     totals = live.totals
     return Result(
         replay,
@@ -209,4 +188,5 @@ def judge(
         totals.max_combo,
         totals.score,
         totals.is_full_combo,
+        press_of_note,
     )

@@ -4,12 +4,13 @@ Nothing here depends on earlier presses. The judge adds the state; a prediction 
 Times are whole microseconds of song time.
 """
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from numbers import Integral, Real
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +20,7 @@ from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.rules.holds import HOLDS, ActiveHold
 from rhythmlab.judging.rules.matching import MATCHING, Times
 from rhythmlab.judging.rules.rules import Rules
-from rhythmlab.judging.rules.windows import Windows
+from rhythmlab.judging.rules.windows import Windows, windows_of
 from rhythmlab.judging.stroke import Stroke
 from rhythmlab.prediction import NO_NOTE
 
@@ -37,6 +38,20 @@ def check_timing(offset_ms: float, rate: float) -> None:
         raise RhythmLabError(
             f"A rate is from {SLOWEST} to {FASTEST}, where 1 is as written, not {rate!r:.40}."
         )
+
+
+def check_time(time: float) -> None:
+    """Refuse anything but a time in a song."""
+    if not (isinstance(time, Real) and abs(time) <= LONGEST_S):
+        raise RhythmLabError(f"A song time is a finite number of seconds, not {time!r:.40}.")
+
+
+def clamp_time(time: float) -> float:
+    """A time that may be infinite, as one that is before or after every deadline."""
+    if isinstance(time, Real) and abs(time) > LONGEST_S:
+        return math.copysign(1000 * LONGEST_S, time)
+    check_time(time)
+    return time
 
 
 def microseconds(seconds: ArrayLike) -> Times:
@@ -65,11 +80,12 @@ class Targets:
         self.end_seconds: list[float] = chart.end.tolist()
         self.lane: list[int] = chart.lane.tolist()
         self.graded = frozenset(np.flatnonzero(is_graded).tolist())
-        self.taps = frozenset(np.flatnonzero(is_graded & ~is_hold).tolist())
+        self.taps = self.graded.difference(np.flatnonzero(is_hold).tolist())
+        self.has_holds = len(self.taps) < len(self.graded)
         self.rolls: list[int] = np.flatnonzero(in_section & ~is_graded).tolist()
         """The drum rolls, which get no verdict."""
         has_lifts = rules.lifts and "lift" in chart.kind
-        self.lifts = frozenset(n for n in self.taps if has_lifts and self.kind[n] == "lift")
+        self.lifts = {n for n in self.taps if self.kind[n] == "lift"} if has_lifts else set()
         """The notes that a release takes, and not a press."""
         mines = chart.mines if rules.has_mines else ()
         self.mines = sorted((float(at), int(lane)) for at, lane in mines if start <= at < stop)
@@ -81,13 +97,16 @@ class Targets:
             notes = np.flatnonzero(is_graded & ((chart.lane == key) | shared))
             self.lanes[key] = Lane(self, key, notes, time[notes], end[notes])
             last[notes] = np.maximum(last[notes], self.lanes[key].closes)
-        notes = np.flatnonzero(is_graded)
-        notes = notes[np.argsort(last[notes], kind="stable")]
-        self.deadlines = list(zip(last[notes].tolist(), notes.tolist(), strict=True))
+        self._last, self._graded = last, np.flatnonzero(is_graded)
+
+    def deadlines(self) -> list[tuple[int, int]]:
         """(Last moment, note) for each note, soonest first. A sorted list is already a heap."""
+        notes = self._graded[np.argsort(self._last[self._graded], kind="stable")]
+        return list(zip(self._last[notes].tolist(), notes.tolist(), strict=True))
 
     def accepts(self, stroke: Stroke) -> bool:
-        """Whether the chart has this stroke's lane. A lane or note that is no number is refused."""
+        """Whether the chart has this stroke's lane. A stroke that makes no sense is refused."""
+        check_time(stroke.time)
         note = stroke.note
         if note is not None and not (isinstance(note, Integral) and -1 <= note < len(self.time)):
             raise RhythmLabError(
@@ -102,7 +121,9 @@ class Targets:
     def within_reach(self, stroke: Stroke, now: int) -> list[int]:
         """The notes that a stroke could take, in the order in which it tries them."""
         if stroke.note is None:
-            return self.lanes[stroke.lane].within_reach(now)
+            lane = self.lanes[stroke.lane]
+            near = lane.notes[bisect_left(lane.closes, now) : bisect_right(lane.opens, now)]
+            return lane.matching.order(near, now) if len(near) > 1 else near
         if stroke.note == NO_NOTE:
             return []
         lane = self.lanes[self.lane[stroke.note]]
@@ -120,6 +141,18 @@ class Targets:
         return self._hold(self.lanes[self.lane[note]], note, head, head_error)
 
 
+class HoldPlan(NamedTuple):
+    """How a hold ends if its head was hit. Errors are counted from the hold's end."""
+
+    errors: list[int]
+    """The errors at which a release's verdict changes."""
+    verdicts: list[str | None]
+    """The verdict before the first of `errors`, and from each of them on."""
+    wait: int
+    """The last error at which a release counts."""
+    if_never_released: str | None
+
+
 class Lane:
     """The notes that one key can take, oldest first, with the first and last moment for each."""
 
@@ -132,7 +165,7 @@ class Lane:
         def windows(widths: Sequence[tuple[float, float]]) -> Windows:
             named = zip(rules.verdicts, widths, strict=False)
             grades = [(name, early + extra, late + extra) for name, (early, late) in named]
-            return Windows(grades, rules.edges, targets.rate)
+            return windows_of(tuple(grades), rules.edges, targets.rate)
 
         self.windows = windows([(grade.early_ms, grade.late_ms) for grade in rules.grades])
         self.release_windows = windows(rules.release_ms) if rules.release_ms else self.windows
@@ -144,6 +177,8 @@ class Lane:
         self.mine, self.second_key = limit(rules.mine_ms), limit(rules.second_key_ms)
         empty_ms = (rules.scratch_empty_ms if self.is_scratch else None) or rules.empty_ms
         self.empty = empty_ms and (limit(empty_ms[0]), limit(empty_ms[1]))
+        self.hold_plans: dict[str, HoldPlan] = {}
+        """For each kind of note, once a prediction has needed it."""
         self.mines = [round(seconds * 1e6) for seconds, lane in targets.mines if lane == key]
 
         if (time[MOST_IN_REACH:] - time[:-MOST_IN_REACH] <= self.early + self.late).any():
@@ -157,11 +192,6 @@ class Lane:
         self.notes: list[int] = notes.tolist()
         self.opens: list[int] = (time - self.early).tolist()
         self.closes: list[int] = np.minimum.accumulate(closes[::-1])[::-1].tolist()
-
-    def within_reach(self, now: int) -> list[int]:
-        """The notes that a press could take, in the order in which it tries them."""
-        near = self.notes[bisect_left(self.closes, now) : bisect_right(self.opens, now)]
-        return self.matching.order(near, now) if len(near) > 1 else near
 
     def between(self, first: int, last: int) -> list[int]:
         """The notes whose own time is from `first` to `last`."""
@@ -186,14 +216,3 @@ class Lane:
     @cached_property
     def _latest_end(self) -> list[int]:
         return list(accumulate((self.end[note] for note in self.notes), max))
-
-
-_latest: WeakKeyDictionary[Chart, Targets] = WeakKeyDictionary()
-
-
-def targets_for(chart: Chart, rules: Rules, rate: float, section: Section) -> Targets:
-    """A chart's targets. The latest are kept, so that a thousand bots lay the chart out once."""
-    known = _latest.get(chart)
-    if known is None or (known.rules, known.rate, known.section) != (rules, rate, section):
-        known = _latest[chart] = Targets(chart, rules, rate, section)
-    return known

@@ -64,7 +64,7 @@ def osu_text(notes, mode=3, od=8):
     return (head + rest + "[HitObjects]\n" + "\n".join(rows) + "\n").replace("\n", "\r\n").encode()
 
 
-def osr_bytes(chart, frames, mode=3, mods=0, counts=(9, 0, 0, 0, 0, 0), lazer_mods=None):
+def osr_bytes(chart, frames, mode=3, mods=0, counts=(9, 0, 0, 0, 0, 0), lazer_mods=None, combo=0):
     """An .osr on the bytes of `chart`. Frames are (ms, keys), or the frame text itself."""
 
     def text(words):
@@ -84,7 +84,7 @@ def osr_bytes(chart, frames, mode=3, mods=0, counts=(9, 0, 0, 0, 0, 0), lazer_mo
         [
             struct.pack("<Bi", mode, 30000016 if lazer else 20240101),
             text(hashlib.md5(chart).hexdigest()) + text("Zoë") + b"\0",
-            struct.pack("<6HiHBI", *counts, 0, 0, 0, mods) + b"\0",
+            struct.pack("<6HiHBI", *counts, 0, combo, 0, mods) + b"\0",
             struct.pack("<q", 638396640000000000) + packed(frames) + struct.pack("<q", 0),
             packed(json.dumps({"mods": lazer_mods}).encode()) if lazer else b"",
         ]

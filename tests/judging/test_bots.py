@@ -49,12 +49,13 @@ def test_a_key_is_up_before_it_goes_down_again(rules):
 
 def test_a_seed_fixes_the_play_which_is_marked_simulated():
     first, again, other = (simulate(LONG, Bot(), seed) for seed in (1, 1, 2))
-    assert first.simulated and first.inputs() == again.inputs() != other.inputs()
+    assert first.simulated and first.strokes() == again.strokes() != other.strokes()
 
 
 def test_an_empty_chart_can_be_played():
     result = judge(simulate(Chart.from_notes([]), Bot(lag1=0.5, stray_rate=1)))
     assert result.hits.empty and result.histogram()[1].sum() == 0
+    assert result.accuracy == 0 and "%" not in repr(result)
 
 
 def test_an_impossible_bot_is_refused():
@@ -75,3 +76,25 @@ def test_an_impossible_bot_is_refused():
 def test_a_beginners_slip_gets_its_cure(call, words):
     with pytest.raises(rl.RhythmLabError, match=words):
         call()
+
+
+def test_a_bots_fields_may_be_given_to_simulate():
+    quick, full = simulate(LONG, sd_ms=5, rate=2), simulate(LONG, Bot(sd_ms=5), rate=2)
+    assert quick.strokes() == full.strokes()
+    with pytest.raises(RhythmLabError, match="needs a Bot"):
+        simulate(LONG, 20)
+
+
+@pytest.mark.parametrize("gap", [0.03, 0.1, 0.5])
+def test_autoplay_hits_lifts(gap):
+    kinds = ["", "lift", "lift", "", "", "lift"]
+    chart = Chart.from_notes(1 + gap * np.arange(6), kind=kinds)
+    assert judge(simulate(chart, sd_ms=0, rules="stepmania")).counts["W1"] == 6
+
+
+@pytest.mark.slow
+def test_autoplay_is_perfect_on_every_real_chart(corpus):
+    for chart in rl.load_charts(corpus / "charts", on_error=lambda error: None):
+        result = judge(simulate(chart, sd_ms=0))
+        assert result.is_full_combo or not result.judgments, chart
+        assert result.accuracy == pytest.approx(1 if result.judgments else 0), chart

@@ -2,7 +2,8 @@
 
 import pytest
 
-from rhythmlab.judging import rules_named
+from rhythmlab.chart import Chart, load_chart
+from rhythmlab.judging import Judge, Replay, judge, rules_named
 from rhythmlab.judging.rules.wife3 import wife3
 from tests.judging.plays import play, tap, verdicts
 
@@ -230,3 +231,81 @@ def test_accuracy(rules, accuracy):
 def test_osu_cuts_its_windows_down_after_the_rate():
     assert rules_named("osu!mania OD 6.5").grades[1].late_ms == 44.5
     assert [tap(ms, "osu!mania OD 6.5", rate=1.5) for ms in (66, 67)] == ["great", "good"]
+
+
+@pytest.mark.parametrize(
+    ("meta", "edges"),
+    [
+        ({"mode": "pms", "rank": 3}, {20: "pgreat", 50: "great", 117: "good", 183: "bad"}),
+        ({"mode": "pms", "rank": 0}, {20: "pgreat", 21: "good", 38: "good", 39: "bad", 184: None}),
+        ({"mode": "keyboard", "rank": 3}, {30: "pgreat", 90: "great", 320: "bad", -241: None}),
+    ],
+)
+def test_pms_and_24_keys_have_windows_of_their_own(meta, edges):
+    chart = {"lanes": 9, "meta": {"format": "bms", **meta}}
+    assert {ms: tap(ms, None, chart=chart) for ms in edges} == edges
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "pgreat_ms"),
+    [
+        ("a.bms", "#RANK 1", 10),
+        ("a.bms", "#RANK 9", 15),
+        ("a.bms", "#DEFEXRANK 200", 30),
+        ("a.bmson", '"judge_rank": 100', 20),
+        ("a.bmson", '"judge_rank": 1', 10),
+        ("a.bmson", '"level": 1', 20),
+    ],
+)
+def test_every_way_of_giving_a_rank(tmp_path, name, text, pgreat_ms):
+    bmson = '{"version": "1.0.0", "info": {"init_bpm": 120, %s}, "sound_channels": [%s]}'
+    note = '{"name": "", "notes": [{"x": 1, "y": 480}]}'
+    whole = f"#BPM 120\n{text}\n#00111:01" if name == "a.bms" else bmson % (text, note)
+    (tmp_path / name).write_text(whole)
+    assert Judge(load_chart(tmp_path / name)).rules.grades[0].late_ms == pytest.approx(pgreat_ms)
+
+
+@pytest.mark.parametrize(("mode", "expected"), [(1, "pgreat"), (2, "pgreat miss")])
+def test_the_charts_lnmode_decides_how_a_hold_counts(tmp_path, mode, expected):
+    (tmp_path / "a.bms").write_text(f"#BPM 120\n#LNMODE {mode}\n#00151:0101")
+    replay = Replay.from_presses(load_chart(tmp_path / "a.bms"), [(2.0, 1, 3.5)])
+    assert judge(replay).hits.verdict.tolist() == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("rules", "press", "expected"),
+    [
+        ("quaver", (1.4, 0, 1.48), ""),
+        ("quaver", (1.4, 0, 1.483), "miss"),
+        ("quaver", (1.518, 0, 1.6), "miss"),
+        ("quaver", (1.52, 0, 1.6), ""),
+        ("beatoraja", (1.4, 0, 1.499), ""),
+        ("beatoraja", (1.4, 0, 1.501), "mine"),
+        ("beatoraja", (1.501, 0, 1.6), ""),
+    ],
+)
+def test_a_key_that_is_down_near_a_mine(rules, press, expected):
+    result = play([9.0], [press, 9.0], rules, chart={"mines": ((1.5, 0),), "lanes": 7})
+    assert result.hits.verdict.tolist()[:-1] == expected.split()
+    assert (result.accuracy < 1) == (expected == "miss")
+
+
+def test_a_lift_is_hit_by_a_release():
+    lift = [(1.0, 0, None, "lift")]
+    assert verdicts(lift, [(0.5, 0, 1.0)], "stepmania") == ["W1"]
+    assert verdicts(lift, [(1.0, 0, 1.5)], "stepmania") == ["miss"]
+    assert verdicts(lift, [(1.0, 0, 1.5)], "runner") == ["success"]
+    assert play(lift, [0.1, (0.5, 0, 1.0)], "stepmania").timed_hits().press.tolist() == [1]
+
+
+def test_a_dropped_osu_hold_breaks_the_combo_at_once():
+    notes = [(1.0, 0, 3.0), (1.2, 1), (2.0, 1), (2.2, 1)]
+    presses = [(1.0, 0, 1.5), (1.2, 1), (2.0, 1), (2.2, 1), (2.5, 0, 3.0)]
+    result = play(notes, presses, "osu!mania lazer")
+    assert (result.max_combo, result.is_full_combo, result.counts["miss"]) == (3, False, 0)
+
+
+def test_hits_on_a_drum_roll_add_to_the_score_alone():
+    live = Judge(Chart.from_notes([1.0], end=2.0, kind="roll"), "osu!taiko")
+    assert [live.press(time, 1) for time in (0.9, 1.0, 1.5, 2.1)] == [[]] * 4
+    assert (live.roll_hits(0), live.totals.score, live.combo) == (2, 20, 0)

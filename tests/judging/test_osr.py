@@ -12,6 +12,7 @@ from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import judge, load_replay
 from rhythmlab.judging.files import osr_layout
 from tests.judging.plays import osr_bytes, osu_text
+from tools.difficulty.plays import library_replays
 
 CHART = osu_text([(1000, 0), (2000, 3, 2500)])
 FRAMES = [(1030, 1), (1060, 0), (2000, 8), (2500, 0)]
@@ -45,7 +46,7 @@ def test_the_headers_counts_are_shown_beside_ours_and_never_as_ours(load):
 
 def test_markers_and_negative_deltas_count_in_time_but_press_nothing(load):
     replay = load(b"0|256|-500|0,3000|256|-500|0,-2900|0|9|0,900|1|9|0,-12345|0|0|5,")
-    assert replay.inputs() == [(1.0, 0, True)]
+    assert (replay.time.tolist(), replay.lane.tolist()) == ([1.0], [0])
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,37 @@ def test_scorev2_and_lazer_have_their_own_rules(load):
 
 
 def test_a_failed_play_is_judged_only_as_far_as_it_got(load):
-    assert len(judge(load(FRAMES[:2], counts=(1, 0, 0, 0, 0, 0))).hits) == 1
+    result = judge(load(FRAMES[:2], counts=(1, 0, 0, 0, 0, 0)))
+    assert (len(result.hits), result.replay.ended_at) == (1, 1.06)
+
+
+def test_the_header_gives_the_game_its_combo_and_its_chart(load, tmp_path):
+    replay = load(combo=1459)
+    assert (replay.source, replay.recorded_combo) == ("osu!", 1459)
+    assert load(lazer_mods=[]).source == "osu! lazer"
+    assert osr_layout.chart_md5((tmp_path / "play.osr").read_bytes()) in replay.chart.meta["md5"]
+
+
+def test_the_replay_of_an_old_map_moves_with_its_notes(load):
+    assert judge(load(chart=CHART.replace(b"v14", b"v4"))).errors_ms.tolist() == [30, 0]
+
+
+def test_a_hold_of_no_length_has_a_release_in_lazer(load):
+    replay = load([(1000, 1), (1010, 0)], osu_text([(1000, 0, 1000)]), lazer_mods=[])
+    assert judge(replay).counts["perfect"] == 2
+
+
+@pytest.mark.parametrize(("first", "verdict"), [(1, "great"), (2, "miss")])
+def test_taiko_frames_of_one_instant_keep_their_order(load, first, verdict):
+    chart = osu_text([(1000, 0)], mode=1)
+    replay = load([(1000, first), (1000, 3)], chart, mode=1, lazer_mods=[])
+    assert judge(replay).hits.verdict.tolist() == [verdict]
+
+
+def test_taiko_goes_up_to_od_11(load):
+    mods = [{"acronym": "DA", "settings": {"overall_difficulty": 11}}]
+    rules = load(chart=osu_text([(1000, 0)], mode=1), mode=1, lazer_mods=mods).rules
+    assert [grade.late_ms for grade in rules.grades] == [17, 44]
 
 
 @pytest.mark.parametrize(
@@ -174,13 +205,22 @@ def test_garbled_frames_raise_only_our_error(load):
             judge(load(b"5|1|0|0," + middle + b"5|0|0|0,"))
 
 
+@pytest.mark.slow
 def test_real_plays_get_the_counts_that_osu_gave_them(corpus):
     folder, exact = corpus / "replays", 0
     for entry in json.loads((folder / "expected.json").read_text()):
         replay = load_replay(folder / entry["replay"], folder / entry["chart"])
         ours, theirs = judge(replay).counts, entry["counts"]
-        assert replay.recorded_counts == theirs and replay.section is None
+        assert replay.recorded_counts == theirs and replay.is_full
         apart = sum(abs(ours[name] - theirs[name]) for name in theirs) / 2 / sum(theirs.values())
         assert round(apart, 6) <= entry["reference_disagreement"], entry["replay"]
         exact += ours == theirs
     assert exact >= 49
+
+
+@pytest.mark.slow
+def test_plays_that_the_rules_were_not_fitted_to_get_nearly_those_counts(corpus):
+    for replay in library_replays(corpus / "library"):
+        ours, theirs = judge(replay).counts, replay.recorded_counts
+        apart = sum(abs(ours[name] - theirs[name]) for name in theirs) / 2 / sum(theirs.values())
+        assert apart <= (0.005 if np.isfinite(replay.chart.end).any() else 0), replay

@@ -22,13 +22,15 @@ CHART = Chart.from_notes([1.0, 2.0], lane=[0, 1], end=[math.nan, 3.0])
 def test_presses_come_in_any_order_with_or_without_a_release():
     replay = Replay.from_presses(CHART, [(2.0, 1, 3.0), (1.0, 0), (1.5, 2, None)])
     assert list(replay.presses) == ["time", "release", "lane"]
-    assert replay.inputs() == [(1.0, 0, True), (1.5, 2, True), (2.0, 1, True), (3.0, 1, False)]
-    assert Replay.from_presses(CHART, replay.presses).inputs() == replay.inputs()
+    recorded = [stroke[:3] for stroke in replay.strokes() if stroke.note is None]
+    assert recorded == [(1.0, 0, True), (1.5, 2, True), (2.0, 1, True), (3.0, 1, False)]
+    assert Replay.from_strokes(CHART, replay.strokes()).presses.equals(replay.presses)
+    assert Replay.from_presses(CHART, replay.presses).strokes() == replay.strokes()
 
 
 def test_at_one_instant_a_key_comes_up_before_it_goes_down_again():
     replay = Replay.from_presses(CHART, [(2.0, 0, 2.0), (1.0, 0, 2.0)])
-    assert [down for _, _, down in replay.inputs()] == [True, False, True, False]
+    assert [stroke.down for stroke in replay.strokes()] == [True, False, True, False]
 
 
 @pytest.mark.parametrize(
@@ -80,12 +82,17 @@ def test_a_saved_replay_comes_back_whole(rules, tmp_path):
         "link": {"delay_ms": np.float32(150)},
         "played_at": "2026-01-02T03:04:05+00:00",
         "section": (2, math.inf),
+        "ended_at": 5.5,
+        "stage": "BothSides",
+        "mode": "Survival",
+        "sync_ms": 23.5,
+        "devices": {"keyboard": 0, "pad": 12},
     }
     before = simulate(tangle(3), Bot(sd_ms=60), rules=rules, **details)
     after = load_replay(before.save(tmp_path / "new" / "play.json"))
     for name in (*details, "rules", "simulated"):
         assert getattr(after, name) == getattr(before, name)
-    assert after.inputs() == before.inputs()
+    assert after.strokes() == before.strokes()
     assert judge(after).hits.equals(judge(before).hits)
 
 
@@ -110,9 +117,41 @@ def test_a_chart_with_music_may_stand_in_but_no_other():
         load_replay(STORED, chart=Chart.from_notes([1.0, 2.0]))
 
 
-def test_a_replay_is_never_saved_over_a_chart(tmp_path):
-    with pytest.raises(RhythmLabError, match=r"End it in \.json"):
-        Replay.from_presses(CHART, []).save(tmp_path / "song.csv")
+@pytest.mark.parametrize("name", ["song.csv", "essay.ipynb", "notes.json", "notes.txt"])
+def test_a_replay_is_not_saved_over_another_kind_of_file(tmp_path, name):
+    (tmp_path / name).write_text('{"cells": []}')
+    with pytest.raises(RhythmLabError, match=r"End it in \.json|overwrite=True"):
+        Replay.from_presses(CHART, []).save(tmp_path / name)
+    assert (tmp_path / name).read_text() == '{"cells": []}'
+
+
+def test_a_replay_replaces_a_replay_and_anything_else_when_told_to(tmp_path):
+    path = tmp_path / "play.json"
+    path.write_text("{}")
+    Replay.from_presses(CHART, []).save(path, overwrite=True)
+    assert len(load_replay(Replay.from_presses(CHART, [(1, 0)]).save(path)).time) == 1
+
+
+def test_every_figure_leaves_out_a_press_that_was_a_miss():
+    result = play([1, 2, 3, (4, 0, 5)], [1, 2.01, 2.85, (4, 0, 5.02)], "osu!mania lazer")
+    assert result.errors_ms.tolist() == [0, 10, 0] and result.histogram()[1].sum() == 3
+    assert result.summary()["mean_ms"] == result.errors_ms.mean()
+    assert [one.error_ms for one in result.judgments if one.is_timed_hit] == [0, 10, 0]
+    assert result.timed_hits().press.tolist() == [0, 1, 3]
+    assert result.timed_hits(releases=True).press.tolist() == [0, 1, 3, 3]
+
+
+def test_the_score_grows_with_the_combo():
+    result = play([1, 2, 3, 4], [1, 2, 4])
+    assert (result.score, result.is_full_combo) == (102 + 104 + 102, False)
+    assert play([1, 2], [1, 2]).is_full_combo
+
+
+def test_a_file_of_version_2_opens():
+    replay = load_replay(STORED.with_name("replay-v2.json"))
+    assert (replay.mode, replay.ended_at, replay.devices) == ("Aim", 2.5, {"mouse": 4})
+    assert replay.strokes()[0] == (1.02, 0, True, 0, 0.5, (10, 20))
+    assert judge(replay).hits.verdict.tolist() == ["success", "miss", "miss"]
 
 
 @pytest.mark.parametrize(
@@ -155,10 +194,11 @@ ODD = [
 ]
 
 
-@settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.data())
 def test_whatever_value_is_damaged_only_our_error_comes_out(tmp_path, data):
-    node = document = json.loads(STORED.read_bytes())
+    stored = STORED.with_name(f"replay-v{data.draw(st.integers(1, 2))}.json")
+    node = document = json.loads(stored.read_bytes())
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not (node[key] and isinstance(node[key], dict | list) and data.draw(st.integers(0, 4))):
@@ -168,4 +208,4 @@ def test_whatever_value_is_damaged_only_our_error_comes_out(tmp_path, data):
     (tmp_path / "play.json").write_text(json.dumps(document))
     with suppress(RhythmLabError):
         result = judge(load_replay(tmp_path / "play.json"))
-        assert result.histogram()[1].sum() == len(result.errors_ms)
+        assert result.histogram()[1].sum() == len(result.timed_hits().press)

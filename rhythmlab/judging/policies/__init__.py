@@ -28,6 +28,6 @@ def policies_for(judge: "Judge", holds: Holds, rolls: Rolls) -> list[Policy]:
         policies.append(Lifts(judge))
     if targets.rolls:
         policies.append(rolls)
-    if len(targets.taps) < len(targets.graded):
+    if targets.has_holds:
         policies.append(holds)
     return policies

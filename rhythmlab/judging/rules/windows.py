@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 
 def _whole_ms(us: int) -> int:
@@ -47,3 +48,7 @@ class Windows:
     def _first_that_holds(self, error_us: float) -> str:
         grades = zip(self.names, self.early, self.late, strict=True)
         return next((name for name, early, late in grades if -early <= error_us <= late), "miss")
+
+
+windows_of = lru_cache(maxsize=64)(Windows)
+"""Windows never change, so lanes with the same widths share them."""

@@ -1,11 +1,14 @@
 """osu!mania's holds. One that was dropped can be picked up again, for a lower grade."""
 
 import math
+from functools import lru_cache
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rhythmlab.judging.rules.holds.base import ActiveHold, Ending
+from rhythmlab.judging.rules.windows import Windows
 
 MS = 1000
 
@@ -105,12 +108,18 @@ class ScoreV1(_CanBePickedUp):
     def _grade(self, release_error: int) -> Ending:
         head, release = _whole_ms(self.pressed_at - self.start), _whole_ms(release_error)
         names = self.windows.names
-        for rank in range(len(self.SLACK) if self.broken else 0, len(names) - 1):
-            slack = self.SLACK[rank] if rank < len(self.SLACK) else 1
-            window = _whole_ms(self.windows.early[rank]) * slack
-            if head <= window and head + release <= 2 * window:
+        limits = _limits(self.windows, self.SLACK)
+        for rank in range(len(self.SLACK) if self.broken else 0, len(limits)):
+            if head <= limits[rank] and head + release <= 2 * limits[rank]:
                 return Ending(names[rank], self.head_error)
         return Ending(names[-1], self.head_error)
+
+
+@lru_cache(maxsize=64)
+def _limits(windows: Windows, slack: tuple[float, ...]) -> list[float]:
+    """The window of each grade but the last, in ms, as it applies to a hold."""
+    factors = chain(slack, repeat(1))
+    return [_whole_ms(us) * next(factors) for us in windows.early[:-1]]
 
 
 def _whole_ms(error: int) -> int:

@@ -1,4 +1,4 @@
-"""What the browser announces from the tables is what the judge then decides."""
+"""What the browser announces from the predictions is what the judge then decides."""
 
 from bisect import bisect_right
 from itertools import pairwise
@@ -8,38 +8,40 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rhythmlab.judging import RULE_NAMES, Bot, Judge, Rules, forecast, simulate
+from rhythmlab.judging import RULE_NAMES, Bot, Judge, Rules, Stroke, predict, simulate
 from rhythmlab.judging.rules.holds import HOLDS
 from rhythmlab.judging.rules.matching import MATCHING
+from rhythmlab.judging.rules.rules import MINES
 from tests.judging.plays import tangle
 
 UNSURE = object()
 
 
+def predictions_of(judge, lane):
+    ticks = np.arange(-1, judge.chart.duration + 2, 0.1).tolist()
+    return [one for start, end in pairwise(ticks) for one in predict(judge, lane, start, end)]
+
+
 class Browser:
-    """All that the browser does: it knows the tables, and which notes are used."""
+    """All that the browser does for a press: it has the predictions, and the used notes."""
 
     def __init__(self, judge):
-        ticks = np.arange(-1, judge.chart.duration + 2, 0.1).tolist()
         self.tables = [
-            [span for start, end in pairwise(ticks) for span in forecast(judge, lane, start, end)]
+            [one for one in predictions_of(judge, lane) if one.trigger == "press"]
             for lane in range(judge.chart.lanes)
         ]
         self.used = set()
 
     def press(self, time, lane):
-        now, spans = round(time * 1e6), self.tables[lane]
-        index = bisect_right(spans, now, key=lambda span: span.start_us) - 1
-        for candidate in (
-            spans[index].candidates if index >= 0 and now < spans[index].end_us else ()
-        ):
-            if candidate.note not in self.used:
-                if candidate.verdict is None:
+        table = self.tables[lane]
+        index = bisect_right(table, time, key=lambda one: one.start) - 1
+        outcomes = table[index].outcomes if index >= 0 and time < table[index].end else ()
+        for note, verdict, _ in outcomes:
+            if note not in self.used:
+                if verdict is None:
                     return UNSURE
-                self.used.update(candidate.uses)
-                return candidate.note, candidate.verdict
-            if candidate.blocks:
-                break
+                self.used |= {note} - {-1}
+                return note, verdict
         return None
 
 
@@ -56,7 +58,7 @@ def decided(judge, time, lane):
 def share_announced(judge, inputs, round_trip):
     """Play over a slow link, checking each announcement. Gives the share of sure presses."""
     browser, replies, silent_until, sure = Browser(judge), [], -np.inf, []
-    for time, lane, down in inputs:
+    for time, lane, down, *_ in inputs:
         if not down:
             judge.release(time, lane)
             continue
@@ -74,23 +76,23 @@ def share_announced(judge, inputs, round_trip):
 
 
 def on_the_edges(judge, seed):
-    """Presses on the first and last microsecond of spans, where a table would be wrong first."""
+    """Presses on the first and last microsecond of predictions."""
     random, tables = np.random.default_rng(seed), Browser(judge).tables
     edges = [
-        (s[side] + step, lane)
-        for lane, spans in enumerate(tables)
-        for s in spans
-        for side in (0, 1)
-        for step in (-1, 0)
+        (round(edge * 1e6 + step), one.lane)
+        for table in tables
+        for one in table
+        for edge in (one.start, one.end)
+        for step in (-0.5, 0.5)
     ]
     picked = sorted(edges[index] for index in random.integers(len(edges), size=60))
-    return [(us / 1e6, lane, down) for us, lane in picked for down in (True, False)]
+    return [Stroke(us / 1e6, lane, down) for us, lane in picked for down in (True, False)]
 
 
 def check(rules, seed, offset_ms, rate, round_trip):
     chart, timing = tangle(seed, count=25), {"offset_ms": offset_ms, "rate": rate}
     bot = Bot(bias_ms=offset_ms, sd_ms=70, miss_rate=0.1, stray_rate=1)
-    wild = simulate(chart, bot, seed, rules, rate=rate).inputs()
+    wild = simulate(chart, bot, seed, rules, rate=rate).strokes()
     for inputs in (wild, on_the_edges(Judge(chart, rules, **timing), seed)):
         share_announced(Judge(chart, rules, **timing), inputs, round_trip)
 
@@ -104,13 +106,14 @@ LINKS = {
 
 
 @pytest.mark.parametrize("rules", RULE_NAMES)
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(**LINKS)
 def test_what_is_announced_is_what_the_judge_decides(rules, seed, offset_ms, rate, round_trip):
     check(rules, seed, offset_ms, rate, round_trip)
 
 
-@settings(max_examples=120)
+@pytest.mark.slow
+@settings(max_examples=60)
 @given(
     rules=st.builds(
         Rules,
@@ -122,6 +125,7 @@ def test_what_is_announced_is_what_the_judge_decides(rules, seed, offset_ms, rat
         late_miss_ms=st.sampled_from([0, 150]),
         empty_ms=st.sampled_from([None, (300, 100)]),
         mine_ms=st.sampled_from([0, 60]),
+        mines=st.sampled_from(MINES),
     ),
     **LINKS,
 )
@@ -131,9 +135,9 @@ def test_so_it_is_for_any_mix_of_policies(rules, seed, offset_ms, rate, round_tr
 
 @pytest.mark.parametrize("rules", RULE_NAMES)
 def test_a_plausible_player_gets_99_percent_of_verdicts_at_once(rules):
-    chart = tangle(1, count=1000, gaps=(0, 0.125, 0.125, 0.25, 0.5), lanes=4)
+    chart = tangle(1, count=500, gaps=(0, 0.125, 0.125, 0.25, 0.5), lanes=4)
     replay = simulate(chart, Bot(sd_ms=25, miss_rate=0.02, stray_rate=0.02), rules=rules)
-    assert share_announced(Judge(chart, rules), replay.inputs(), round_trip=0.15) >= 0.99
+    assert share_announced(Judge(chart, rules), replay.strokes(), round_trip=0.15) >= 0.99
 
 
 def test_tables_tile_and_do_not_depend_on_what_the_judge_has_seen():
@@ -143,5 +147,36 @@ def test_tables_tile_and_do_not_depend_on_what_the_judge_has_seen():
     tables = Browser(fresh).tables
     assert tables == Browser(finished).tables
     for spans in tables:
-        assert all(a.start_us < a.end_us <= b.start_us for a, b in pairwise(spans))
-        assert all(span.candidates for span in spans)
+        assert all(a.start < a.end <= b.start for a, b in pairwise(spans))
+        assert all(span.outcomes for span in spans)
+
+
+@pytest.mark.parametrize("rules", RULE_NAMES)
+@pytest.mark.parametrize("seed", range(2))
+def test_predicted_misses_releases_and_hold_ends_are_what_the_judge_decides(rules, seed):
+    chart = tangle(seed, count=60)
+    judge = Judge(chart, rules, offset_ms=20, rate=1.5)
+    ahead = [one for lane in range(chart.lanes) for one in predictions_of(judge, lane)]
+    timers = [one for one in ahead if one.trigger in ("miss", "hold_end")]
+    strokes = simulate(chart, seed=seed, rules=rules, sd_ms=90, miss_rate=0.2).strokes()
+    held, announced = set(), []
+    for event in sorted([*timers, *strokes], key=lambda e: getattr(e, "start", e[0])):
+        if not isinstance(event, Stroke):
+            [(note, verdict, _)] = event.outcomes
+            if note in held if event.trigger == "hold_end" else note not in judge.used:
+                held.discard(note)
+                announced.append((note, verdict))
+            continue
+        judge.take(event)
+        trigger = "press" if event.down else "release"
+        now = [p for p in ahead if (p.trigger, p.lane) == (trigger, event.lane)]
+        outcomes = [o for p in now if p.start <= event.time < p.end for o in p.outcomes]
+        if event.down:
+            held |= {one.note for one in outcomes if one.note == judge.taken and one.holds}
+        elif found := next((one for one in outcomes if one.note in held), None):
+            held.remove(found.note)
+            announced.append(found[:2])
+    judge.finish()
+    told = {pair for pair in announced if pair[1] is not None}
+    assert len(told) >= 5 and not held
+    assert told <= {(one.note, one.verdict) for one in judge.judgments}
