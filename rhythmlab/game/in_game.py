@@ -37,6 +37,11 @@ class InGame(Scene, FoundByName):
     """The pause and results screens. `rl.play` provides them."""
     result: Result | None = None
 
+    def __new__(cls, song: object = None, *args: object, **kwargs: object) -> InGame:
+        """If the song has a mode, `InGame(song)` is an object of that subclass."""
+        mode = song.mode if cls is InGame and isinstance(song, Song) else None
+        return super().__new__(mode or cls)
+
     def __init__(
         self, song: Song | Chart, settings: Settings | None = None, start: float = 0.0
     ) -> None:

@@ -40,10 +40,11 @@ game = rl.play(chart, section=(0.9, 2), loop=True, autoplay=True, rate=2)
 game""")
     notebook.start()
     notebook.page.keyboard.press("KeyK")
-    lap = "getattr(game.scene, 'last_lap', None)"
+    notebook.value(after="lap = game.scene")
     for _ in range(300):
-        if counts := notebook.value(f"{lap} and {lap}.counts"):
+        if counts := notebook.value("lap.result and lap.result.counts"):
             break
         notebook.page.wait_for_timeout(100)
+    assert notebook.value("game.scene is not lap and game.scene.status") == "playing"
     assert counts == {"success": 1, "failure": 0, "miss": 0}
     notebook.value(after="game.close()")

@@ -114,3 +114,9 @@ def test_a_mode_that_forgets_to_call_super_is_told_so():
     for mode in (Forgetful, Closed):
         with pytest.raises(rl.RhythmLabError, match=r"super\(\).__init__\(\*args\)"):
             Screens(quiet_song(CHART, mode=mode)).title()
+
+
+def test_a_songs_mode_runs_with_no_screens_too():
+    game = rl.InGame(quiet_song(CHART, mode=SuddenDeath))
+    run_until(rl.Loop(game), 3, fps=5)
+    assert (game.heard, game.status) == (["start", "miss", "finish"], "finished")

@@ -15,6 +15,13 @@ GOLD, LILAC = "#ffe08a", "#b79cff"
 BEAT_LINE = f"{MIST}38"
 _GOOD_GRADES = (MINT, SKY, LILAC, GOLD, MIST)
 _UNTIMED = {"miss": PINK, "mine": PINK, "dropped": AMBER, "kept": MINT, "empty": MIST}
+_PAD_BUTTONS = {0: "A", 1: "B", 2: "X", 3: "Y", 4: "LB", 5: "RB", 6: "LT", 7: "RT"}
+_PAD_BUTTONS |= {12: "up", 13: "down", 14: "left", 15: "right"}
+_KEY_NAMES = {"Semicolon": ";", "Comma": ",", "Period": ".", "Slash": "/", "Backquote": "`"}
+_KEY_NAMES |= {"Quote": "'", "BracketLeft": "[", "BracketRight": "]", "Backslash": "\\"}
+_KEY_NAMES |= {f"Gamepad{number}": f"Pad {name}" for number, name in _PAD_BUTTONS.items()}
+_KEY_PREFIXES = {"Key": "", "Digit": "", "Arrow": ""}
+_KEY_PREFIXES |= {"Gamepad": "Pad ", "Axis": "Stick ", "Midi": "MIDI "}
 
 SPRITES = Assets()
 """The bundled sprite sheets."""
@@ -100,11 +107,14 @@ def draw_star(
 
 
 def key_name(key: str) -> str:
-    """A key's name as it is printed on an English keyboard.
+    """A key's name as it is printed on an English keyboard, or on a controller.
 
-    >>> [key_name(key) for key in ("KeyD", "ArrowUp", "Space", "Semicolon")]
-    ['D', 'Up', 'Space', ';']
+    >>> [key_name(key) for key in ("KeyD", "ArrowUp", "Semicolon", "Gamepad12", "Midi36")]
+    ['D', 'Up', ';', 'Pad up', 'MIDI 36']
     """
-    signs = {"Semicolon": ";", "Comma": ",", "Period": ".", "Slash": "/", "Backquote": "`"}
-    signs |= {"Quote": "'", "BracketLeft": "[", "BracketRight": "]", "Backslash": "\\"}
-    return signs.get(key) or key.removeprefix("Key").removeprefix("Digit").removeprefix("Arrow")
+    if key in _KEY_NAMES:
+        return _KEY_NAMES[key]
+    for code, words in _KEY_PREFIXES.items():
+        if key.startswith(code):
+            return words + key.removeprefix(code).replace("Minus", " −").replace("Plus", " +")
+    return key

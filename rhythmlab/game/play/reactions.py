@@ -12,6 +12,7 @@ from rhythmlab.game.graphics.effects import Effect
 from rhythmlab.game.graphics.error_bar import NEWEST
 from rhythmlab.game.graphics.hud import VERDICT_SECONDS
 from rhythmlab.game.play.verdict_display import effect_tag
+from rhythmlab.game.subclasses import stored_name
 from rhythmlab.judging import predict
 from rhythmlab.judging.rules.rules import BEST_COMBO
 from rhythmlab.prediction import Outcome, Prediction
@@ -35,7 +36,7 @@ class InstantReactions(Controls):
         self.buttons = game.stage.buttons()
         self.lanes = {key: lane for lane, own in enumerate(keys) for key in own}
         self.device_offsets = {name: ms / 1000 for name, ms in settings.device_offsets_ms.items()}
-        self.is_complete = game.song.mode is None
+        self.is_complete = stored_name(type(game)) is None
         lanes = range(len(keys))
         moves = [replace(player.reaction(lane), volume=settings.volume) for lane in lanes]
         self.reactions = {key: moves[lane] for key, lane in self.lanes.items()}

@@ -7,11 +7,14 @@ from rhythmlab.game.notes.scroll import beat_times
 MAX_BACKING_BEATS = 20_000
 
 
-def music_for(chart: Chart) -> Sound:
+def music_for(chart: Chart, sync_ms: float) -> Sound:
     """The chart's audio with its key sounds, or its tones, or else a backing track."""
     music = Sound.from_bytes(chart.music.name, chart.music.read()) if chart.music else None
     if music or chart.sounds:
-        return mix(music, [(time, one.name, one.read, one.volume) for time, one in chart.sounds])
+        # Key sounds belong to the notes, so they stay in place when the game moves the music.
+        lag = sync_ms / 1000
+        sounds = [(time + lag, one.name, one.read, one.volume) for time, one in chart.sounds]
+        return mix(music, sounds)
     if chart.tones:
         return tone_track(chart.tones)
     beats = beat_times(chart)[:MAX_BACKING_BEATS]

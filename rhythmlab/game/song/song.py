@@ -101,7 +101,7 @@ class Song:
     @cached_property
     def music(self) -> Sound:
         """The chart's audio with its key sounds, or its tones, or else a backing track."""
-        return music_for(self.chart)
+        return music_for(self.chart, self.sync_ms if self.chart.sounds else 0.0)
 
     @cached_property
     def sync(self) -> Sync:

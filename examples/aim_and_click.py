@@ -1,0 +1,73 @@
+"""Aim and click: hit each circle as its ring closes.
+
+In a notebook: `%run examples/aim_and_click.py`, and then `game`.
+"""
+
+import math
+
+import numpy as np
+
+import rhythmlab as rl
+
+RADIUS = 52
+COLOURS = ("#56c8ff", "#ffb340", "#ff5d8f", "#6ff2c0")
+
+
+class Circle(rl.Note):
+    interval_beat, overshoot = 2, 0.2
+
+    def position(self, now, player, time=None):
+        return self.extra["x"], self.extra["y"]  # Two extra columns of the chart.
+
+    def draw(self, canvas, now, player):
+        (x, y), progress = self.position(now, player), self.progress(now)
+        colour = COLOURS[self.row // 4 % len(COLOURS)]
+        canvas.global_alpha = min(3 * progress, 1) if self.is_active() else 0.2
+        for radius, paint in ((RADIUS, "#f4f1ff"), (RADIUS - 4, colour), (RADIUS - 16, "#221c47")):
+            canvas.fill_style = paint
+            canvas.fill_circle(x, y, radius)
+        canvas.stroke_style, canvas.line_width = colour, 4
+        canvas.stroke_circle(x, y, RADIUS * (1 + 1.5 * max(1 - progress, 0)))
+        canvas.fill_style, canvas.font, canvas.text_align = "white", "800 40px system-ui", "center"
+        canvas.fill_text(str(self.row % 4 + 1), x, y + 14)
+
+
+def draw_night_sky(canvas):
+    sky = canvas.create_linear_gradient(0, 0, 0, 450, [(0, "#0d0b22"), (1, "#3a2470")])
+    canvas.fill_style = sky
+    canvas.fill_rect(0, 0, 800, 450)
+    stars = np.random.default_rng(1).random((3, 140))
+    canvas.fill_style = "#f4f1ff70"
+    canvas.fill_circles(800 * stars[0], 450 * stars[1], 0.4 + 1.3 * stars[2] ** 3)
+
+
+class NightSky(rl.Stage):
+    layout, most_lanes = "aim", 1
+    usual_keys = (("KeyZ", "KeyX"),)  # A key hits what the mouse points at.
+    note_kind = Circle
+    combo_at, verdict_at, error_bar_at = (60, 410), (400, 44), (400, 420)
+    backdrop = rl.Layer(800, 450, draw_night_sky)
+
+    def keys_in_words(self):
+        return "Or point with the mouse, and press Z or X."
+
+    def draw(self, canvas, now):
+        canvas.draw_image(self.backdrop, 0, 0)
+
+
+class Aim(rl.InGame):
+    instructions = "Click or touch each circle as its ring closes."
+
+    def choose_note(self, position, now):
+        """A press is judged against the earliest circle under it, and no other."""
+        for note in self.notes.inside_screen(now):
+            if note.is_active() and math.dist(position, note.position(now, self.player)) <= RADIUS:
+                return note
+        return None
+
+
+song = rl.load_chart("first-steps")
+turns = 0.75 * np.arange(len(song))
+places = {"x": np.round(400 + 270 * np.sin(0.7 * turns)), "y": np.round(230 + 105 * np.cos(turns))}
+chart = song.with_notes(song.time, lanes=1, extra=places, name="Aim")
+game = rl.play(chart, stage=NightSky, mode=Aim, rules="runner")
