@@ -17,8 +17,8 @@ from rhythmlab.music.tracking import Tracker
 OFF_BEAT = "off-beat"
 
 _TOLERANCE = 0.006  # seconds by which a tempo map may miss a tracked beat
-_SURE_OF_PHASE = 2.0  # log odds
-_STARTS_A_MEASURE = 1.0  # log odds that the first beat of a song does
+_SURE_OF_PHASE = 1.5  # log odds
+_STARTS_A_MEASURE = 1.2  # log odds that the first beat of a song does
 
 
 class Beat(NamedTuple):
@@ -43,14 +43,15 @@ class BeatFinder:
         sections, other_tempo = find_sections(self._cues, self._spectrum.step)
         beats = self._sounding(self._tracker.beats(sections))
         doubt = str(other_tempo or "")
-        if self._tracker.phase_odds(beats) < _SURE_OF_PHASE:
+        on_beat, off_beat, *_ = self._tracker.phase_odds(beats)
+        if on_beat - off_beat < _SURE_OF_PHASE:
             doubt = OFF_BEAT
         return Beat(self.tempo_map(beats), doubt)
 
     def at_tempo(self, bpm: float) -> MusicData:
         """The likeliest reading at one steady tempo."""
         beats = self._tracker.steady(60 / bpm, self._start, self._end)
-        found = self.tempo_map(self._tracker.on_or_off(beats))
+        found = self.tempo_map(self._tracker.in_phase(beats))
         return MusicData(bpm, found.beats_per_measure, found.first_beat)
 
     def tempo_map(self, beats: Floats) -> MusicData:
@@ -58,7 +59,7 @@ class BeatFinder:
         beats = self._sounding(beats)
         metre, first = _measures(bar_cues(self._spectrum, self._tracker.cues, beats))
         beats = beats[first:] if len(beats) > first + 1 else beats
-        time = first_beat = round(max(float(beats[0]), 0.0), 4)
+        time = first_beat = 0.0 if -0.002 < beats[0] < 0 else round(float(beats[0]), 4)
         changes = []
         for start, end in pairwise(_corners(beats)):
             bpm = 60 * (end - start) / (beats[end] - (time if start else beats[0]))

@@ -9,6 +9,8 @@ from rhythmlab.music.spectrum import PITCH_FRAMES, PITCHES, Floats, Spectrum
 
 WINDOW, HOP = 1024, 200
 """Frames in each stretch whose tempo is measured, and from one stretch to the next."""
+PHASES = np.array([0, 1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3])
+"""The places in a beat that can be mistaken for its start."""
 
 _RANGES = (100, 200, 500, 1500, 5000)  # hertz: from the kick to the hi-hat
 _LAGS = np.array([1 / 4, 1 / 3, 1 / 2, 1, 3 / 2, 2, 3, 4])  # beats
@@ -101,7 +103,7 @@ def bar_cues(spectrum: Spectrum, cues: Samples, beats: Floats) -> Samples:
             change[:size] = change[-size:] = 0
             changes.append(np.linalg.norm(change, axis=1))
     every = np.column_stack([*changes, changes[2] ** 3, changes[8] ** 3])
-    every /= every.std(axis=0) + 0.1 * every.mean(axis=0) + 1e-3
+    every /= every.std(axis=0) + 0.1 * every.mean(axis=0) + 0.3
     return np.hstack([cues[frames], every])
 
 

@@ -101,8 +101,11 @@ def _notes(spectrum: Spectrum, times: Floats) -> tuple[Floats, Floats, Floats]:
     later = spectrum.pitch_rows_at(times[:, None] + 0.1 + np.arange(0, _LONGEST_HOLD, row))
     # With its neighbours, since a voice or a violin does not stay on one pitch.
     own = np.max([levels[later, (index[:, None] + n) % levels.shape[1]] for n in (-1, 0, 1)], 0)
-    goes_on = (own > 0.45 * own[:, :1]) & (own > 0.5 * levels.max(axis=1)[later])
-    goes_on &= own < 1.8 * np.minimum.accumulate(own, axis=1)  # Or it was played again.
+    is_heard = (own > 0.4 * own[:, :1]) & (own > 0.5 * levels.max(axis=1)[later])
+    goes_on = is_heard.copy()
+    goes_on[:, 1:-2] |= is_heard[:, 3:] & (own[:, 1:-2] > 0.2 * own[:, :1])  # A drum may cover it.
+    # It is played again where it comes back from a dip as loud as it began.
+    goes_on &= (own < 2.2 * np.minimum.accumulate(own, axis=1)) | (own < 0.85 * own[:, :1])
     goes_on &= later < len(levels) - 1
     rows = np.logical_and.accumulate(goes_on, axis=1).sum(axis=1)
     is_held = (gain > 0.5 * own[:, 0]) & (rows * row > 0.3)

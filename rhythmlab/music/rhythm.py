@@ -55,6 +55,7 @@ def choose_rhythm(events: Events, tempo: MusicData, style: Style) -> Rhythm:
     ends = _hold_ends(events, times, tempo, style)
     scores = events.strength * _accents(events.beat, tempo) * np.where(ends > times, _HELD, 1)
     scores *= (times >= LEAD_IN) & (events.loudness > _SILENT)
+    usable = np.count_nonzero(scores)
     if not style.notes_during_holds:
         busy_until = np.fmax.accumulate(np.append(-np.inf, ends))[:-1]
         scores[times < busy_until + style.gap] = 0
@@ -69,7 +70,7 @@ def choose_rhythm(events: Events, tempo: MusicData, style: Style) -> Rhythm:
     room = np.interp(events.loudness[rows], [_SILENT, _LOUD], [0.05, 1]) * (stops - starts)
     density = ((rank + 0.5) / (room + 1e-9) / scores[rows] ** 0.3).round(5)
     seconds = (stops - np.maximum(starts, LEAD_IN))[rank == 0].sum()
-    count = math.ceil(min(style.notes_per_second * seconds, style.most * len(rows)))
+    count = math.ceil(min(style.notes_per_second * seconds, style.most * usable, len(rows)))
     rows = np.sort(rows[_lowest(density, count)])
 
     gaps = np.diff(times[rows], prepend=-np.inf, append=np.inf)

@@ -18,9 +18,9 @@ SLOWEST, FASTEST = 57, 226
 _STEPS = 200  # tempos to an octave
 _LOWEST = 90  # BPM
 _REPEATS = np.array([[0.25, 0.5, 1, 2, 4, 8], [0.25, 0.5, 1, 2, 3, 6]])  # beats, in 4/4 and 3/4
-_DRIFT, _DRIFT_COST, _JUMP_COST = 8, 0.008, 0.6
+_DRIFT, _DRIFT_COST, _JUMP_COST = 8, 0.008, 0.5
 _SAME = 0.025  # Tempos that differ by less than this share are the same one.
-_SURE_OF_CHANGE, _SURE = 5.0, 2.0  # log odds
+_SURE_OF_CHANGE, _SURE = 5.0, 1.5  # log odds
 
 
 class Section(NamedTuple):

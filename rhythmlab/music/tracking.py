@@ -4,15 +4,16 @@ import numpy as np
 
 from rhythmlab.audio.blocks import Samples
 from rhythmlab.music import weights
-from rhythmlab.music.cues import HOP, phase_cues, widened
+from rhythmlab.music.cues import HOP, PHASES, phase_cues, widened
 from rhythmlab.music.onsets import Onsets
-from rhythmlab.music.spectrum import Floats
+from rhythmlab.music.spectrum import Floats, around
 from rhythmlab.music.tempo import Section
 
 _CLOSE = 0.025  # seconds within which an onset is on a beat
 _OVERLAP = 600  # frames beyond a section in which its beats are sought too
-_STIFFNESS = 300
+_STIFFNESS = 400
 _STEADY = 0.9  # One tempo is preferred if it explains this share of what a drifting one does.
+_PART, _CLEARLY = 8, 0.5  # onsets on each side, and the share of them that must gain
 
 
 class Tracker:
@@ -43,21 +44,25 @@ class Tracker:
             phase = float(np.median(times - counts * period)) if len(times) else phase
         return self._grid(period, phase, start, end)
 
-    def phase_odds(self, beats: Floats) -> float:
-        """The log odds that these are the beats, and not the times halfway between them."""
+    def phase_odds(self, beats: Floats) -> Floats:
+        """The log odds that the true beats are these, moved on by each of `PHASES`."""
         beats = beats[(beats > -_CLOSE) & (beats < self.onsets.times[-1] + _CLOSE)]
         if len(beats) < 4:
-            return 0.0
+            return np.zeros(len(PHASES))
         first_sound, odds = self.onsets.times[np.argmax(self.onsets.strengths > 0.1)], []
-        for times in (beats, off_beats(beats)):
+        for times in beats[:-1] + np.multiply.outer(PHASES, np.diff(beats)):
             frames = np.rint(times / self.step).clip(0, len(self.cues) - 1).astype(np.intp)
             is_first_sound = np.abs(times - first_sound).min() < 2 * _CLOSE
             odds.append(phase_cues(self.cues[frames], is_first_sound) @ weights.PHASE)
-        return float(odds[0] - odds[1])
+        return np.array(odds)
 
-    def on_or_off(self, beats: Floats) -> Floats:
-        """These beats, or their off-beats if those are likelier."""
-        return beats if self.phase_odds(beats) >= 0 else off_beats(beats)
+    def in_phase(self, beats: Floats) -> Floats:
+        """These beats, moved on by the part of a beat that is likeliest."""
+        if not (phase := PHASES[self.phase_odds(beats).argmax()]):
+            return beats
+        moved = beats[:-1] + phase * np.diff(beats)
+        errors, trust = self._errors(moved)
+        return np.asarray(moved + (np.median(errors[trust > 0]) if trust.any() else 0))
 
     def at(self, values: Floats, times: Floats) -> Floats:
         """One of the columns by frame, at `times`."""
@@ -75,12 +80,10 @@ class Tracker:
             period = whole if abs(whole - period) * np.ptp(counts) < 0.005 else period
             steady = self.steady(period, start, end)
         drifting = self._smoothed(self._drifting(section))
-        supports = [self._support(beats, start, end) for beats in (steady, drifting)]
-        apart = np.abs(_off_grid(drifting[(start < drifting) & (drifting < end)], steady))
-        is_same = np.count_nonzero(apart > _CLOSE) <= 0.1 * len(apart)
-        return self.on_or_off(
-            steady if is_same or supports[0] >= _STEADY * supports[1] else drifting
+        is_steady = _stays_near(drifting, steady) or not self._is_better(
+            drifting, steady, start, end
         )
+        return self.in_phase(steady if is_steady else drifting)
 
     def _exact_period(self, section: Section) -> float:
         """The period nearby whose grid, with its halves, thirds and quarters, holds to the end."""
@@ -134,20 +137,28 @@ class Tracker:
         """Beats that follow the players' tempo, but not each early or late stroke."""
         kernel = np.array([1, 3, 5, 6, 5, 3, 1]) / 24
         beats = np.convolve(np.pad(beats, 3, "reflect", reflect_type="odd"), kernel, "valid")
-        times, strengths, _ = self.onsets
-        nearest = np.interp(beats, times, np.arange(len(times))).round().astype(np.intp)
-        errors = times[nearest] - beats
-        trust = strengths[nearest] * (np.abs(errors) < 1.6 * _CLOSE)
+        errors, trust = self._errors(beats)
         shift, total = (np.convolve(np.pad(x, 3), kernel, "valid") for x in (errors * trust, trust))
         return np.asarray(beats + shift / (total + 0.02))
 
-    def _support(self, beats: Floats, start: float, end: float) -> float:
-        """The strength of the onsets that are on a beat or half a beat."""
+    def _errors(self, beats: Floats) -> tuple[Floats, Floats]:
+        """Seconds from each beat to the nearest onset, and that onset's strength if it is close."""
         times, strengths, _ = self.onsets
-        off = _off_grid(times, beats)
-        return float(
-            strengths @ (np.exp(-((off / _CLOSE) ** 2)) * (start <= times) * (times < end))
+        nearest = np.interp(beats, times, np.arange(len(times))).round().astype(np.intp)
+        errors = times[nearest] - beats
+        return errors, strengths[nearest] * (np.abs(errors) < 1.6 * _CLOSE)
+
+    def _is_better(self, beats: Floats, others: Floats, start: float, end: float) -> bool:
+        """Whether clearly more onsets are on `beats` and their halves: overall, or in one part."""
+        times, strengths, _ = self.onsets
+        strengths = strengths * (start <= times) * (times < end)
+        own, other = (
+            strengths * np.exp(-((_off_grid(times, grid) / _CLOSE) ** 2))
+            for grid in (beats, others)
         )
+        gain, total = (around(x, _PART).sum(axis=1) for x in (own - other, strengths))
+        is_better_there = gain > _CLEARLY * np.maximum(total, total.mean())
+        return bool(other.sum() < _STEADY * own.sum() or is_better_there.any())
 
     def _join(self, before: Floats, after: Floats) -> Floats:
         """Two overlapping runs of beats as one, which changes over where both fit best."""
@@ -155,6 +166,12 @@ class Tracker:
         fits = [self.at(self.salience, beats) for beats in (tail, head)]
         usual = np.median(np.concatenate(fits)) / 2
         scores = np.add.outer((fits[0] - usual).cumsum(), (fits[1] - usual)[::-1].cumsum()[::-1])
+        # The sounds between the beats belong to one tempo or the other too.
+        times, strengths, _ = self.onsets
+        on = [np.abs(_off_grid(times, beats, 4)) < _CLOSE / 2 for beats in (before, after)]
+        is_shared = (after[0] < times) & (times < before[-1])
+        lead = np.cumsum(strengths * is_shared * (1.0 * on[0] - on[1]))
+        scores += 4 * np.interp(tail, times, lead)[:, None]
         gaps = head - tail[:, None]
         # The beat that joins them is as long as a beat of one or the other, if it can be.
         odd = np.minimum(*(np.abs(gaps / np.median(np.diff(run)) - 1) for run in (tail, head)))
@@ -163,12 +180,14 @@ class Tracker:
         return np.append(before[before <= tail[last]], after[first:])
 
 
-def off_beats(beats: Floats) -> Floats:
-    """The times halfway between beats."""
-    return (beats[1:] + beats[:-1]) / 2
+def _off_grid(times: Floats, beats: Floats, parts: int = 2) -> Floats:
+    """Seconds to each time from the nearest line, of a grid with so many `parts` to a beat."""
+    lines = parts * np.interp(times, beats, np.arange(len(beats)))
+    return np.asarray((lines - lines.round()) * np.median(np.diff(beats)) / parts)
 
 
-def _off_grid(times: Floats, beats: Floats) -> Floats:
-    """Seconds to each time from the nearest beat or off-beat."""
-    halves = 2 * np.interp(times, beats, np.arange(len(beats)))
-    return np.asarray((halves - halves.round()) * np.median(np.diff(beats)) / 2)
+def _stays_near(beats: Floats, steady: Floats) -> bool:
+    """Whether `beats` only wander around the `steady` ones, and come back within a few measures."""
+    half = (steady[1] - steady[0]) / 2
+    apart = np.median(around(np.unwrap(_off_grid(beats, steady), period=half), 8), axis=1)
+    return bool(np.mean(np.abs((apart + half / 2) % half - half / 2) > _CLOSE) <= 0.03)

@@ -9,6 +9,7 @@ from scipy.special import log_softmax
 
 from rhythmlab.music.cues import (
     HOP,
+    PHASES,
     bar_cues,
     frame_cues,
     phase_cues,
@@ -18,10 +19,19 @@ from rhythmlab.music.cues import (
 )
 from rhythmlab.music.spectrum import Floats, Spectrum
 from rhythmlab.music.tempo import FASTEST, RATIOS, SLOWEST
+from tools.listening.material import Recording
 
 PENALTIES = {"TEMPO": 0.0007, "BEAT": 0.002, "PHASE": 0.004, "BAR": 0.01}
-_PHASES = np.array([0, 1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3])
 _EXCERPTS = 8
+_WEIGHTS = {
+    "rhythm games": 5,
+    "Frets on Fire": 3,
+    "bundled": 2,
+    "patterns": 1,
+    "grooves": 0.8,
+    "MIDI pieces": 0.8,
+}
+"""Real recordings are few, so each counts for more."""
 
 
 class Choice(NamedTuple):
@@ -31,15 +41,16 @@ class Choice(NamedTuple):
     weight: float
 
 
-def choices(
-    spectrum: Spectrum, beats: Floats, first_of_four: int | None, weight: float
-) -> dict[str, list[Choice]]:
-    """What one song teaches. `first_of_four` is a beat that starts a measure, in 4/4."""
+def choices(song: Recording) -> dict[str, list[Choice]]:
+    """What one song teaches."""
+    spectrum, beats, weight = Spectrum.of(song.sound), song.beats, _WEIGHTS[song.kind]
     rng, cues = np.random.default_rng(len(beats)), frame_cues(spectrum)
+    is_four = song.places is not None and song.places.max() == 3
+    first_of_four = int(np.argmax(song.places == 0)) if is_four else None
     likeness, step = repetition(cues), spectrum.step
     stretches = np.arange(*(spectrum.frames_at(beats[[0, -1]]) // HOP + [0, 1]))
     periods = np.interp(stretches * HOP * step, beats[:-1], np.diff(beats)) / step
-    phases = widened(cues)[spectrum.frames_at(beats[:-1, None] + np.diff(beats)[:, None] * _PHASES)]
+    phases = widened(cues)[spectrum.frames_at(beats[:-1, None] + np.diff(beats)[:, None] * PHASES)]
     bars = bar_cues(spectrum, widened(cues), beats)[first_of_four or 0 :]
     bars = bars[: len(bars) // 4 * 4].reshape(-1, 4, bars.shape[1])
 
@@ -60,10 +71,10 @@ def choices(
         start = int(rng.integers(0, len(phases) - 12))
         found["BEAT"].append(Choice(phases[start : start + 12].mean(axis=0), weight))
         # Not every song starts on a beat, and one that is cut from a longer one starts anywhere.
-        first = rng.choice([0, 1, 2], p=[0.65, 0.1, 0.25])
+        first = rng.choice(len(PHASES), p=[0.6, 0.16, 0.06, 0.06, 0.06, 0.06])
         own = phases[excerpt(len(phases), 16)]
-        halves = np.array([phase_cues(own[:, half], half == first) for half in (0, 1)])
-        found["PHASE"].append(Choice(halves, weight))
+        readings = np.array([phase_cues(own[:, n], n == first) for n in range(len(PHASES))])
+        found["PHASE"].append(Choice(readings, weight))
         if first_of_four is not None:
             found["BAR"].append(Choice(bars[excerpt(len(bars), 4)].mean(axis=0), weight))
     return found
