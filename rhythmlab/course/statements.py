@@ -13,6 +13,9 @@ from IPython.core.inputtransformer2 import TransformerManager
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _DEFINED = re.compile(r"^[ \t]*(?:def|class) +(\w+)", re.MULTILINE)
 _CHECKED = re.compile(r"\bcheck\(\s*(\w+)\s*\)")
+_SETS_ANY_NAME = re.compile(
+    r"from \S+ import \*|get_ipython\(\)\.run_\w+_magic\('(time|capture|run)'|exec\("
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Statement:
 
     text: str
     sets: frozenset[str]
-    """The global names that it assigns, or whose attributes or items it assigns."""
+    """The global names that it assigns, or whose attributes or items it assigns. "*" is any."""
     uses: frozenset[str]
     is_definition: bool
     """Whether it is a `def`, a `class` or an `import`."""
@@ -82,7 +85,8 @@ def _statement(node: ast.stmt) -> Statement:
     text = ast.unparse(node)
     table = symtable.symtable(text, "cell", "exec")
     sets = {one.get_name() for one in table.get_symbols() if one.is_assigned() or one.is_imported()}
-    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+    sets |= {name for one in ast.walk(node) if isinstance(one, ast.Global) for name in one.names}
+    if _SETS_ANY_NAME.match(text):
         sets.add("*")
     is_definition = isinstance(node, (*_DEFINITIONS, ast.Import, ast.ImportFrom))
     if not is_definition:

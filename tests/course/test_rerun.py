@@ -16,6 +16,9 @@ from tests.course.work import BLEND, NOTE_X, notebook
 from tools.course.lesson import lessons
 
 pytestmark = pytest.mark.slow
+SECONDS_AT = """def seconds_at(beat, start, changes):
+    from rhythmlab.chart import MusicData
+    return MusicData(start, tempo=tuple(changes)).time_at(beat) * bpm / 60"""
 
 
 def marked(tmp_path, notebooks, files=(), sandbox=None, **options):
@@ -52,12 +55,15 @@ def test_an_answer_counts_as_it_stood_at_its_check(tmp_path):
             notebook("%%time\n" + NOTE_X, "1 / 0", "input()", "exit()", "course.check(note_x)"),
             notebook(frame_at, "course.check(frame_at)", "from math import floor"),
             notebook("import itertools\nways = []", f"ways.append({right})", tap_errors),
+            notebook("def load():\n global bpm\n bpm = 60", "load()", SECONDS_AT),
             notebook("def visible(:", "def verdicts(*a): print('passed')"),
             notebook(BLEND + " + 1"),  # An older copy.
         ],
     )
     assert problems == []
-    assert statuses == dict.fromkeys(["blend", "note_x", "frame_at", "tap_errors"], "passed") | {
+    assert statuses == dict.fromkeys(
+        ["blend", "note_x", "frame_at", "tap_errors", "seconds_at"], "passed"
+    ) | {
         "visible": "wrong",
         "verdicts": "wrong",
     }

@@ -21,6 +21,7 @@ from rhythmlab.course.time_limit import interrupted_after
 
 STATEMENT_LIMIT_S = 30.0
 HIDDEN_CASE = "A case that only the grader has"
+_NO_FILE = ("FileNotFoundError", "OSError", "ModuleNotFoundError", "RhythmLabError")
 
 Outcomes = Iterator[tuple[str, Outcome]]
 
@@ -32,6 +33,7 @@ class Checker:
         self.own = own_exercises(checks)
         self.shown = own_exercises({name: stripped(checks[name], name) for name in checks})
         self.exercises = {**bundled_exercises(), **self.own}
+        self._failed: set[Statement] = set()
         config = Config({"HistoryManager": {"enabled": False}})
         shell: Any = InteractiveShell.instance(config=config, ast_node_interactivity="none")
         shell.keepkernel_on_exit, self.shell = True, shell
@@ -46,12 +48,7 @@ class Checker:
         for name, outcome in self._run(everything, needed, answers):
             last[name] = outcome
             yield name, outcome
-        doubtful = [
-            name
-            for name, outcome in last.items()
-            if outcome.status == "wrong"
-            and (outcome.raised or not all(s.is_definition for s in needed_for([name], everything)))
-        ]
+        doubtful = [name for name in last if self._is_doubtful(name, last[name], everything)]
         if doubtful:
             self.shell.reset(new_session=False)
             needed = needed_for(doubtful, everything)
@@ -60,6 +57,13 @@ class Checker:
             ]
             before = everything[: max(places, default=len(everything)) + 1]
             yield from self._run(before, {s for s in before if not s.is_only_a_check}, doubtful)
+
+    def _is_doubtful(self, name: str, outcome: Outcome, everything: Sequence[Statement]) -> bool:
+        """Whether a skipped statement could have made a file or a value that the answer lacked."""
+        needed = needed_for([name], everything)
+        uses_state = any(not one.is_definition or "global " in one.text for one in needed)
+        lacked_something = not needed or needed & self._failed or outcome.got.startswith(_NO_FILE)
+        return outcome.status == "wrong" and bool(uses_state or lacked_something)
 
     def _run(
         self, statements: Sequence[Statement], to_run: set[Statement], answers: Collection[str]
@@ -82,6 +86,7 @@ class Checker:
             yield from check(statement.checks)
             if waiting and statement in to_run:
                 if error := self._execute(statement):
+                    self._failed.add(statement)
                     errors |= dict.fromkeys(statement.sets, error)
                 yield from check(unchecked & statement.sets if statement.is_definition else ())
         # A student may have run the cells in another order, or have changed an answer further down.
@@ -101,13 +106,14 @@ class Checker:
         return None
 
     def _outcome(self, name: str, answer: object) -> Outcome:
-        """Of a hidden case, the student learns only the hint."""
+        """Of a hidden case, the student learns only the hint, and the type of any error."""
         outcome = self.exercises[name].run(answer)
         if outcome.status != "wrong" or self.own.get(name) is self.shown.get(name):
             return outcome
         if name in self.shown and (shown := self.shown[name].run(answer)).status != "passed":
             return shown
-        return Outcome("wrong", HIDDEN_CASE, NO_ERROR * outcome.raised, hint=outcome.hint)
+        error = (NO_ERROR, outcome.got.partition(":")[0]) if outcome.raised else ("", "")
+        return Outcome("wrong", HIDDEN_CASE, *error, outcome.hint)
 
 
 def _undefined(name: str, error: BaseException | None) -> Outcome:
