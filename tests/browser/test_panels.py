@@ -210,6 +210,41 @@ def test_a_song_is_found_heard_and_chosen_by_keyboard_alone(notebook):
     assert notebook.value("game.song.chart.title, game.song.chart.name") == ("Night Drive", "Easy")
 
 
+PLUG_IN = """() => {
+  const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
+  window.pad = { id: "Simulated pad", index: 0, axes: [], buttons, reads: 0 };
+  navigator.getGamepads = () => [Object.assign(pad, { reads: pad.reads + 1 })];
+  dispatchEvent(new Event("gamepadconnected"));
+}"""
+PRESS = """async (button) => {
+  for (const pressed of [false, true, false]) {
+    pad.buttons[button].pressed = pressed;
+    const before = pad.reads;
+    while (pad.reads < before + 20) await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+}"""
+
+
+def test_a_simulated_gamepad_chooses_a_song_and_is_bound_by_pressing_it(notebook):
+    page = notebook.page
+    show(notebook, "rl.play()")
+    notebook.game().focus()
+    page.evaluate(PLUG_IN)
+    select, down, confirm = 8, 13, 0
+    page.evaluate(PRESS, select)
+    expect(page.get_by_role("radio", name="First Steps")).to_be_focused()
+    for pressed in (down, confirm):
+        page.evaluate(PRESS, pressed)
+    expect(notebook.game()).to_be_focused()
+    assert notebook.value("game.song.chart.title") == "Paper Lanterns"
+    button(notebook, "Settings").click()
+    button(notebook, "Add a controller's button to slide").click()
+    page.evaluate(PRESS, 1)  # Which would otherwise close the panel.
+    expect(page.get_by_label("Extra offset of Simulated pad")).to_be_visible()
+    assert notebook.value("rl.Settings.load().controller_keys['runner'][1][-1]") == "Gamepad1"
+    page.evaluate("delete navigator.getGamepads")
+
+
 MEASURE = """(panel) => {
   const shown = (selector) => [...panel.parentElement.querySelectorAll(selector)]
     .filter((one) => !one.closest(".rhythmlab-game") && one.checkVisibility());
@@ -240,6 +275,8 @@ def test_each_panel_opens_in_view_with_text_and_targets_large_enough_for_touch(n
         assert (name, measured["sideways"]) == (name, 0)
         assert measured["text"] >= 12, name
         assert measured["target"] >= 43.9, name
+    button(notebook, "Close the panel").click()
+    expect(notebook.game()).to_be_focused()
     page.set_viewport_size({"width": 1280, "height": 900})
 
 

@@ -52,11 +52,7 @@ class Uploads:
         """Take one file."""
         suffix = Path(name).suffix.lower()
         if suffix not in accepted_suffixes():
-            raise RhythmLabError(
-                "is no chart, music or replay, going by its name. A chart's ends in one of "
-                + " ".join([*READERS, *ARCHIVES]),
-                name,
-            )
+            raise RhythmLabError("is no chart, zip, music or replay, so it is not kept.", name)
         if suffix in AUDIO_SUFFIXES:
             Sound.from_bytes(name, data)
         save_under_free_name({self._folder / name: data})

@@ -76,7 +76,7 @@ def test_a_song_has_three_levels_on_each_stage(game, files, stage):
         row = choose(panel.charts, f"{level} (drafted)")
         control(panel, "Play").click()
         chart = game.song.chart
-        assert (chart.layout, row.badge) == (stage, f"rating {rl.difficulty(chart).rating:.1f}")
+        assert (chart.layout, row.badge) == (stage, f"★ {rl.difficulty(chart).rating:.1f}")
         sizes.append(len(chart))
     assert 0 < sizes[0] < sizes[2]
     replay = rl.load_replay(rl.simulate(chart).save(library.replays_folder() / "a.json"))

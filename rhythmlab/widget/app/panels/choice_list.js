@@ -14,8 +14,8 @@ function makeRow(texts, group) {
 }
 
 export default {
-  /** @param {{model: any, el: HTMLElement}} props */
-  render({ model, el }) {
+  /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
+  render({ model, el, signal }) {
     const [label, group] = [model.get("label"), Math.random().toString(36)];
     const list = Object.assign(document.createElement("div"), {
       role: "radiogroup",
@@ -23,7 +23,6 @@ export default {
     });
     const search = Object.assign(document.createElement("input"), {
       type: "search",
-      hidden: !model.get("has_search"),
     });
     search.placeholder = search.ariaLabel = `Search ${label.toLowerCase()}`;
     const radios = () => [...list.querySelectorAll("input")];
@@ -77,11 +76,14 @@ export default {
     model.on("change:rows", draw);
     model.on("change:value", mark);
     el.classList.add("rhythmlab-list");
-    el.append(search, list);
+    const heading = Object.assign(document.createElement("p"), {
+      textContent: label,
+      ariaHidden: "true",
+    });
+    el.append(model.get("has_search") ? search : heading, list);
     draw();
-    const firstLayout = new ResizeObserver(
-      () => list.clientHeight && (mark(), firstLayout.disconnect()),
-    );
-    firstLayout.observe(list);
+    const size = new ResizeObserver(() => search.value || mark());
+    size.observe(list);
+    signal.addEventListener("abort", () => size.disconnect());
   },
 };

@@ -61,10 +61,11 @@ function bindingsRow(model, heading, setting, buttons) {
     ariaLabel: heading,
   });
   row.append(Object.assign(document.createElement("b"), { textContent: heading }));
+  const lanes = row.appendChild(document.createElement("div"));
   model.get("lanes").forEach((/** @type {Lane} */ lane, /** @type {number} */ index) => {
-    row.appendChild(document.createElement("span")).append(lane[0], ...buttons(lane, index));
+    lanes.appendChild(document.createElement("span")).append(lane[0], ...buttons(lane, index));
   });
-  row.appendChild(plainButton(`Reset ${heading.toLowerCase()}`)).onclick = () =>
+  lanes.appendChild(plainButton(`Reset ${heading.toLowerCase()}`)).onclick = () =>
     model.send({ reset: setting });
   return row;
 }

@@ -35,7 +35,8 @@ class Entry(NamedTuple):
         chart = selection.chart
         bpm = chart.music_data.main_bpm(chart.duration)
         facts = (chart.artist[:80], f"{bpm:.0f} BPM", clock_text(chart.duration))
-        return cls(Row(chart.title[:80], " · ".join(filter(None, facts))), lambda: selection)
+        listed = Row(chart.title[:80], " · ".join(filter(None, facts)), _rating(chart))
+        return cls(listed, lambda: selection)
 
 
 class SongsPanel(GamePanel):
@@ -130,12 +131,16 @@ class SongsPanel(GamePanel):
         facts.append(f"{len(played):,} notes")
         if best is not None:
             facts.append(f"your best {best:.1%}")
-        return Row(name, " · ".join(facts), f"rating {difficulty(played).rating:.1f}")
+        return Row(name, " · ".join(facts), _rating(played))
+
+
+def _rating(chart: Chart) -> str:
+    return f"★ {difficulty(chart).rating:.1f}"
 
 
 def _dropdown(label: str, names: Collection[str], now: object) -> Dropdown:
-    """The names, after "the chart's own" and any class or rule set that was given to `rl.play`."""
-    options: list[tuple[str, object]] = [("The chart's own", ""), *((name, name) for name in names)]
+    """The names, after the chart's own and any class or rule set that was given to `rl.play`."""
+    options: list[tuple[str, object]] = [("usual", ""), *((name, name) for name in names)]
     if now and now not in names:
         options.insert(1, (getattr(now, "__name__", "") or getattr(now, "name", str(now)), now))
     return Dropdown(options=options, value=now or "", description=label)

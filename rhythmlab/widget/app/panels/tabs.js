@@ -2,6 +2,7 @@
 import { listenToGamepad } from "./gamepad.js";
 
 const WAIT_FOR_PANEL = 3000; // Milliseconds. A panel's widgets reach the page one by one.
+const PHONE = 600; // CSS pixels. On a screen with a shorter side, a cell has no room for a panel.
 
 /** @param {number} seconds */
 function minutes(seconds) {
@@ -24,6 +25,26 @@ function addButtons(model, parent) {
     model.on("change:opened", mark);
     mark();
   }
+  const close = parent.appendChild(document.createElement("button"));
+  Object.assign(close, {
+    className: "jupyter-button rhythmlab-close",
+    textContent: "✕",
+    ariaLabel: "Close the panel",
+  });
+  close.onclick = () => {
+    // At once: a kernel that has stopped never answers, and the notebook must not stay covered.
+    fillWindow(/** @type {HTMLElement} */ (parent.closest(".rhythmlab-lab")), false);
+    model.send({ open: "" });
+  };
+}
+
+/** Only a popover gets out of JupyterLab's panels, which clip whatever is fixed inside them.
+ * @param {HTMLElement} lab @param {boolean} isFilled */
+function fillWindow(lab, isFilled) {
+  if (!lab.showPopover || isFilled === lab.hasAttribute("popover")) return;
+  lab.parentElement?.style.setProperty("min-height", isFilled ? `${lab.offsetHeight}px` : null);
+  lab.popover = isFilled ? "manual" : null;
+  if (isFilled) lab.showPopover();
 }
 
 /** @param {any} model @param {HTMLElement} parent @param {() => void} focusGame */
@@ -82,13 +103,15 @@ export default {
   /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
   render({ model, el, signal }) {
     el.classList.add("rhythmlab-tabs");
-    const lab = () => el.closest(".rhythmlab-lab");
+    const lab = () => /** @type {HTMLElement | null} */ (el.closest(".rhythmlab-lab"));
     model.on("change:opened", () => {
       const [whole, name] = [lab(), model.get("opened")];
+      if (whole && !name) fillWindow(whole, false);
       const active = document.activeElement; // It is the body once the last panel has gone.
       if (!name || !whole || !(whole.contains(active) || active?.contains(whole))) return;
       if (document.fullscreenElement && whole.contains(document.fullscreenElement))
         document.exitFullscreen();
+      fillWindow(whole, Math.min(innerWidth, innerHeight) < PHONE);
       enterPanel(whole, name, performance.now() + WAIT_FOR_PANEL);
     });
     /** @param {KeyboardEvent} event */
