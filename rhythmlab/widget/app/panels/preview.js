@@ -43,7 +43,7 @@ export default {
         .linearRampToValueAtTime(0, now + length);
       source.connect(fader).connect(context.destination);
       source.onended = () => context === audio && stop();
-      source.start(now, Math.min(start, buffer.duration - length), length);
+      source.start(0, Math.min(start, buffer.duration - length), length);
     };
     model.on("msg:custom", (/** @type {any} */ message, /** @type {DataView[]} */ files) => {
       const context = audio;
