@@ -14,7 +14,6 @@ from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Judgment, Result
 from rhythmlab.judging.files.plays import plays_folder as plays_folder  # OLD
 from rhythmlab.judging.files.plays import save_play as save_play  # OLD
-from rhythmlab.judging.files.plays import unique_name as unique_name  # OLD
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rhythmlab.analysis.arguments import Play
-from rhythmlab.analysis.arguments import as_result as as_result
+from rhythmlab.analysis.arguments import Play, as_result
 from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging import Replay, Result, Rules, judge
+from rhythmlab.judging import Result, Rules, judge
 from rhythmlab.judging.rules.presets import resolve
 
 if TYPE_CHECKING:
@@ -69,6 +68,3 @@ def sweep(play: Play, **varied: Iterable[Any]) -> "pd.DataFrame":
         ],
         index=pd.Index([getattr(value, "name", value) for value in values], name=name),
     )
-
-
-restamped = Replay.restamped  # OLD

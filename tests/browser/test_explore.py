@@ -16,7 +16,7 @@ def test_a_card_keeps_its_title_as_text_and_a_report_shows_once(notebook):
         expect(pictures).to_have_count(1)
 
 
-def test_a_slider_judges_again_and_a_bar_is_one_click_from_practice(notebook):
+def test_a_slider_judges_again_and_a_passage_is_one_click_from_practice(notebook):
     page = notebook.page
     notebook.run(PLAY + "board = rl.explore(result)\nboard")
     page.get_by_role("button", name="Try the suggested offset").click()
@@ -26,6 +26,28 @@ def test_a_slider_judges_again_and_a_bar_is_one_click_from_practice(notebook):
     expect(page.locator(".rhythmlab-result")).to_contain_text("runner ×0.95", timeout=30_000)
     page.get_by_role("tab", name="Practise").click()
     page.get_by_role("button", name="Practise bar").first.click()
-    notebook.start()
-    assert notebook.value("board.stage.children[0].drawer.song.rate") == 0.8
+    game = notebook.game()
+    expect(game).to_be_focused()
+    expect(game).to_be_in_viewport(ratio=0.9)
+    page.keyboard.press("Enter")
+    notebook.game("playing")
+    assert notebook.value("board.area.game.song.rate") == 0.8
     assert notebook.page_errors == []
+
+
+def test_a_click_on_the_piano_roll_watches_that_place(notebook):
+    page = notebook.page
+    notebook.run(PLAY + "board = rl.explore(result)\nboard")
+    page.get_by_role("tab", name="Piano roll").click()
+    page.locator("svg[data-kind=notes]").click()
+    expect(page.locator(".rhythmlab-game")).to_be_focused()
+    assert notebook.value("board.area.game.song.watch is not None")
+    assert notebook.page_errors == []
+
+
+def test_a_coachs_drill_is_one_click_from_playing(notebook):
+    notebook.run(PLAY + "rl.coach(result)")
+    notebook.page.get_by_role("button", name="Drill:").first.click()
+    expect(notebook.game()).to_be_focused()
+    notebook.page.keyboard.press("Enter")
+    notebook.game("playing")

@@ -1,6 +1,7 @@
 """`rl.coach`: skills, advice and drills, from one play or from a whole library."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from rhythmlab.analysis.coach.skills import COLUMNS, skill_rows
 from rhythmlab.analysis.coach.weaknesses import Pooled
 from rhythmlab.analysis.history import Charts
 from rhythmlab.analysis.library import Record, Sources, find_plays, read_plays
+from rhythmlab.analysis.library.finding import Found
 from rhythmlab.analysis.play import Analysis
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_PLAYS = 100
-MOST_NOTES = 200_000
+MOST_NOTES = 150_000
 """Advice is about how you play now, so it uses only your latest plays, up to these limits."""
 FAR_OFF_MS = 10.0
 
@@ -95,6 +97,14 @@ class Coach:
         """How the size of the errors changed over all the plays, allowing for difficulty."""
         return progress_of([record.row for record in self.records])
 
+    def with_play(self, result: Result) -> "Coach":
+        """The coach after one more play by the same player, such as a drill."""
+        added = read_plays([Found(result)], self.left_out.append, detail=centred_notes)
+        recent = [
+            replace(r, detail=notes) for r, notes in zip(self.recent, self._notes, strict=True)
+        ]
+        return Coach(self.records + added, _latest(recent + added), self.left_out)
+
     @property
     def _notes(self) -> list[Notes]:
         return [self.latest.notes] if len(self.recent) == 1 else [r.detail for r in self.recent]
@@ -106,6 +116,13 @@ class Coach:
         from rhythmlab.analysis.report.card import coach_card
 
         return coach_card(self)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        """In a live notebook, the card has buttons that play the drills and the passages."""
+        from rhythmlab.widget.app.explore.coach_panel import CoachPanel
+
+        bundle: dict[str, Any] = CoachPanel(self)._repr_mimebundle_()
+        return bundle | {"text/plain": repr(self), "text/html": self._repr_html_()}
 
 
 def coach(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rhythmlab.analysis.coach.groups import Group
-from rhythmlab.analysis.coach.habits import Habit, without_habits
+from rhythmlab.analysis.coach.habits import QUESTIONS, Habit, without_habits
 from rhythmlab.analysis.coach.notes import Notes
 from rhythmlab.analysis.coach.passages import Passage, costliest_passage
 from rhythmlab.analysis.coach.weaknesses import Pooled, Weakness, find_weaknesses
@@ -136,7 +136,7 @@ def _of_habit(habit: Habit, per_point: float) -> Finding:
 def _tiring(notes: Notes) -> list[Finding]:
     hits = notes[~np.isnan(notes["error_ms"])]
     drift = fit_drift(hits["time"], hits["error_ms"])
-    if not drift or not beyond_noise(growth := drift.spread_change_ms, 2):
+    if not drift or not beyond_noise(growth := drift.spread_change_ms, QUESTIONS):
         return []
     if growth.value < max(5, SMALLEST_TIRING * hits["error_ms"].std()):
         return []

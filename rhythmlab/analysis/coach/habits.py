@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +10,15 @@ from rhythmlab.analysis.coach.groups import Finger, Group
 from rhythmlab.analysis.coach.notes import Notes, press_loss
 from rhythmlab.analysis.coach.passages import Passage, passage_of
 from rhythmlab.analysis.stats.contrast import beyond_noise, standing_out
-from rhythmlab.analysis.stats.estimate import Floats
+from rhythmlab.analysis.stats.estimate import Estimate, Floats
 from rhythmlab.analysis.stats.trend import fit_drift
 from rhythmlab.judging import Rules
 
 SMALLEST_MS = 8.0
 """A smaller habit is not worth a player's attention."""
 SMALLEST_IN_A_PASSAGE_MS = 15.0
-PASSAGE_RISK = 0.002
+QUESTIONS = 4
+"""Drift, lanes, passages and tiring share one risk of a false alarm."""
 FEWEST_IN_A_PASSAGE = 8
 MOST_BARS = 16
 
@@ -57,13 +57,19 @@ Shift = tuple[float, Group | Passage | None, Floats]
 
 def _drift(hits: Notes) -> Iterator[Shift]:
     drift = fit_drift(hits["time"], hits["error_ms"])
-    if drift and beyond_noise(drift.change_ms, 2) and abs(drift.change_ms.value) > SMALLEST_MS:
+    if (
+        drift
+        and beyond_noise(drift.change_ms, QUESTIONS)
+        and abs(drift.change_ms.value) > SMALLEST_MS
+    ):
         yield drift.change_ms.value, None, drift.change_ms.value * hits["time"] / drift.seconds
 
 
 def _lanes(hits: Notes) -> Iterator[Shift]:
     lanes = hits["lane"].astype(np.int64)
-    for lane, gap in standing_out(hits["error_ms"].astype(float), lanes, SMALLEST_MS).items():
+    for lane, gap in standing_out(
+        hits["error_ms"].astype(float), lanes, SMALLEST_MS, questions=QUESTIONS
+    ).items():
         finger = Finger(int(hits["layout"][0]), int(hits["lanes"][0]), lane)
         yield gap.value, Group(finger=finger), gap.value * (lanes == lane)
 
@@ -93,5 +99,6 @@ def _passage(hits: Notes) -> Iterator[Shift]:
         return
     lag1 = float(np.clip(left[1:] @ left[:-1] / max(left @ left, 1e-9), 0, 0.95))
     variance = max(left @ left / n, 1.0) * (1 + lag1) / (1 - lag1)
-    if math.sqrt(explained[best] / variance) > -NormalDist().inv_cdf(PASSAGE_RISK / 2 / len(start)):
+    se = math.sqrt(variance * n / (count[best] * (n - count[best])))
+    if beyond_noise(Estimate.around(gap, se, min(n // 2, 100)), QUESTIONS * len(start)):
         yield float(gap), passage_of(hits[inside]), gap * inside

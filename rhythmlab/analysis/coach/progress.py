@@ -55,7 +55,7 @@ def progress_of(rows: Sequence[dict[str, Any]]) -> Progress:
     rows = [row for row in rows if row["full"] and (row["relative_error"] or 0) > 0]
     values, n = np.array([row["relative_error"] for row in rows], dtype=float), len(rows)
     if n < FEWEST_PLAYS:
-        sentence = f"Progress shows after {FEWEST_PLAYS} full plays of any charts. You have {n}."
+        sentence = f"A trend needs {FEWEST_PLAYS} full plays, of any charts. You have {n}."
         return Progress(values, np.empty(0), None, sentence)
     _, task, repeats = np.unique([r["task"] for r in rows], return_inverse=True, return_counts=True)
     # Repeats of a chart share the difficulty model's error on it. Taking off this part of their

@@ -16,8 +16,8 @@ from rhythmlab.analysis.coach.notes import Notes, error_sizes
 from rhythmlab.analysis.stats.estimate import Flags, Floats, Integers
 from rhythmlab.analysis.stats.rates import Rates
 
-RISK = 0.012
-"""The chance of naming a simple group by mistake. Narrower groups together take as much again."""
+RISKS = (0.02, 0.008, 0.006)
+"""The chance of naming by mistake: a pattern, finger or hand; a speed; a narrower group."""
 SMALLEST_RATIOS = (1.15, 1.5)
 """The size of errors, or the lost points, must be this much higher to be worth naming."""
 FEWEST_NOTES = 12
@@ -71,9 +71,11 @@ def find_weaknesses(pooled: Pooled) -> list[Weakness]:
         Rates(lost, notes["worth"].astype(float), play, pooled.block),
     )
     extra = np.array([group.conditions - 1 for group in groups])
-    # A player can act more easily on a short description, and on a pattern than on a threshold.
-    handicap = np.array([6.0 * bool(g.from_speed or g.under_gap_ms) for g in groups]) + 10 * extra
-    needed_z = {is_narrow: _needed_z(int(np.sum((extra > 0) == is_narrow))) for is_narrow in (0, 1)}
+    has_threshold = np.array([bool(group.from_speed or group.under_gap_ms) for group in groups])
+    # A player can act more easily on a short description, and on a name than on a threshold.
+    handicap = 10 * extra + 8 * has_threshold
+    family = np.where(extra > 0, 2, has_threshold)
+    needed_z = [_needed_z(risk, int(np.sum(family == n))) for n, risk in enumerate(RISKS)]
     found: list[Weakness] = []
     rest, is_open = np.ones(len(notes), dtype=bool), np.ones(len(groups), dtype=bool)
     while len(found) < MOST_WEAKNESSES:
@@ -83,7 +85,7 @@ def find_weaknesses(pooled: Pooled) -> list[Weakness]:
             is_open[place], inside = False, members[place, cell] > 0
             excesses = [cost.excess(inside) for cost in costs]
             tests = zip(excesses, SMALLEST_RATIOS, strict=True)
-            if any(e.z > needed_z[extra[place] > 0] and e.ratio > least for e, least in tests):
+            if any(e.z > needed_z[family[place]] and e.ratio > least for e, least in tests):
                 break
         else:
             break
@@ -113,9 +115,9 @@ def _candidates(notes: Notes) -> tuple[list[Group], Floats, Integers]:
     return [group for group, _ in kept.values()], masks, cell
 
 
-def _needed_z(groups: int) -> float:
+def _needed_z(risk: float, groups: int) -> float:
     """Bonferroni's threshold, for two costs on each of some groups."""
-    return NormalDist().inv_cdf(1 - RISK / (2 * max(groups, 1)))
+    return NormalDist().inv_cdf(1 - risk / (2 * max(groups, 1)))
 
 
 def _is_variant(group: Group, named: Group) -> bool:

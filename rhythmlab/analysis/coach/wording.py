@@ -38,7 +38,9 @@ def reason_for(weakness: Weakness, pooled: Pooled) -> str:
     lost, on_release = notes["lost"], notes["lost_on_release"]
     to_misses, to_releases = excess(lost * missed), excess(on_release)
     to_timing = excess((lost - on_release) * ~missed)
-    if to_releases > max(to_misses, to_timing, 0):
+    # If the rest has no holds, releases explain only a group that is made of holds.
+    is_about_holds = weakness.group.pattern in ("hold", "release") or both(on_release)[1] > 0
+    if is_about_holds and to_releases > max(to_misses, to_timing, 0):
         return letting_go(notes[weakness.inside])
     if to_misses > max(to_timing, 0) and excess(missed) > 0:
         here, there = both(missed)

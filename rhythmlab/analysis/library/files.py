@@ -1,10 +1,11 @@
 """Reading many files quickly: each chart once, on every core, and none that the cache has."""
 
+import gc
 import io
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -123,6 +124,19 @@ def _batches(
                 batch, size = _Batch([], chart, detail), 0
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Judging makes many small objects and no cycles. Searching them would add a third."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def _read_batch(batch: _Batch) -> list[Reading]:
     chart, readings = batch.chart, []
     place = chart if isinstance(chart, tuple) else None

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rhythmlab.analysis.piano_roll import OUTCOMES, Roll
+from rhythmlab.analysis.play import Analysis
 from rhythmlab.analysis.report.card import render
 from rhythmlab.analysis.report.labels import COLOURS
 from rhythmlab.analysis.stats.estimate import Flags, Floats, Integers
@@ -44,3 +45,13 @@ def roll_picture(roll: Roll) -> str:
         downs=lines(down, down, lane, np.ones_like(roll.is_stray)),
         strays=lines(down, down, lane, roll.is_stray),
     )
+
+
+def overview_picture(play: Analysis, whole: tuple[float, float], view: tuple[float, float]) -> str:
+    """The points lost along the `whole` song, with a box around the part that is in `view`."""
+    time = play.result.replay.chart.time[play.judged.note]
+    lost, _ = np.histogram(time, 125, whole, weights=play.judged.lost)
+    tops = (100 - 95 * np.maximum(lost, 0) / max(lost.max(), 1)).round(1).tolist()
+    outline = "M0 100" + "".join(f"V{top}h8" for top in tops) + "V100Z"
+    left, right = (round(1000 * (t - whole[0]) / (whole[1] - whole[0]), 1) for t in view)
+    return render("overview.html", outline=outline, whole=whole, left=left, width=right - left)

@@ -43,16 +43,20 @@ def certainty(difference: Estimate) -> str:
 
 
 def standing_out(
-    values: Floats, group: NDArray[np.int64], smallest: float = 0.0, above_only: bool = False
+    values: Floats,
+    group: NDArray[np.int64],
+    smallest: float = 0.0,
+    above_only: bool = False,
+    questions: int = 1,
 ) -> dict[int, Estimate]:
     """The groups whose mean is off the others' by more than noise and `smallest`, and by how much.
 
     The clearest is taken out before the rest are tried again. Otherwise one late lane would make
-    every other lane look early.
+    every other lane look early. `RISK` is shared with the other `questions` asked of the play.
     """
     labels, sizes = np.unique(group, return_counts=True)
     left = labels[sizes >= FEWEST].tolist()
-    tries = len(left) if len(left) > 2 else 1
+    tries = questions * (len(left) if len(left) > 2 else 1)
     found: dict[int, Estimate] = {}
     while left:
         real = []

@@ -1,0 +1,87 @@
+"""Simulated players with one known weakness, or with none, on a chart with every kind of note."""
+
+from functools import cache
+
+import numpy as np
+
+import rhythmlab as rl
+from rhythmlab.analysis.coach.coach import coach
+from rhythmlab.analysis.coach.phrases import PHRASES, write_notes
+from rhythmlab.analysis.groups import notes_per_second
+from tests.analysis.simulated import errors
+
+SECTIONS = ("stream", "jack", "hold", "trill", "chord", "burst", "under_hold", "rhythm_change")
+
+
+@cache
+def mixed_chart(phrases=80, seed=0):
+    """About 12 notes for each phrase, on four keys, at four speeds."""
+    random, time, parts = np.random.default_rng(seed), 2.0, []
+    for number in range(phrases):
+        gap = random.choice([0.1, 0.125, 0.15, 0.19])
+        steps = PHRASES[SECTIONS[number % len(SECTIONS)]].steps
+        step, lane, length, _ = write_notes(steps, 4, [])
+        start = time + step * gap
+        end = np.where(length, start + length * gap, np.nan)
+        parts.append([start, random.permutation(4)[lane], end])
+        time += 17 * gap
+    start, lane, end = np.hstack(parts)
+    meta = {"format": "osu", "mode": "mania", "od": 8}
+    return rl.Chart.from_notes(start, lane.astype(int), end, lanes=4, title="Mixed", meta=meta)
+
+
+def pattern(name):
+    return lambda chart: rl.patterns(chart)[name].to_numpy(), lambda group: group.pattern == name
+
+
+# For each weakness: its notes, and whether a group names it.
+WEAKNESSES = {
+    **{name: pattern(name) for name in ("jack", "hold", "trill", "chord", "burst", "under_hold")},
+    "one key": (
+        lambda chart: chart.lane == 1,
+        lambda group: group.finger and group.finger.lane == 1,
+    ),
+    "left hand": (
+        lambda chart: chart.lane < 2,
+        lambda group: group.hand == -1 and not group.pattern,
+    ),
+    "speed": (
+        lambda chart: notes_per_second(chart, chart.time) >= 8,
+        lambda group: group.from_speed and not group.pattern,
+    ),
+    "fast jacks in the left hand": (
+        lambda c: pattern("jack")[0](c) & (c.lane < 2) & (np.diff(c.time, prepend=0) < 0.13),
+        lambda group: group.pattern == "jack",
+    ),
+}
+
+
+def play(chart, seed=0, weak=False, spread=1.0, misses=0.0, sd_ms=18.0, lag1=0.3, **details):
+    """The `weak` notes have `spread` times the SD, and are missed `misses` more often."""
+    random, n = np.random.default_rng(seed), len(chart)
+    time = chart.time + errors(random, n, lag1, 0, sd_ms) * np.where(weak, spread, 1) / 1000
+    release = np.where(np.isnan(chart.end), time + 0.03, chart.end + random.normal(0, 0.018, n))
+    pressed = random.random(n) >= 0.005 + misses * np.asarray(weak)
+    presses = np.column_stack([time, chart.lane, np.maximum(release, time)])[pressed]
+    return rl.judge(rl.Replay.from_presses(chart, presses, simulated=True, **details))
+
+
+def share_found(name, runs, phrases=80, **fault):
+    """How often the first advice names a planted weakness."""
+    notes_of, is_named = WEAKNESSES[name]
+    found = []
+    for seed in range(runs):
+        chart = mixed_chart(phrases, seed % 5)
+        first = next(
+            f
+            for f in coach(play(chart, seed, notes_of(chart), **fault)).findings
+            if f.cause != "offset"
+        )
+        found.append(bool(first.group and is_named(first.group)))
+    return np.mean(found)
+
+
+def share_invented(chart, runs, rules=None, **habits):
+    """How often anything is found in the play of a bot that has no weakness."""
+    plays = (rl.simulate(chart, rl.Bot(**habits), seed, rules) for seed in range(runs))
+    return np.mean([bool(rl.analyse(replay).findings) for replay in plays])
