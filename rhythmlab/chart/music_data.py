@@ -70,20 +70,20 @@ class MusicData:
 
     def time_at(self, beat: float) -> float:
         """The time of `beat`, in seconds."""
-        beats, times, paces, _ = self._segments
+        beats, times, paces, _ = self.segments
         i = max(bisect_left(beats, beat) - 1, 0)
         return times[i] + (beat - beats[i]) * 60 / paces[i]
 
     def beat_at(self, time: float) -> float:
         """The beat, with its fraction, that falls at `time` seconds."""
-        beats, times, paces, _ = self._segments
+        beats, times, paces, _ = self.segments
         i = max(bisect_right(times, time) - 1, 0)
         beat = beats[i] + (time - times[i]) * paces[i] / 60
         return min(beat, beats[i + 1]) if i + 1 < len(beats) else beat  # Rounding may overshoot.
 
     def bpm_at(self, time: float) -> float:
         """The tempo at `time` seconds. A stop does not change it."""
-        _, times, _, bpms = self._segments
+        _, times, _, bpms = self.segments
         return bpms[max(bisect_right(times, time) - 1, 0)]
 
     def times_at(self, beats: ArrayLike) -> NDArray[np.float64]:
@@ -103,7 +103,7 @@ class MusicData:
 
     def main_bpm(self, until: float) -> float:
         """The tempo that lasts longest in the song's first `until` seconds, stops aside."""
-        _, times, paces, bpms = self._segments
+        _, times, paces, bpms = self.segments
         lasts = {self.bpm_at(self.first_beat): 0.0}
         for start, end, pace, bpm in zip(times, [*times[1:], until], paces, bpms, strict=True):
             if pace:
@@ -111,7 +111,7 @@ class MusicData:
         return max(lasts, key=lasts.__getitem__)
 
     @cached_property
-    def _segments(self) -> tuple[list[float], list[float], list[float], list[float]]:
+    def segments(self) -> tuple[list[float], list[float], list[float], list[float]]:
         """The first beat, start time, pace and tempo of each steady stretch.
 
         The pace is the tempo, except that it is 0 in a stop and infinite in a warp.
@@ -138,4 +138,4 @@ class MusicData:
 
     @cached_property
     def _arrays(self) -> tuple[NDArray[np.float64], ...]:
-        return tuple(np.array(self._segments, dtype=float))
+        return tuple(np.array(self.segments, dtype=float))

@@ -1,0 +1,207 @@
+// Draws the timeline. It changes nothing.
+
+import { GUTTER, OVERVIEW, RULER, TEMPO, WAVE, clamp } from "./sheet.js";
+
+/** @import {Note, Sheet} from "./sheet.js"
+ * @typedef {CanvasRenderingContext2D} Pen
+ * @typedef {{peaks: Uint8Array, perSecond: number}} Outline
+ * @typedef {object} Preview What a drag would do if it ended now.
+ * @property {(note: Note) => Note} [change] Applies to each selected note.
+ * @property {Note} [added]
+ * @property {[number, number, number, number]} [box] Two times and two lanes.
+ * @property {[number, number]} [tempo] A tempo change's old and new beat. */
+
+const [NIGHT, DEEP, PAPER, MIST] = ["#14122b", "#221c47", "#f4f1ff", "#b3abdd"];
+const [MINT, GOLD, LILAC] = ["#6ff2c0", "#ffe08a", "#7d6fc0"];
+const LANE_COLOURS = ["#56c8ff", "#ffb340", "#ff5d8f"];
+/** @type {WeakMap<Uint8Array, {key: string, heights: number[]}>} */
+const overviews = new WeakMap();
+
+/** @param {Pen} pen @param {Sheet} sheet @param {Outline} outline @param {Preview} preview
+ * @param {number | null} playing The song time that is being heard. */
+export function drawTimeline(pen, sheet, outline, preview, playing) {
+  const { width, height, laneHeight } = sheet;
+  fill(pen, NIGHT, 0, 0, width, height);
+  pen.font = "12px system-ui, sans-serif";
+  pen.textBaseline = "middle";
+  pen.textAlign = "right";
+  write(pen, "song", MIST, GUTTER - 8, 13);
+  write(pen, "difficulty", GOLD, GUTTER - 8, 31);
+  write(pen, "measure", MIST, GUTTER - 8, middleOf(RULER));
+  write(pen, "BPM", MIST, GUTTER - 8, middleOf(TEMPO));
+  write(pen, "sound", MIST, GUTTER - 8, middleOf(WAVE));
+  sheet.chart.lanes.forEach((name, lane) => {
+    write(pen, name, PAPER, GUTTER - 8, sheet.y(lane));
+    fill(pen, DEEP, GUTTER, sheet.y(lane) - laneHeight / 2 + 1, width, laneHeight - 2);
+  });
+  pen.save();
+  pen.beginPath();
+  pen.rect(GUTTER, 0, width, height);
+  pen.clip();
+  drawOverview(pen, sheet, outline, playing ?? sheet.cursor);
+  pen.textAlign = "left";
+  drawWave(pen, WAVE, peaksBetween(outline, sheet.left, sheet.span, width - GUTTER));
+  drawGrid(pen, sheet);
+  drawTempo(pen, sheet, preview);
+  drawNotes(pen, sheet, preview);
+  drawLine(pen, sheet, sheet.cursor, MINT);
+  if (playing !== null) drawLine(pen, sheet, playing, PAPER);
+  pen.restore();
+}
+
+/** @param {Pen} pen @param {string} colour @param {[number, number, number, number]} box */
+function fill(pen, colour, ...box) {
+  pen.fillStyle = colour;
+  pen.fillRect(...box);
+}
+
+/** @param {Pen} pen @param {string} text @param {string} colour @param {number} x @param {number} y */
+function write(pen, text, colour, x, y) {
+  pen.fillStyle = colour;
+  pen.fillText(text, x, y);
+}
+
+/** @param {{top: number, bottom: number}} strip */
+function middleOf({ top, bottom }) {
+  return (top + bottom) / 2;
+}
+
+/** @param {Outline} outline @param {number} start @param {number} seconds @param {number} columns */
+function peaksBetween({ peaks, perSecond }, start, seconds, columns) {
+  return Array.from({ length: columns }, (_, column) => {
+    const first = Math.floor((start + (column * seconds) / columns) * perSecond);
+    let peak = peaks[first] ?? 0;
+    for (let i = 1; i < (seconds / columns) * perSecond; i++) {
+      peak = Math.max(peak, peaks[first + i] ?? 0);
+    }
+    return peak / 255;
+  });
+}
+
+/** @param {Pen} pen @param {{top: number, bottom: number}} strip @param {number[]} heights */
+function drawWave(pen, strip, heights, colour = LILAC) {
+  const [middle, half] = [middleOf(strip), (strip.bottom - strip.top) / 2 - 2];
+  pen.fillStyle = colour;
+  heights.forEach((peak, i) => pen.fillRect(GUTTER + i, middle - peak * half, 1, 2 * peak * half));
+}
+
+/** @param {Pen} pen @param {Sheet} sheet @param {Outline} outline @param {number} time */
+function drawOverview(pen, sheet, outline, time) {
+  const { length, difficulty, rating } = sheet.chart;
+  const [wide, { bottom }] = [sheet.width - GUTTER, OVERVIEW];
+  const key = `${length} ${wide}`;
+  if (overviews.get(outline.peaks)?.key !== key) {
+    overviews.set(outline.peaks, { key, heights: peaksBetween(outline, 0, length, wide) });
+  }
+  fill(pen, DEEP, GUTTER, 0, wide, bottom);
+  drawWave(pen, OVERVIEW, overviews.get(outline.peaks)?.heights ?? [], "#3d3474");
+  pen.beginPath();
+  difficulty.forEach((share, i) => {
+    pen.lineTo(GUTTER + ((i + 0.5) * wide) / difficulty.length, bottom - 3 - share * (bottom - 8));
+  });
+  [pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [GOLD, 1.5, "round"];
+  pen.stroke();
+  const x = (/** @type {number} */ at) => GUTTER + clamp(at / length, 0, 1) * wide;
+  const [from, to] = [x(sheet.left), x(sheet.left + sheet.span)];
+  fill(pen, "#f4f1ff22", from, 0, to - from, bottom);
+  pen.strokeStyle = PAPER;
+  pen.strokeRect(from + 1, 1, Math.max(to - from - 2, 1), bottom - 2);
+  fill(pen, MINT, x(time) - 1, 0, 2, bottom);
+  if (rating) {
+    const size = pen.measureText(rating).width + 10;
+    fill(pen, "#14122bcc", sheet.width - size - 3, bottom - 19, size, 16);
+    write(pen, rating, GOLD, sheet.width - 8, bottom - 10);
+  }
+}
+
+/** @param {Pen} pen @param {Sheet} sheet */
+function drawGrid(pen, sheet) {
+  const { measure } = sheet.chart;
+  const [first, last] = [sheet.beatAt(sheet.left), sheet.beatAt(sheet.left + sheet.span)];
+  const pixelsABeat = (sheet.width - GUTTER) / Math.max(last - first, 1e-6);
+  const labelStep = measure * 2 ** Math.max(0, Math.ceil(Math.log2(90 / (measure * pixelsABeat))));
+  /** @type {[number, string, number][]} */
+  const lines = [
+    [1 / sheet.parts, "#f4f1ff20", WAVE.top],
+    [1, "#f4f1ff40", WAVE.top],
+    [measure, "#f4f1ff80", WAVE.top],
+    [labelStep, "#f4f1ff30", RULER.top],
+  ];
+  for (const [step, colour, top] of lines) {
+    if (step * pixelsABeat < 4) continue;
+    for (let i = Math.floor(first / step); i * step <= last; i++) {
+      const time = sheet.timeAt(i * step);
+      const x = Math.round(sheet.x(time));
+      fill(pen, colour, x, top, 1, sheet.height - top - 4);
+      if (top !== RULER.top || time < 0) continue;
+      const number = String((i * step) / measure + 1);
+      write(pen, number, PAPER, x + 5, middleOf(RULER));
+      write(pen, clockText(time), MIST, x + 12 + pen.measureText(number).width, middleOf(RULER));
+    }
+  }
+}
+
+/** @param {number} time */
+export function clockText(time) {
+  const whole = Math.max(Math.floor(time), 0);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/** @param {Pen} pen @param {Sheet} sheet @param {Preview} preview */
+function drawTempo(pen, sheet, preview) {
+  sheet.chart.tempo.forEach(([beat, bpm], i) => {
+    const x = sheet.x(sheet.timeAt(beat === preview.tempo?.[0] ? preview.tempo[1] : beat));
+    const next = sheet.chart.tempo[i + 1];
+    if (x > sheet.width || (next && sheet.x(sheet.timeAt(next[0])) < GUTTER)) return;
+    const [text, left] = [String(Number(bpm.toFixed(2))), Math.max(x, GUTTER)];
+    const size = pen.measureText(text).width + 12;
+    fill(pen, x < GUTTER ? DEEP : "#4a3585", left, TEMPO.top + 2, size, TEMPO.bottom - TEMPO.top - 4);
+    fill(pen, "#b79cff", x - 1, TEMPO.top + 2, 2, WAVE.bottom - TEMPO.top - 2);
+    write(pen, text, x < GUTTER ? MIST : PAPER, left + 6, middleOf(TEMPO));
+  });
+}
+
+/** @param {Pen} pen @param {Sheet} sheet @param {Preview} preview */
+function drawNotes(pen, sheet, { change, added, box }) {
+  pen.textAlign = "center";
+  for (const [time, lane] of sheet.chart.mines) {
+    if (Math.abs(sheet.x(time)) < sheet.width) write(pen, "✕", MIST, sheet.x(time), sheet.y(lane));
+  }
+  for (const note of sheet.notes) if (!note.isSelected) drawNote(pen, sheet, note);
+  for (const note of sheet.selection) drawNote(pen, sheet, change?.(note) ?? note);
+  if (added) drawNote(pen, sheet, added);
+  if (box) {
+    const [x, y] = [sheet.x(box[0]), sheet.y(box[2] - 0.5)];
+    const [wide, high] = [sheet.x(box[1]) - x, sheet.y(box[3] + 0.5) - y];
+    fill(pen, "#f4f1ff22", x, y, wide, high);
+    [pen.strokeStyle, pen.lineWidth] = [PAPER, 1];
+    pen.strokeRect(x, y, wide, high);
+  }
+}
+
+/** @param {Pen} pen @param {Sheet} sheet @param {Note} note */
+function drawNote(pen, sheet, { time, end, lane, isSelected }) {
+  const [head, tail, y] = [sheet.x(time), sheet.x(end > time ? end : time), sheet.y(lane)];
+  if (tail < GUTTER - 12 || head > sheet.width + 12) return;
+  const half = Math.min(sheet.laneHeight / 2 - 3, 13);
+  const thick = clamp(sheet.pixelsASecond / 20, 1.5, 5);
+  const colour = LANE_COLOURS[lane % LANE_COLOURS.length];
+  pen.beginPath();
+  if (tail > head) {
+    fill(pen, `${colour}99`, head, y - half / 2, tail - head, half);
+    pen.roundRect(tail - 2, y - 0.7 * half, 4, 1.4 * half, 2);
+  }
+  pen.roundRect(head - thick, y - half, 2 * thick, 2 * half, 3);
+  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [colour, isSelected ? "#fff" : NIGHT, isSelected ? 5 : 2];
+  pen.stroke();
+  pen.fill();
+}
+
+/** @param {Pen} pen @param {Sheet} sheet @param {number} time @param {string} colour */
+function drawLine(pen, sheet, time, colour) {
+  const x = sheet.x(time);
+  fill(pen, colour, x - 1, WAVE.top, 2, sheet.height - WAVE.top - 4);
+  pen.beginPath();
+  for (const [dx, dy] of [[-6, 0], [6, 0], [0, 9]]) pen.lineTo(x + dx, WAVE.top + dy);
+  pen.fill();
+}

@@ -1,0 +1,360 @@
+// The editor's timeline. Python owns the chart: this shows it, and sends Python each command.
+
+import { clockText, drawTimeline } from "./drawing.js";
+import { gestureAt, noteAt, removeSelection, select } from "./gestures.js";
+import { Player } from "./player.js";
+import { GUTTER, Sheet, TEMPO, WAVE, bytesOf, clamp } from "./sheet.js";
+import { GRID_CHOICES, RATE_CHOICES, TOOLS, toolFor } from "./tools.js";
+
+/** @import {Gesture} from "./gestures.js"
+ * @import {Preview} from "./drawing.js" */
+
+const DRAG_FROM = 4; // Pixels.
+const TAP_LEAD_IN = 2; // Seconds.
+const SLOW_ANSWER = 3000; // Milliseconds.
+const HELP =
+  "Click a lane to place a note, or drag along it for a hold. Drag across lanes to select. " +
+  "Click the sound to move the cursor, or the BPM row to change the tempo.";
+
+/** @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Element} parent @param {Partial<HTMLElementTagNameMap[Tag]>} properties */
+function addElement(tag, parent, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+export class Timeline {
+  player = new Player();
+  /** @type {Preview} */
+  #preview = {};
+  /** @type {{gesture: Gesture, from: [number, number], at: [number, number], wasDragged: boolean} | null} */
+  #drag = null;
+  /** @type {{downAt: Map<number, number>, isFirst: boolean} | null} */
+  #tapping = null;
+  #id = String(Math.random());
+  #sent = 0;
+  #waitingSince = 0;
+  #frame = 0;
+  #askedFor = "";
+  /** @type {number | null} The beat whose tempo is being typed. */
+  #tempoBeat = null;
+  #model;
+  #signal;
+
+  /** @param {any} model @param {HTMLElement} root @param {AbortSignal} signal */
+  constructor(model, root, signal) {
+    [this.#model, this.#signal, this.root] = [model, signal, root];
+    this.sheet = new Sheet(model.get("chart"));
+    root.classList.add("rhythmlab-timeline");
+    root.toggleAttribute("data-lm-suppress-shortcuts", true); // Or R would make the cell raw text.
+    const bar = addElement("div", root, { className: "rhythmlab-tools" });
+    this.buttons = TOOLS.filter((tool) => tool.label).map(({ label, name, keys, run }) => {
+      const title = `${name ?? label} (${keys[0]})`;
+      const button = addElement("button", bar, { className: "jupyter-button", textContent: label, title });
+      if (name) button.ariaLabel = name;
+      button.onclick = () => this.#run(run);
+      return button;
+    });
+    this.grid = this.#addList(bar, "Grid", GRID_CHOICES, (parts) => (this.sheet.parts = parts));
+    this.#addList(bar, "Speed", RATE_CHOICES, (rate) => {
+      this.stop();
+      this.player.rate = rate;
+    });
+    const frame = addElement("div", root, { className: "rhythmlab-frame" });
+    this.canvas = addElement("canvas", frame, { tabIndex: 0, role: "application", ariaLabel: "Timeline" });
+    this.tempoBox = addElement("input", frame, { hidden: true, inputMode: "decimal", ariaLabel: "Tempo from here" });
+    this.help = addElement("p", root, { className: "rhythmlab-quiet" });
+    this.#listen();
+    this.#takeChart();
+    this.sheet.cursor = Math.max(this.sheet.timeAt(0), 0);
+  }
+
+  /** @param {string} kind */
+  send(kind, values = {}) {
+    if (!this.#isWaiting) this.#waitingSince = performance.now();
+    this.#model.send({ kind, values: JSON.stringify(values), view: this.#id, number: ++this.#sent });
+    setTimeout(() => this.#redraw(), SLOW_ANSWER + 50);
+  }
+
+  /** @param {number} time */
+  moveCursor(time) {
+    this.sheet.cursor = clamp(time, 0, this.sheet.chart.length);
+    this.sheet.reveal(this.sheet.cursor);
+    if (this.player.isOn) this.player.start(this.sheet.cursor);
+  }
+
+  /** @param {boolean} isTapping */
+  togglePlaying(isTapping) {
+    if (this.player.isOn && (!isTapping || this.#tapping)) return this.stop();
+    this.#askForSounds();
+    this.send("refresh"); // The player may have changed their offset or keys since.
+    this.#tapping = isTapping ? { downAt: new Map(), isFirst: true } : null;
+    this.player.start(this.sheet.cursor - (isTapping ? TAP_LEAD_IN : 0));
+  }
+
+  stop() {
+    this.player.stop();
+    this.#tapping = null;
+  }
+
+  tryIt() {
+    this.stop();
+    this.send("try", { time: this.sheet.cursor });
+  }
+
+  /** @param {number} beat */
+  askForTempo(beat) {
+    const { sheet, tempoBox } = this;
+    sheet.reveal(sheet.timeAt(beat));
+    const bpm = sheet.chart.tempo.findLast((change) => change[0] <= beat)?.[1] ?? 120;
+    tempoBox.value = tempoBox.defaultValue = String(Number(bpm.toFixed(3)));
+    tempoBox.style.left = `${clamp(sheet.x(sheet.timeAt(beat)), GUTTER, sheet.width - 80)}px`;
+    tempoBox.style.top = `${TEMPO.top}px`;
+    [this.#tempoBeat, tempoBox.hidden] = [beat, false];
+    tempoBox.focus();
+    tempoBox.select();
+  }
+
+  get #isWaiting() {
+    return (this.#model.get("answered")[this.#id] ?? 0) < this.#sent;
+  }
+
+  /** @param {Element} bar @param {string} name @param {string[][]} choices
+   * @param {(value: number) => void} choose */
+  #addList(bar, name, choices, choose) {
+    const list = addElement("select", bar, { ariaLabel: name, title: name });
+    for (const [value, textContent] of choices) addElement("option", list, { value, textContent });
+    list.onchange = () => this.#run(() => choose(Number(list.value)));
+    return list;
+  }
+
+  /** @param {(timeline: Timeline) => void} action */
+  #run(action) {
+    this.canvas.focus({ preventScroll: true });
+    action(this);
+    this.#redraw();
+  }
+
+  #listen() {
+    const { canvas, tempoBox } = this;
+    const [model, signal] = [this.#model, this.#signal];
+    for (const name of ["chart", "selected", "answered", "song"]) {
+      model.on(`change:${name}`, () => this.#takeChart());
+    }
+    model.on("msg:custom", (/** @type {any} */ message, /** @type {DataView[]} */ files) => {
+      if (message.kind === "focus") requestAnimationFrame(() => canvas.focus());
+      else if (message.view === this.#id) this.#takeSound(message.name, files[0]);
+    });
+    const observer = new ResizeObserver(() => this.#redraw());
+    observer.observe(this.root);
+    signal.addEventListener("abort", () => {
+      observer.disconnect();
+      this.player.close();
+    });
+    canvas.onpointerdown = (event) => this.#run(() => this.#press(event));
+    canvas.onpointermove = (event) => this.#move(event);
+    canvas.onpointerup = () => this.#release(true);
+    canvas.onpointercancel = () => this.#release(false);
+    canvas.oncontextmenu = (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    canvas.onkeydown = canvas.onkeyup = (event) => this.#key(event);
+    canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    tempoBox.onblur = () => this.#closeTempoBox();
+    tempoBox.onkeydown = (event) => {
+      if (event.key === "Escape") tempoBox.value = tempoBox.defaultValue;
+      if (event.key === "Escape" || event.key === "Enter") canvas.focus({ preventScroll: true });
+      event.stopPropagation();
+    };
+    // After a click on any of the editor's buttons, the keys work the timeline again.
+    const refocus = (/** @type {MouseEvent} */ { target, detail }) => {
+      const panel = this.root.closest(".rhythmlab-editor");
+      const isButton = target instanceof Element && target.closest("button, [type=checkbox]");
+      if (detail && isButton && panel?.contains(target) && tempoBox.hidden) canvas.focus({ preventScroll: true });
+    };
+    document.addEventListener("click", refocus, { signal });
+    document.addEventListener("visibilitychange", () => this.stop(), { signal });
+  }
+
+  /** While commands are on their way, Python's chart is older than the one that is shown. */
+  #takeChart() {
+    const song = this.#model.get("song");
+    if (song.music !== this.player.music) {
+      this.stop();
+      this.player.sounds.buffers.delete(this.player.music);
+    }
+    Object.assign(this.player, { music: song.music, volume: this.#model.get("settings").volume });
+    if (!this.#isWaiting) this.sheet.show(this.#model.get("chart"), this.#model.get("selected"));
+    this.#redraw();
+  }
+
+  #askForSounds() {
+    const wanted = `with ${this.player.music}`;
+    if (this.#askedFor !== wanted) this.send("sounds", { as_wav: false });
+    this.#askedFor = wanted;
+  }
+
+  /** @param {string} name @param {DataView} file */
+  async #takeSound(name, file) {
+    if (!(await this.player.sounds.load(name, bytesOf(file)))) this.send("sounds", { as_wav: true });
+  }
+
+  #closeTempoBox() {
+    const [beat, { value, defaultValue }] = [this.#tempoBeat, this.tempoBox];
+    [this.#tempoBeat, this.tempoBox.hidden] = [null, true];
+    if (beat !== null && value !== defaultValue) this.send("set_tempo", { beat, text: value });
+    this.#redraw();
+  }
+
+  /** @param {PointerEvent} event */
+  #pressOf({ clientX, clientY, shiftKey, ctrlKey, metaKey, pointerType }) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const reach = pointerType === "touch" ? 18 : 8;
+    return { x: clientX - left, y: clientY - top, adds: shiftKey || ctrlKey || metaKey, reach };
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    const [{ sheet }, press] = [this, this.#pressOf(event)];
+    event.preventDefault(); // Or the browser would take the focus from the tempo's box.
+    if (this.#tapping && press.y >= WAVE.bottom) return this.#tap(sheet.laneAtY(press.y), event, true);
+    if (press.x < GUTTER || !event.isPrimary) return;
+    if (event.button === 2) {
+      const found = noteAt(sheet, press);
+      if (!found?.note.isSelected) select(sheet, this, (note) => note === found?.note);
+      if (found) removeSelection(sheet, this);
+    } else if (event.button === 0) {
+      this.canvas.setPointerCapture(event.pointerId);
+      const gesture = gestureAt(sheet, this, press);
+      this.#drag = { gesture, from: [press.x, press.y], at: [press.x, press.y], wasDragged: false };
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const [drag, press] = [this.#drag, this.#pressOf(event)];
+    if (drag) {
+      drag.at = [press.x, press.y];
+      drag.wasDragged ||= Math.hypot(press.x - drag.from[0], press.y - drag.from[1]) > DRAG_FROM;
+      if (drag.wasDragged) this.#preview = drag.gesture.drag(...drag.at);
+      this.#redraw();
+    } else {
+      const found = noteAt(this.sheet, press);
+      this.canvas.style.cursor = !found ? "" : found.isEnd ? "ew-resize" : "grab";
+    }
+  }
+
+  /** @param {boolean} counts */
+  #release(counts) {
+    const drag = this.#drag;
+    [this.#drag, this.#preview] = [null, {}];
+    if (counts) drag?.gesture.end(drag.wasDragged);
+    this.#redraw();
+  }
+
+  /** Until the timeline has the focus, an upright wheel scrolls the notebook. @param {WheelEvent} event */
+  #wheel(event) {
+    const { sheet } = this;
+    const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
+    if (!isSideways && document.activeElement !== this.canvas) return;
+    event.preventDefault();
+    const pixels = (isSideways ? event.deltaX : event.deltaY) * (event.deltaMode ? 30 : 1);
+    if (event.ctrlKey || event.metaKey) sheet.zoom(2 ** (-pixels / 300), event.offsetX);
+    else sheet.scrollTo(sheet.left + pixels / sheet.pixelsASecond);
+    this.#redraw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const isDown = event.type === "keydown";
+    const lane = this.#tapping ? this.sheet.chart.keys.findIndex((keys) => keys.includes(event.code)) : -1;
+    const tool = toolFor(event);
+    if (lane < 0 && !tool) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (lane >= 0) {
+      if (!event.repeat) this.#tap(lane, event, isDown);
+    } else if (tool && isDown) {
+      // While tapping, a key beside the right one must not edit the chart.
+      if (this.#tapping) ["Enter", "Escape"].includes(event.key) && this.#run(() => this.stop());
+      else if (this.#drag) event.key === "Escape" && this.#release(false);
+      else if (!event.repeat || !["Play", "Tap in"].includes(tool.label ?? "")) this.#run(tool.run);
+    }
+  }
+
+  /** @param {number} lane @param {Event} event @param {boolean} isDown */
+  #tap(lane, { timeStamp }, isDown) {
+    const [tapping, time] = [this.#tapping, this.player.timeAt(timeStamp)];
+    if (!tapping || time === null) return;
+    if (isDown) tapping.downAt.set(lane, time);
+    const { parts, cursor } = this.sheet;
+    const start = tapping.downAt.get(lane) ?? time;
+    const run = { parts, cursor, rate: this.player.rate, is_first: tapping.isFirst };
+    this.send("tap", { lane, start, end: time, ...run });
+    tapping.isFirst = false;
+  }
+
+  #redraw() {
+    if (!this.#signal.aborted) this.#frame ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    const { sheet, canvas, player } = this;
+    const drag = this.#drag;
+    this.#frame = 0;
+    sheet.width = Math.max(canvas.clientWidth, 2 * GUTTER);
+    if (player.isOn) player.update(sheet);
+    const { picture_lag: lag } = this.#model.get("settings");
+    const playing = player.timeAt(performance.now() - 1000 * lag);
+    if (playing !== null && playing > sheet.chart.length) this.stop();
+    else if (playing !== null && !drag) sheet.reveal(Math.max(playing, 0));
+    if (drag?.wasDragged && drag.from[1] >= TEMPO.top) {
+      const beyond = drag.at[0] - clamp(drag.at[0], GUTTER, sheet.width - 12);
+      sheet.scrollTo(sheet.left + beyond / 4 / sheet.pixelsASecond);
+      this.#preview = drag.gesture.drag(...drag.at);
+    }
+    canvas.style.height = `${sheet.height}px`;
+    const size = [sheet.width, sheet.height].map((pixels) => Math.round(pixels * devicePixelRatio));
+    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    const { peaks, peaks_a_second: perSecond } = this.#model.get("song");
+    if (this.outline?.data !== peaks) this.outline = { data: peaks, peaks: bytesOf(peaks), perSecond };
+    drawTimeline(pen, sheet, this.outline, this.#preview, playing);
+    this.#showState(playing);
+    if (player.isOn || drag?.wasDragged || playing !== null) this.#redraw();
+  }
+
+  /** @param {number | null} playing */
+  #showState(playing) {
+    const [play, tapIn] = this.buttons;
+    /** @type {[HTMLElement, string][]} */
+    const texts = [[play, this.player.isOn ? "Stop" : "Play"], [this.help, this.#helpText(playing)]];
+    for (const [element, text] of texts) if (element.textContent !== text) element.textContent = text;
+    tapIn.ariaPressed = String(this.#tapping !== null);
+    this.grid.value = String(this.sheet.parts);
+    const mode = playing === null ? "editing" : this.#tapping ? "tapping" : "playing";
+    const { left, pixelsASecond, laneHeight } = this.sheet;
+    Object.assign(this.root.dataset, { mode, left, pixelsASecond, laneHeight });
+  }
+
+  /** @param {number | null} playing */
+  #helpText(playing) {
+    const selected = this.sheet.selection.length;
+    if (this.#isWaiting && performance.now() - this.#waitingSince > SLOW_ANSWER) {
+      return "Waiting for the kernel, which is busy or has stopped. Your last changes are not kept yet.";
+    }
+    if (this.#tempoBeat !== null) return "Type the BPM from here on, and press Enter. An empty box removes the change.";
+    if (this.#tapping) return `Tap along, and keep a key down for a hold. Escape stops. ${this.#model.get("settings").keys}`;
+    if (this.player.isOn) return playing === null ? "Loading the sound…" : `${clockText(playing)} · Each note sounds as a click.`;
+    return selected ? `${selected} selected. Drag to move, or use the arrow keys. Escape clears the selection.` : HELP;
+  }
+}
+
+export default () => ({
+  initialize() {},
+  /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
+  render({ model, el, signal }) {
+    new Timeline(model, el, signal);
+  },
+});

@@ -1,0 +1,103 @@
+// The timeline's commands: each has a key, and most have a button.
+
+import { moveSelection, place, removeSelection, select } from "./gestures.js";
+import { GUTTER, clamp } from "./sheet.js";
+
+/** @import {Timeline} from "./timeline.js"
+ * @typedef {{keys: string[], run: (timeline: Timeline) => void, label?: string, name?: string}} Tool */
+
+const GRIDS = [1, 2, 3, 4, 6, 8, 12, 16];
+
+/** @param {string} kind */
+const sending = (kind) => (/** @type {Timeline} */ timeline) => timeline.send(kind);
+
+/** @param {number} factor */
+const zooming = (factor) => (/** @type {Timeline} */ { sheet }) =>
+  sheet.zoom(factor, clamp(sheet.x(sheet.cursor), GUTTER, sheet.width));
+
+/** The arrows move the selection or, if there is none, the cursor.
+ * @param {number} lines @param {number} lanes */
+const stepping = (lines, lanes) => (/** @type {Timeline} */ timeline) => {
+  const { sheet } = timeline;
+  if (sheet.selection.length) {
+    moveSelection(sheet, timeline, lines / sheet.parts, lanes);
+    sheet.reveal(sheet.selection[0].time);
+  } else timeline.moveCursor(sheet.timeAt(sheet.snap(sheet.cursor) + lines / sheet.parts));
+};
+
+/** @param {number} measures */
+const paging = (measures) => (/** @type {Timeline} */ timeline) => {
+  const { sheet } = timeline;
+  timeline.moveCursor(sheet.shifted(sheet.cursor, measures * sheet.chart.measure));
+};
+
+/** Place a note at the cursor, or remove the one there. @param {number} lane */
+const toggling = (lane) => (/** @type {Timeline} */ timeline) => {
+  const { sheet } = timeline;
+  if (lane >= sheet.chart.lanes.length) return;
+  const beat = sheet.snap(sheet.cursor);
+  select(sheet, timeline, (note) => note.lane === lane && Math.abs(sheet.beatAt(note.time) - beat) < 0.01);
+  if (sheet.selection.length) removeSelection(sheet, timeline);
+  else place(sheet, timeline, beat, lane);
+};
+
+/** @type {Tool[]} */
+export const TOOLS = [
+  { label: "Play", keys: ["Space", "Enter"], run: (timeline) => timeline.togglePlaying(false) },
+  { label: "Tap in", keys: ["T"], run: (timeline) => timeline.togglePlaying(true) },
+  { label: "Try it", keys: ["P"], run: (timeline) => timeline.tryIt() },
+  { label: "Undo", keys: ["Ctrl+Z", "U"], run: sending("undo") },
+  { label: "Redo", keys: ["Ctrl+Y", "Ctrl+Shift+Z", "R"], run: sending("redo") },
+  { label: "Copy", keys: ["Ctrl+C"], run: sending("copy") },
+  {
+    label: "Paste",
+    keys: ["Ctrl+V"],
+    run: (timeline) => timeline.send("paste", { beat: timeline.sheet.snap(timeline.sheet.cursor) }),
+  },
+  { label: "Mirror", keys: ["M"], run: sending("mirror") },
+  { label: "Hold", keys: ["H"], run: sending("toggle_holds") },
+  { label: "Delete", keys: ["Delete", "Backspace"], run: (timeline) => removeSelection(timeline.sheet, timeline) },
+  { label: "−", name: "Zoom out", keys: ["-"], run: zooming(1 / 1.5) },
+  { label: "+", name: "Zoom in", keys: ["+", "="], run: zooming(1.5) },
+  {
+    keys: ["Ctrl+X"],
+    run(timeline) {
+      timeline.send("copy");
+      removeSelection(timeline.sheet, timeline);
+    },
+  },
+  { keys: ["Ctrl+A"], run: (timeline) => select(timeline.sheet, timeline, () => true) },
+  { keys: ["Ctrl+S"], run: sending("save") },
+  {
+    keys: ["Escape"],
+    run: (timeline) => timeline.player.isOn ? timeline.stop() : select(timeline.sheet, timeline, () => false),
+  },
+  { keys: ["G"], run: ({ sheet }) => (sheet.parts = GRIDS[(GRIDS.indexOf(sheet.parts) + 1) % GRIDS.length]) },
+  { keys: ["B"], run: (timeline) => timeline.askForTempo(Math.max(timeline.sheet.snap(timeline.sheet.cursor), 0)) },
+  { keys: ["ArrowLeft"], run: stepping(-1, 0) },
+  { keys: ["ArrowRight"], run: stepping(1, 0) },
+  { keys: ["ArrowUp"], run: stepping(0, -1) },
+  { keys: ["ArrowDown"], run: stepping(0, 1) },
+  { keys: ["PageUp"], run: paging(-1) },
+  { keys: ["PageDown"], run: paging(1) },
+  { keys: ["Home"], run: (timeline) => timeline.moveCursor(0) },
+  { keys: ["End"], run: (timeline) => timeline.moveCursor(timeline.sheet.notes.at(-1)?.time ?? 0) },
+  ...[..."1234567890"].map((digit, lane) => ({ keys: [digit], run: toggling(lane) })),
+];
+
+/** The choices of each list, as [value, label]. */
+export const GRID_CHOICES = GRIDS.map((parts) => {
+  const name = parts === 1 ? "whole beats" : `1/${parts} beat`;
+  return [String(parts), parts % 3 ? name : `${name} (triplets)`];
+});
+export const RATE_CHOICES = [["1", "100%"], ["0.75", "75%"], ["0.5", "50%"]];
+
+/** The tool for a key. Letters go by what they type, so Ctrl+Z is right on any keyboard.
+ * @param {KeyboardEvent} event */
+export function toolFor({ key, code, ctrlKey, metaKey, shiftKey, altKey }) {
+  const typed = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
+  const isLatin = /^[\x20-\x7e]+$/.test(typed) && !/^Digit/.test(code);
+  const plain = isLatin ? typed : code.replace(/^(Key|Digit)/, "");
+  const name = ctrlKey || metaKey ? `Ctrl+${shiftKey ? "Shift+" : ""}${plain}` : plain;
+  return altKey ? undefined : TOOLS.find((tool) => tool.keys.includes(name));
+}
