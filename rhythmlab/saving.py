@@ -143,11 +143,6 @@ def safe_name(text: str, default: str = "untitled") -> str:
     return str(sanitize_filename(stem + suffix, "_", fs_encoding="utf-8"))
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace whatever is at `path`."""
-    save_file(path, data, overwrite=True)
-
-
 def _numbered(path: Path, number: int) -> Path:
     return path if number == 1 else path.with_name(f"{path.stem} ({number}){path.suffix}")
 

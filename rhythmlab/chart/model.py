@@ -20,7 +20,6 @@ from rhythmlab.reading import read_bytes
 if TYPE_CHECKING:
     import pandas as pd
 
-Stage = str
 LAYOUTS = ("runner", "lanes", "drum")
 """The stages that come with rhythmlab."""
 MAX_AUDIO_BYTES = 512 * 2**20

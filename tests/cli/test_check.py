@@ -1,5 +1,7 @@
 import pytest
 
+from rhythmlab.audio import click_track
+from rhythmlab.chart import AudioFile, Chart
 from rhythmlab.cli import main
 from tests.chart.samples import osu, sm
 
@@ -40,3 +42,12 @@ def test_every_fault_is_listed_with_its_line(tmp_path, capsys, name, text, fault
 def test_a_missing_file_does_not_stop_the_others(capsys):
     assert main(["check", "absent.osu", "first-steps"]) == 1
     assert "first-steps: 1 chart" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("lag", "words"), [(0, "is in sync"), (0.03, "ms later than the notes")])
+def test_the_sync_of_our_own_format_is_reported(tmp_path, capsys, lag, words):
+    clicks = click_track([time + lag for time in range(1, 9)], duration=10)
+    chart = Chart.from_notes(range(1, 9), music=AudioFile("a.ogg", lambda: clicks.data))
+    chart.save(tmp_path / "a.csv")
+    assert main(["check", str(tmp_path / "a.csv")]) == 0
+    assert words in capsys.readouterr().out

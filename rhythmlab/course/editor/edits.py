@@ -56,7 +56,9 @@ def with_note(chart: Chart, lane: int, beat: float, until: float = -math.inf) ->
 def moved(chart: Chart, rows: Rows, beats: float, lanes: int) -> Edit:
     """Move notes by a number of beats and of lanes."""
     notes = chart.take(rows, lane=(chart.lane[rows] + lanes).clip(0, chart.lanes - 1))
-    return merged(without(chart, rows), _shifted(notes, beats, chart.music_data) if beats else notes)
+    return merged(
+        without(chart, rows), _shifted(notes, beats, chart.music_data) if beats else notes
+    )
 
 
 def mirrored(chart: Chart, rows: Rows) -> Edit:

@@ -66,7 +66,9 @@ def packed(chart: Chart, name: str) -> tuple[str, bytes, list[str]]:
         with zipfile.ZipFile(archive, "w") as files:
             for file in sorted(Path(folder).iterdir()):
                 # StepMania wants each song in a folder of its own.
-                files.write(file, f"{path.stem}/{file.name}" if path.suffix == ".ssc" else file.name)
+                files.write(
+                    file, f"{path.stem}/{file.name}" if path.suffix == ".ssc" else file.name
+                )
     ending = "-stepmania.zip" if path.suffix == ".ssc" else ".zip"
     return path.stem + ending, archive.getvalue(), left_out
 

@@ -37,7 +37,9 @@ def open_source(source: Source, which: int | str | None) -> Opened:
         return Opened(Chart.from_notes([], title="My chart"), "blank")
     if isinstance(source, Chart):
         audio = source.music and source.music.name
-        return Opened(source, repr((source.title, source.name, source.identity, source.lanes, audio)))
+        return Opened(
+            source, repr((source.title, source.name, source.identity, source.lanes, audio))
+        )
     if not isinstance(source, Sound | str | PathLike):
         raise RhythmLabError(f"Give a chart, a song's name or a file to edit, not {source!r:.40}.")
     if isinstance(source, Sound) or Path(source).suffix.lower() in AUDIO_SUFFIXES:
@@ -54,7 +56,9 @@ def open_source(source: Source, which: int | str | None) -> Opened:
     return Opened(chart, key, path, saves_whole=not lost, remark=remark)
 
 
-def first_draft(sound: Sound, level: str = "normal", like: Chart | None = None) -> tuple[Chart, str]:
+def first_draft(
+    sound: Sound, level: str = "normal", like: Chart | None = None
+) -> tuple[Chart, str]:
     """A draft with the lanes of `like`, or a blank chart if there is no beat, and a remark."""
     next(sound.blocks())  # A sound that cannot be decoded is an error. One with no beat is not.
     stage, lanes = (None, None) if like is None else (like.layout, like.lanes)

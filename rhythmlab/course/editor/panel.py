@@ -1,5 +1,6 @@
 """The editor's widget: the timeline, with the tempo, the draft and the files around it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -43,9 +44,13 @@ class Editor(Panel):
             self._known_files.add(opened.file)
         self._backup = Backup(opened.key, opened.chart)
         self.document = Document(opened.chart, self._changed)
-        commands = {"set_tempo": self._set_tempo, "move_tempo": self._move_tempo}
-        others = {"try": self._try, "save": self._save_or_ask}
-        self.timeline = Timeline(self.document, self, {**commands, **others})
+        commands: dict[str, Callable[..., object]] = {
+            "set_tempo": self._set_tempo,
+            "move_tempo": self._move_tempo,
+            "try": self._try,
+            "save": self._save_or_ask,
+        }
+        self.timeline = Timeline(self.document, self, commands)
         self.screen: Screen | None = None
         self._game = ipywidgets.VBox()
         self._make_controls(str(opened.file or files.usual_name(opened.chart)))
@@ -78,7 +83,9 @@ class Editor(Panel):
         """
         with self.lock:
             chart, target = self.chart, files.target_for(path)
-            left_out = files.write(chart, target, overwrite or self._known_files.may_replace(target))
+            left_out = files.write(
+                chart, target, overwrite or self._known_files.may_replace(target)
+            )
             self._known_files.add(target)
             if target.suffix.lower() == ".csv":  # Other formats may lose some of the work.
                 self._saved = chart
@@ -99,7 +106,9 @@ class Editor(Panel):
         }
         for name, control in self._fields.items():
             self.on_change(control, partial(self._set, name))
-        self._follow = ipywidgets.Checkbox(True, description="Notes move with the grid", indent=False)
+        self._follow = ipywidgets.Checkbox(
+            True, description="Notes move with the grid", indent=False
+        )
         self._level = _choice("Level", list(LEVELS), "normal")
         self._draft = self.button("Draft from the sound", self._draft_again)
         self._doubt = ipywidgets.HTML()
@@ -139,13 +148,18 @@ class Editor(Panel):
         self._draft.disabled = self._level.disabled = chart.music is None
         unsure = doubt(chart)
         if unsure is not None:
-            self._doubt.value, self._other.description = f"<p>{escape(unsure.text)}</p>", unsure.button
+            self._doubt.value, self._other.description = (
+                f"<p>{escape(unsure.text)}</p>",
+                unsure.button,
+            )
         _show(self._doubt_row, unsure is not None)
         _show(self._replace, False)
         _show(self._start_again, chart not in (self._original, self._saved))
         notes = "1 note" if len(chart) == 1 else f"{len(chart):,} notes"
         is_saved = chart is self._saved and chart is not self._drafted
-        self._status.value = f'<p class="rhythmlab-quiet">{notes}{"" if is_saved else ", not saved yet"}.</p>'
+        self._status.value = (
+            f'<p class="rhythmlab-quiet">{notes}{"" if is_saved else ", not saved yet"}.</p>'
+        )
 
     def _changed(self) -> None:
         self.timeline.refresh()
@@ -181,12 +195,16 @@ class Editor(Panel):
             elif name == "lanes":
                 self._relayout(with_lanes(chart, value))
             elif name == "stage":
-                lanes = LANES_OF_STAGE.get(value, max(chart.lanes, 4))
+                lanes = LANES_OF_STAGE.get(value, max(chart.lanes, 4 if value == "lanes" else 1))
                 self._relayout(with_lanes(chart, lanes, value))
             elif name == "first_beat" and not -60 <= value <= self.timeline.chart["length"]:
                 raise RhythmLabError(f"The first beat cannot be at {value:g} s. Give seconds.")
             else:
-                self._regrid(with_tempo(music, 0, value) if name == "bpm" else replace(music, **{name: value}))
+                self._regrid(
+                    with_tempo(music, 0, value)
+                    if name == "bpm"
+                    else replace(music, **{name: value})
+                )
         finally:
             self._show_controls()  # A refused value gives way to the chart's.
 
@@ -242,7 +260,9 @@ class Editor(Panel):
             if self.has_unsaved_work:
                 music = AudioFile(name, lambda: sound.data)
                 self.document.change(replace(self.chart, music=music, sounds=(), tones=()))
-                self.say("Your notes are kept, over the new sound. Draft from the sound replaces them.")
+                self.say(
+                    "Your notes are kept, over the new sound. Draft from the sound replaces them."
+                )
                 return
             chart, remark = first_draft(sound, self._level.value, self.chart)
             self._use_draft(chart)
@@ -253,7 +273,9 @@ class Editor(Panel):
         target = files.target_for(self._file.value.strip())
         if not self._known_files.may_replace(target):
             _show(self._replace, True)
-            raise RhythmLabError(f"{target.name} is there already. Choose another name, or replace it.")
+            raise RhythmLabError(
+                f"{target.name} is there already. Choose another name, or replace it."
+            )
         self.save(target)
 
     def _pack(self, suffix: str) -> tuple[str, bytes]:
@@ -286,7 +308,7 @@ class Editor(Panel):
 
 
 def edit(source: Source = None, which: int | str | None = None) -> Editor:
-    """An editor for a chart, a bundled song, a chart file or a sound file. With none, a blank chart.
+    """An editor for a chart, a bundled song, a chart file, a sound file, or else a blank chart.
 
     `which` picks one of a file's charts. Unsaved work on the same source comes back.
     """
@@ -295,7 +317,9 @@ def edit(source: Source = None, which: int | str | None = None) -> Editor:
 
 def _choice(label: str, options: list[str], value: str | None = None) -> Any:
     layout = {"flex": "none"}
-    return ipywidgets.Dropdown(description=label, options=options, value=value or options[0], layout=layout)
+    return ipywidgets.Dropdown(
+        description=label, options=options, value=value or options[0], layout=layout
+    )
 
 
 def _show(widget: Any, is_shown: bool) -> None:

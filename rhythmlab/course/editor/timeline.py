@@ -92,7 +92,9 @@ class Timeline(anywidget.AnyWidget):
         if old is not None and old.music is chart.music and old.sounds is chart.sounds:
             return
         sound = music_for(chart) if chart.music or chart.sounds or chart.tones else None
-        peaks = waveform(sound, math.ceil(sound.duration * PEAKS_A_SECOND)) if sound else np.zeros(1)
+        peaks = (
+            waveform(sound, math.ceil(sound.duration * PEAKS_A_SECOND)) if sound else np.zeros(1)
+        )
         self.sound, self._sound_of = sound, chart
         self.song = {
             "music": uuid.uuid4().hex if sound else "",
@@ -119,7 +121,14 @@ class Timeline(anywidget.AnyWidget):
             self.send({"kind": "sound", "name": name, "view": self._view}, [data])
 
     def _tap(
-        self, lane: int, start: float, end: float, parts: int, cursor: float, rate: float, is_first: bool
+        self,
+        lane: int,
+        start: float,
+        end: float,
+        parts: int,
+        cursor: float,
+        rate: float,
+        is_first: bool,
     ) -> None:
         """A key was down from song time `start` to `end`, before the player's offset."""
         if is_first:
@@ -139,7 +148,9 @@ def _described(chart: Chart, length: float) -> dict[str, Any]:
     return {
         "notes": np.column_stack([chart.time, chart.end, chart.lane]).astype("<f8").tobytes(),
         "segments": np.column_stack(music.segments[:3]).astype("<f8").tobytes(),
-        "tempo": [[float(beat), float(bpm)] for beat, bpm in dict([(0, music.bpm), *music.tempo]).items()],
+        "tempo": [
+            [float(beat), float(bpm)] for beat, bpm in dict([(0, music.bpm), *music.tempo]).items()
+        ],
         "mines": [[float(time), int(lane)] for time, lane in chart.mines],
         "lanes": [words[i] if i < len(words) else f"lane {i + 1}" for i in range(chart.lanes)],
         "measure": music.beats_per_measure,

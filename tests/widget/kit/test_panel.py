@@ -41,7 +41,7 @@ def test_what_is_in_view_or_not_yet_shown_or_unsaved_stays_open(home):
     back_in_view, not_yet_shown, unsaved, old = (rl.play(CHART) for _ in range(4))
     run(start(unsaved), [(2.0, "Space")])
     edited = editor.edit(CHART)
-    edited.scene.document.change(CHART.section(0, 1.5))
+    edited.document.change(CHART.section(0, 1.5))
     for widget in (back_in_view, unsaved, edited, old):
         replace(widget)
     back_in_view.set_state({"_view_count": 1})

@@ -155,7 +155,14 @@ function drawTempo(pen, sheet, preview) {
     if (x > sheet.width || (next && sheet.x(sheet.timeAt(next[0])) < GUTTER)) return;
     const [text, left] = [String(Number(bpm.toFixed(2))), Math.max(x, GUTTER)];
     const size = pen.measureText(text).width + 12;
-    fill(pen, x < GUTTER ? DEEP : "#4a3585", left, TEMPO.top + 2, size, TEMPO.bottom - TEMPO.top - 4);
+    fill(
+      pen,
+      x < GUTTER ? DEEP : "#4a3585",
+      left,
+      TEMPO.top + 2,
+      size,
+      TEMPO.bottom - TEMPO.top - 4,
+    );
     fill(pen, "#b79cff", x - 1, TEMPO.top + 2, 2, WAVE.bottom - TEMPO.top - 2);
     write(pen, text, x < GUTTER ? MIST : PAPER, left + 6, middleOf(TEMPO));
   });
@@ -192,7 +199,11 @@ function drawNote(pen, sheet, { time, end, lane, isSelected }) {
     pen.roundRect(tail - 2, y - 0.7 * half, 4, 1.4 * half, 2);
   }
   pen.roundRect(head - thick, y - half, 2 * thick, 2 * half, 3);
-  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [colour, isSelected ? "#fff" : NIGHT, isSelected ? 5 : 2];
+  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [
+    colour,
+    isSelected ? "#fff" : NIGHT,
+    isSelected ? 5 : 2,
+  ];
   pen.stroke();
   pen.fill();
 }
@@ -202,6 +213,11 @@ function drawLine(pen, sheet, time, colour) {
   const x = sheet.x(time);
   fill(pen, colour, x - 1, WAVE.top, 2, sheet.height - WAVE.top - 4);
   pen.beginPath();
-  for (const [dx, dy] of [[-6, 0], [6, 0], [0, 9]]) pen.lineTo(x + dx, WAVE.top + dy);
+  for (const [dx, dy] of [
+    [-6, 0],
+    [6, 0],
+    [0, 9],
+  ])
+    pen.lineTo(x + dx, WAVE.top + dy);
   pen.fill();
 }

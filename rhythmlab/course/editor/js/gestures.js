@@ -88,7 +88,8 @@ function allowedMove(sheet, beats, lanes) {
     [first, top, bottom] = [Math.min(first, time), Math.min(top, lane), Math.max(bottom, lane)];
   }
   if (first === Infinity) return { beats: 0, lanes: 0 };
-  const room = Math.floor((sheet.beatAt(first) - sheet.beatAt(0)) * sheet.parts + 1e-3) / sheet.parts;
+  const room =
+    Math.floor((sheet.beatAt(first) - sheet.beatAt(0)) * sheet.parts + 1e-3) / sheet.parts;
   return {
     beats: Math.max(beats, -Math.max(room, 0)),
     lanes: clamp(lanes, -top, sheet.chart.lanes.length - 1 - bottom),

@@ -17,9 +17,11 @@ const HELP =
   "Click the sound to move the cursor, or the BPM row to change the tempo.";
 
 /** @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Element} parent @param {Partial<HTMLElementTagNameMap[Tag]>} properties */
+ * @param {Tag} tag @param {Element} parent @param {object} properties */
 function addElement(tag, parent, properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  return parent.appendChild(element);
 }
 
 export class Timeline {
@@ -37,19 +39,26 @@ export class Timeline {
   #askedFor = "";
   /** @type {number | null} The beat whose tempo is being typed. */
   #tempoBeat = null;
+  #outline = { data: null, peaks: bytesOf(new DataView(new ArrayBuffer(0))), perSecond: 1 };
   #model;
   #signal;
 
   /** @param {any} model @param {HTMLElement} root @param {AbortSignal} signal */
   constructor(model, root, signal) {
-    [this.#model, this.#signal, this.root] = [model, signal, root];
+    this.#model = model;
+    this.#signal = signal;
+    this.root = root;
     this.sheet = new Sheet(model.get("chart"));
     root.classList.add("rhythmlab-timeline");
     root.toggleAttribute("data-lm-suppress-shortcuts", true); // Or R would make the cell raw text.
     const bar = addElement("div", root, { className: "rhythmlab-tools" });
     this.buttons = TOOLS.filter((tool) => tool.label).map(({ label, name, keys, run }) => {
       const title = `${name ?? label} (${keys[0]})`;
-      const button = addElement("button", bar, { className: "jupyter-button", textContent: label, title });
+      const button = addElement("button", bar, {
+        className: "jupyter-button",
+        textContent: label,
+        title,
+      });
       if (name) button.ariaLabel = name;
       button.onclick = () => this.#run(run);
       return button;
@@ -60,8 +69,16 @@ export class Timeline {
       this.player.rate = rate;
     });
     const frame = addElement("div", root, { className: "rhythmlab-frame" });
-    this.canvas = addElement("canvas", frame, { tabIndex: 0, role: "application", ariaLabel: "Timeline" });
-    this.tempoBox = addElement("input", frame, { hidden: true, inputMode: "decimal", ariaLabel: "Tempo from here" });
+    this.canvas = addElement("canvas", frame, {
+      tabIndex: 0,
+      role: "application",
+      ariaLabel: "Timeline",
+    });
+    this.tempoBox = addElement("input", frame, {
+      hidden: true,
+      inputMode: "decimal",
+      ariaLabel: "Tempo from here",
+    });
     this.help = addElement("p", root, { className: "rhythmlab-quiet" });
     this.#listen();
     this.#takeChart();
@@ -71,7 +88,12 @@ export class Timeline {
   /** @param {string} kind */
   send(kind, values = {}) {
     if (!this.#isWaiting) this.#waitingSince = performance.now();
-    this.#model.send({ kind, values: JSON.stringify(values), view: this.#id, number: ++this.#sent });
+    this.#model.send({
+      kind,
+      values: JSON.stringify(values),
+      view: this.#id,
+      number: ++this.#sent,
+    });
     setTimeout(() => this.#redraw(), SLOW_ANSWER + 50);
   }
 
@@ -109,7 +131,8 @@ export class Timeline {
     tempoBox.value = tempoBox.defaultValue = String(Number(bpm.toFixed(3)));
     tempoBox.style.left = `${clamp(sheet.x(sheet.timeAt(beat)), GUTTER, sheet.width - 80)}px`;
     tempoBox.style.top = `${TEMPO.top}px`;
-    [this.#tempoBeat, tempoBox.hidden] = [beat, false];
+    this.#tempoBeat = beat;
+    tempoBox.hidden = false;
     tempoBox.focus();
     tempoBox.select();
   }
@@ -170,7 +193,8 @@ export class Timeline {
     const refocus = (/** @type {MouseEvent} */ { target, detail }) => {
       const panel = this.root.closest(".rhythmlab-editor");
       const isButton = target instanceof Element && target.closest("button, [type=checkbox]");
-      if (detail && isButton && panel?.contains(target) && tempoBox.hidden) canvas.focus({ preventScroll: true });
+      if (detail && isButton && panel?.contains(target) && tempoBox.hidden)
+        canvas.focus({ preventScroll: true });
     };
     document.addEventListener("click", refocus, { signal });
     document.addEventListener("visibilitychange", () => this.stop(), { signal });
@@ -196,7 +220,8 @@ export class Timeline {
 
   /** @param {string} name @param {DataView} file */
   async #takeSound(name, file) {
-    if (!(await this.player.sounds.load(name, bytesOf(file)))) this.send("sounds", { as_wav: true });
+    if (!(await this.player.sounds.load(name, bytesOf(file))))
+      this.send("sounds", { as_wav: true });
   }
 
   #closeTempoBox() {
@@ -217,7 +242,8 @@ export class Timeline {
   #press(event) {
     const [{ sheet }, press] = [this, this.#pressOf(event)];
     event.preventDefault(); // Or the browser would take the focus from the tempo's box.
-    if (this.#tapping && press.y >= WAVE.bottom) return this.#tap(sheet.laneAtY(press.y), event, true);
+    if (this.#tapping && press.y >= WAVE.bottom)
+      return this.#tap(sheet.laneAtY(press.y), event, true);
     if (press.x < GUTTER || !event.isPrimary) return;
     if (event.button === 2) {
       const found = noteAt(sheet, press);
@@ -267,7 +293,9 @@ export class Timeline {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const isDown = event.type === "keydown";
-    const lane = this.#tapping ? this.sheet.chart.keys.findIndex((keys) => keys.includes(event.code)) : -1;
+    const lane = this.#tapping
+      ? this.sheet.chart.keys.findIndex((keys) => keys.includes(event.code))
+      : -1;
     const tool = toolFor(event);
     if (lane < 0 && !tool) return;
     event.preventDefault();
@@ -319,8 +347,9 @@ export class Timeline {
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     const { peaks, peaks_a_second: perSecond } = this.#model.get("song");
-    if (this.outline?.data !== peaks) this.outline = { data: peaks, peaks: bytesOf(peaks), perSecond };
-    drawTimeline(pen, sheet, this.outline, this.#preview, playing);
+    if (this.#outline.data !== peaks)
+      this.#outline = { data: peaks, peaks: bytesOf(peaks), perSecond };
+    drawTimeline(pen, sheet, this.#outline, this.#preview, playing);
     this.#showState(playing);
     if (player.isOn || drag?.wasDragged || playing !== null) this.#redraw();
   }
@@ -329,8 +358,12 @@ export class Timeline {
   #showState(playing) {
     const [play, tapIn] = this.buttons;
     /** @type {[HTMLElement, string][]} */
-    const texts = [[play, this.player.isOn ? "Stop" : "Play"], [this.help, this.#helpText(playing)]];
-    for (const [element, text] of texts) if (element.textContent !== text) element.textContent = text;
+    const texts = [
+      [play, this.player.isOn ? "Stop" : "Play"],
+      [this.help, this.#helpText(playing)],
+    ];
+    for (const [element, text] of texts)
+      if (element.textContent !== text) element.textContent = text;
     tapIn.ariaPressed = String(this.#tapping !== null);
     this.grid.value = String(this.sheet.parts);
     const mode = playing === null ? "editing" : this.#tapping ? "tapping" : "playing";
@@ -344,10 +377,17 @@ export class Timeline {
     if (this.#isWaiting && performance.now() - this.#waitingSince > SLOW_ANSWER) {
       return "Waiting for the kernel, which is busy or has stopped. Your last changes are not kept yet.";
     }
-    if (this.#tempoBeat !== null) return "Type the BPM from here on, and press Enter. An empty box removes the change.";
-    if (this.#tapping) return `Tap along, and keep a key down for a hold. Escape stops. ${this.#model.get("settings").keys}`;
-    if (this.player.isOn) return playing === null ? "Loading the sound…" : `${clockText(playing)} · Each note sounds as a click.`;
-    return selected ? `${selected} selected. Drag to move, or use the arrow keys. Escape clears the selection.` : HELP;
+    if (this.#tempoBeat !== null)
+      return "Type the BPM from here on, and press Enter. An empty box removes the change.";
+    if (this.#tapping)
+      return `Tap along, and keep a key down for a hold. Escape stops. ${this.#model.get("settings").keys}`;
+    if (this.player.isOn)
+      return playing === null
+        ? "Loading the sound…"
+        : `${clockText(playing)} · Each note sounds as a click.`;
+    return selected
+      ? `${selected} selected. Drag to move, or use the arrow keys. Escape clears the selection.`
+      : HELP;
   }
 }
 

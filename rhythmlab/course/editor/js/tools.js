@@ -12,8 +12,10 @@ const GRIDS = [1, 2, 3, 4, 6, 8, 12, 16];
 const sending = (kind) => (/** @type {Timeline} */ timeline) => timeline.send(kind);
 
 /** @param {number} factor */
-const zooming = (factor) => (/** @type {Timeline} */ { sheet }) =>
-  sheet.zoom(factor, clamp(sheet.x(sheet.cursor), GUTTER, sheet.width));
+const zooming =
+  (factor) =>
+  (/** @type {Timeline} */ { sheet }) =>
+    sheet.zoom(factor, clamp(sheet.x(sheet.cursor), GUTTER, sheet.width));
 
 /** The arrows move the selection or, if there is none, the cursor.
  * @param {number} lines @param {number} lanes */
@@ -36,7 +38,11 @@ const toggling = (lane) => (/** @type {Timeline} */ timeline) => {
   const { sheet } = timeline;
   if (lane >= sheet.chart.lanes.length) return;
   const beat = sheet.snap(sheet.cursor);
-  select(sheet, timeline, (note) => note.lane === lane && Math.abs(sheet.beatAt(note.time) - beat) < 0.01);
+  select(
+    sheet,
+    timeline,
+    (note) => note.lane === lane && Math.abs(sheet.beatAt(note.time) - beat) < 0.01,
+  );
   if (sheet.selection.length) removeSelection(sheet, timeline);
   else place(sheet, timeline, beat, lane);
 };
@@ -56,7 +62,11 @@ export const TOOLS = [
   },
   { label: "Mirror", keys: ["M"], run: sending("mirror") },
   { label: "Hold", keys: ["H"], run: sending("toggle_holds") },
-  { label: "Delete", keys: ["Delete", "Backspace"], run: (timeline) => removeSelection(timeline.sheet, timeline) },
+  {
+    label: "Delete",
+    keys: ["Delete", "Backspace"],
+    run: (timeline) => removeSelection(timeline.sheet, timeline),
+  },
   { label: "−", name: "Zoom out", keys: ["-"], run: zooming(1 / 1.5) },
   { label: "+", name: "Zoom in", keys: ["+", "="], run: zooming(1.5) },
   {
@@ -70,10 +80,18 @@ export const TOOLS = [
   { keys: ["Ctrl+S"], run: sending("save") },
   {
     keys: ["Escape"],
-    run: (timeline) => timeline.player.isOn ? timeline.stop() : select(timeline.sheet, timeline, () => false),
+    run: (timeline) =>
+      timeline.player.isOn ? timeline.stop() : select(timeline.sheet, timeline, () => false),
   },
-  { keys: ["G"], run: ({ sheet }) => (sheet.parts = GRIDS[(GRIDS.indexOf(sheet.parts) + 1) % GRIDS.length]) },
-  { keys: ["B"], run: (timeline) => timeline.askForTempo(Math.max(timeline.sheet.snap(timeline.sheet.cursor), 0)) },
+  {
+    keys: ["G"],
+    run: ({ sheet }) => (sheet.parts = GRIDS[(GRIDS.indexOf(sheet.parts) + 1) % GRIDS.length]),
+  },
+  {
+    keys: ["B"],
+    run: (timeline) =>
+      timeline.askForTempo(Math.max(timeline.sheet.snap(timeline.sheet.cursor), 0)),
+  },
   { keys: ["ArrowLeft"], run: stepping(-1, 0) },
   { keys: ["ArrowRight"], run: stepping(1, 0) },
   { keys: ["ArrowUp"], run: stepping(0, -1) },
@@ -90,7 +108,11 @@ export const GRID_CHOICES = GRIDS.map((parts) => {
   const name = parts === 1 ? "whole beats" : `1/${parts} beat`;
   return [String(parts), parts % 3 ? name : `${name} (triplets)`];
 });
-export const RATE_CHOICES = [["1", "100%"], ["0.75", "75%"], ["0.5", "50%"]];
+export const RATE_CHOICES = [
+  ["1", "100%"],
+  ["0.75", "75%"],
+  ["0.5", "50%"],
+];
 
 /** The tool for a key. Letters go by what they type, so Ctrl+Z is right on any keyboard.
  * @param {KeyboardEvent} event */
