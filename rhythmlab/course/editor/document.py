@@ -11,6 +11,8 @@ from rhythmlab.course.editor.edits import NO_ROWS, SAME_TIME, Edit, Rows
 from rhythmlab.errors import RhythmLabError
 
 KEPT_STEPS = 500
+KEPT_NOTES = 2_000_000
+"""Over all the steps, which is about 80 MB. A long chart keeps fewer steps."""
 SHORTEST_HOLD = 0.4
 """While tapping in, a key that is down for fewer real seconds than this was a tap."""
 
@@ -43,6 +45,8 @@ class Document:
             raise
         if not same_step:
             self._past.append(before)
+        while len(self._past) > max(KEPT_NOTES // max(len(chart), 1), 1):
+            self._past.popleft()
         self._future.clear()
 
     def undo(self) -> str:

@@ -43,13 +43,13 @@ def target_for(name: str | PathLike[str]) -> Path:
 
 def usual_name(chart: Chart) -> str:
     """The name that Save offers."""
-    return safe_name("-".join(chart.title.lower().split())[:50] + ".csv", "my-chart")
+    return safe_name(re.sub(r"\W+", "-", chart.title.lower()).strip("-")[:50] + ".csv", "my-chart")
 
 
 def write(chart: Chart, path: Path, overwrite: bool) -> list[str]:
     """Save, and give what was left out. Other games get the sound that rhythmlab would make."""
     if path.suffix.lower() != ".csv" and (chart.sounds or chart.music is None):
-        sound = music_for(chart)
+        sound = music_for(chart, sync_ms=0)
         name = path.stem + (".ogg" if sound.data.startswith(b"OggS") else ".wav")
         chart = replace(chart, music=AudioFile(name, lambda: sound.data), sounds=(), tones=())
     return chart.save(path, overwrite=overwrite)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,19 +10,17 @@ from typing import Any
 import ipywidgets
 
 from rhythmlab.audio import Sound
-from rhythmlab.chart import AudioFile, Chart, MusicData
-from rhythmlab.chart.model import LAYOUTS
+from rhythmlab.chart import AudioFile, Chart
 from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.course.editor import files
 from rhythmlab.course.editor.backup import Backup
 from rhythmlab.course.editor.document import Document
-from rhythmlab.course.editor.layout import LANES_OF_STAGE, regridded, scaled, with_lanes, with_tempo
-from rhythmlab.course.editor.opening import Opened, Source, first_draft, open_source
+from rhythmlab.course.editor.grid_controls import GridControls
+from rhythmlab.course.editor.opening import Opened, Source, open_source
 from rhythmlab.course.editor.timeline import Timeline
 from rhythmlab.course.editor.trying import Finished, Trying
 from rhythmlab.engine import Scene
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.music import LEVELS, doubt, other_reading, redraft
 from rhythmlab.saving import safe_name
 from rhythmlab.widget.app.kit import Download, Panel, Upload, field, row
 from rhythmlab.widget.link.screen import Screen
@@ -37,22 +34,22 @@ class Editor(Panel):
     def __init__(self, opened: Opened) -> None:
         super().__init__("editor")
         self._original = self._saved = opened.chart
-        self._drafted = opened.chart if opened.is_draft else None
-        """A draft that nobody has touched is made again when its grid changes."""
         self._known_files = files.KnownFiles()
         if opened.file and opened.saves_whole:
             self._known_files.add(opened.file)
         self._backup = Backup(opened.key, opened.chart)
         self.document = Document(opened.chart, self._changed)
+        self._grid = GridControls(self, self.document, lambda: self.timeline.sound)
+        self._grid.drafted = opened.chart if opened.is_draft else None
         commands: dict[str, Callable[..., object]] = {
-            "set_tempo": self._set_tempo,
-            "move_tempo": self._move_tempo,
+            "set_tempo": self._grid.set_tempo,
+            "move_tempo": self._grid.move_tempo,
             "try": self._try,
             "save": self._save_or_ask,
         }
         self.timeline = Timeline(self.document, self, commands)
         self.screen: Screen | None = None
-        self._game = ipywidgets.VBox()
+        self._game = ipywidgets.VBox(layout={"display": "none", "grid_gap": "8px"})
         self._make_controls(str(opened.file or files.usual_name(opened.chart)))
         self._show_controls()
         self.say(opened.remark)
@@ -65,7 +62,7 @@ class Editor(Panel):
 
     @property
     def has_unsaved_work(self) -> bool:
-        return len(self.chart) > 0 and self.chart not in (self._saved, self._drafted)
+        return len(self.chart) > 0 and self.chart not in (self._saved, self._grid.drafted)
 
     def undo(self) -> None:
         """Take back the last change."""
@@ -96,67 +93,35 @@ class Editor(Panel):
         return target
 
     def _make_controls(self, file: str) -> None:
-        self._fields = {
-            "bpm": field("BPM", 120.0, step=1),
-            "first_beat": field("First beat (s)", 0.0, step=0.005),
-            "beats_per_measure": field("Beats a measure", 4),
-            "title": field("Title", ""),
-            "lanes": field("Lanes", 3),
-            "stage": _choice("Stage", list(dict.fromkeys([*LAYOUTS, self._original.stage]))),
-        }
-        for name, control in self._fields.items():
-            self.on_change(control, partial(self._set, name))
-        self._follow = ipywidgets.Checkbox(
-            True, description="Notes move with the grid", indent=False
-        )
-        self._level = _choice("Level", list(LEVELS), "normal")
-        self._draft = self.button("Draft from the sound", self._draft_again)
-        self._doubt = ipywidgets.HTML()
-        self._other = self.button("", self._use_other_reading)
-        self._doubt_row = row(self._doubt, self._other)
+        self._title = field("Title", self.chart.title)
+        self.on_change(self._title, self._rename)
         self._file = field("File", file, continuous_update=True)
         self._replace = self.button("Replace it", lambda: self.save(self._file.value.strip(), True))
         self._replace.button_style = "danger"
         self._file.observe(lambda _: _show(self._replace, False), "value")
         self._start_again = self.button("Start again", self._revert, "Go back to what was opened")
         self._status = ipywidgets.HTML()
-        bpm, first_beat, measure, title, lanes, stage = self._fields.values()
-        halve = self.button("÷ 2", partial(self._recount, 0.5), "Count half as many beats")
-        double = self.button("× 2", partial(self._recount, 2), "Count twice as many beats")
-        shift = self.button("+ ½ beat", self._shift, "For a grid that is on the off-beat")
         save = self.button("Save", self._save_or_ask, "Ctrl+S", is_main=True)
         downloads = (Download(label, partial(self._pack, end)) for label, end in DOWNLOADS.items())
         self.fill(
             self._game,
             self.timeline,
             self.message,
-            self._doubt_row,
-            row(title, self._file, save, self._replace, self._status, self._start_again),
-            row(bpm, halve, double, first_beat, shift, measure),
-            row(stage, lanes, self._level, self._draft, self._follow),
+            self._grid.doubt_row,
+            row(self._title, self._file, save, self._replace, self._status, self._start_again),
+            self._grid.tempo_row,
+            self._grid.draft_row,
             row(Upload("Open your own audio", AUDIO_SUFFIXES, self._upload), *downloads),
         )
 
     def _show_controls(self) -> None:
         chart = self.chart
-        self._is_showing = True
-        try:
-            for name, control in self._fields.items():
-                control.value = getattr(chart if hasattr(chart, name) else chart.music_data, name)
-        finally:
-            self._is_showing = False
-        self._draft.disabled = self._level.disabled = chart.music is None
-        unsure = doubt(chart)
-        if unsure is not None:
-            self._doubt.value, self._other.description = (
-                f"<p>{escape(unsure.text)}</p>",
-                unsure.button,
-            )
-        _show(self._doubt_row, unsure is not None)
+        self._grid.refresh()
+        self._title.value = chart.title
         _show(self._replace, False)
         _show(self._start_again, chart not in (self._original, self._saved))
         notes = "1 note" if len(chart) == 1 else f"{len(chart):,} notes"
-        is_saved = chart is self._saved and chart is not self._drafted
+        is_saved = chart is self._saved and chart is not self._grid.drafted
         self._status.value = (
             f'<p class="rhythmlab-quiet">{notes}{"" if is_saved else ", not saved yet"}.</p>'
         )
@@ -177,82 +142,18 @@ class Editor(Panel):
         if (chart := self._backup.read()) is None:
             return None
         self.document.change(chart)
-        return "Your unsaved work is back. Start again leaves it."
+        return "Your unsaved work is back. Start again goes back to what was opened."
 
     def _revert(self) -> str:
         self.document.change(self._original)
         return "Undo brings your work back, until the kernel stops."
 
-    def _set(self, name: str, value: Any) -> None:
-        if self._is_showing:
-            return
-        chart, music = self.chart, self.chart.music_data
-        try:
-            if name == "title":
-                if self._file.value == files.usual_name(chart):
-                    self._file.value = files.usual_name(replace(chart, title=value))
-                self.document.change(replace(chart, title=value))
-            elif name == "lanes":
-                self._relayout(with_lanes(chart, value))
-            elif name == "stage":
-                lanes = LANES_OF_STAGE.get(value, max(chart.lanes, 4 if value == "lanes" else 1))
-                self._relayout(with_lanes(chart, lanes, value))
-            elif name == "first_beat" and not -60 <= value <= self.timeline.chart["length"]:
-                raise RhythmLabError(f"The first beat cannot be at {value:g} s. Give seconds.")
-            else:
-                self._regrid(
-                    with_tempo(music, 0, value)
-                    if name == "bpm"
-                    else replace(music, **{name: value})
-                )
-        finally:
-            self._show_controls()  # A refused value gives way to the chart's.
-
-    def _set_tempo(self, beat: float, text: str) -> None:
-        try:
-            bpm = float(text.replace(",", ".")) if text.strip() else None
-        except ValueError:
-            raise RhythmLabError(f"{text!r:.40} is not a number. Give a BPM such as 120.") from None
-        self._regrid(with_tempo(self.chart.music_data, beat, bpm))
-
-    def _move_tempo(self, beat: float, to: float) -> None:
-        music = self.chart.music_data
-        bpm = min(music.tempo, key=lambda change: abs(change[0] - beat))[1]
-        self._regrid(with_tempo(with_tempo(music, beat, None), to, bpm))
-
-    def _recount(self, factor: float) -> None:
-        self._regrid(scaled(self.chart.music_data, factor), keep_times=True)
-
-    def _shift(self) -> None:
-        music = self.chart.music_data
-        self._regrid(replace(music, first_beat=round(music.time_at(0.5), 4)), keep_times=True)
-
-    def _regrid(self, music: MusicData, keep_times: bool = False) -> None:
-        meta = {key: value for key, value in self.chart.meta.items() if key != "other_reading"}
-        notes_follow = self._follow.value and not keep_times
-        self._relayout(regridded(replace(self.chart, meta=meta), music, notes_follow))
-
-    def _relayout(self, chart: Chart) -> None:
-        if self.chart is self._drafted:
-            self._draft_again(chart)
-        else:
-            self.document.change(chart)
-
-    def _draft_again(self, chart: Chart | None = None) -> str:
-        chart = self.chart if chart is None else chart
-        return self._use_draft(redraft(chart, level=self._level.value, sound=self.timeline.sound))
-
-    def _use_other_reading(self) -> str:
-        other = other_reading(self.chart)
-        if self.chart is self._drafted:
-            return self._use_draft(other)
-        self.document.change(replace(self.chart, music_data=other.music_data, meta=other.meta))
-        return "The grid has changed, and your notes have kept their times."
-
-    def _use_draft(self, chart: Chart) -> str:
-        self._drafted = chart
-        self.document.change(chart)
-        return "Drafted from the sound. Undo brings back the notes that were there."
+    def _rename(self, title: str) -> None:
+        if title != self.chart.title:
+            renamed = replace(self.chart, title=title)
+            if self._file.value == files.usual_name(self.chart):
+                self._file.value = files.usual_name(renamed)
+            self.document.change(renamed)
 
     def _upload(self, name: str, data: bytes) -> None:
         sound = Sound.from_bytes(name, data)
@@ -264,10 +165,8 @@ class Editor(Panel):
                     "Your notes are kept, over the new sound. Draft from the sound replaces them."
                 )
                 return
-            chart, remark = first_draft(sound, self._level.value, self.chart)
-            self._use_draft(chart)
-            self._file.value = files.usual_name(chart)
-            self.say(remark)
+            self.say(self._grid.draft_from(sound))
+            self._file.value = files.usual_name(self.chart)
 
     def _save_or_ask(self) -> None:
         target = files.target_for(self._file.value.strip())
@@ -288,13 +187,14 @@ class Editor(Panel):
         scene = Trying(self.chart, time, self.timeline.sound)
         if self.screen is None:
             self.screen = Screen(scene, on_scene=self._scene_changed)
-            self._game.children = [self.screen, self.button("Back to the editor", self._leave_game)]
+            back = self.button("Back to the editor", self._leave_game)
+            self._game.children = [self.screen, row(back)]
         else:
             self.screen.show(scene)
         _show(self._game, True)
         _show(self.timeline, False)
         self.focus_game()
-        return "Enter starts, and Escape comes back."
+        return f"{scene.stage.keys_in_words()}\nOnce it has started, Escape comes back."
 
     def _scene_changed(self, scene: Scene) -> None:
         if isinstance(scene, Finished):
@@ -313,13 +213,6 @@ def edit(source: Source = None, which: int | str | None = None) -> Editor:
     `which` picks one of a file's charts. Unsaved work on the same source comes back.
     """
     return Editor(open_source(source, which))
-
-
-def _choice(label: str, options: list[str], value: str | None = None) -> Any:
-    layout = {"flex": "none"}
-    return ipywidgets.Dropdown(
-        description=label, options=options, value=value or options[0], layout=layout
-    )
 
 
 def _show(widget: Any, is_shown: bool) -> None:

@@ -91,7 +91,7 @@ class Timeline(anywidget.AnyWidget):
         old = self._sound_of
         if old is not None and old.music is chart.music and old.sounds is chart.sounds:
             return
-        sound = music_for(chart) if chart.music or chart.sounds or chart.tones else None
+        sound = music_for(chart, sync_ms=0) if chart.music or chart.sounds or chart.tones else None
         peaks = (
             waveform(sound, math.ceil(sound.duration * PEAKS_A_SECOND)) if sound else np.zeros(1)
         )
@@ -167,7 +167,8 @@ def _difficulty_curve(chart: Chart, length: float) -> dict[str, Any]:
     points = int(np.clip(length / 2, 2, CURVE_POINTS))
     stretch = (chart.time / length * points).astype(int).clip(0, points - 1)
     counts = np.bincount(stretch, minlength=points)
-    means = np.bincount(stretch, rated.by_note, points) / counts.clip(min=1)
+    added = rated.by_note - (rated.by_note.mean() - rated.rating)  # On the rating's scale.
+    means = (np.bincount(stretch, added, points) / counts.clip(min=1)).clip(min=0)
     shares = (means / max(means.max(), 1e-9)).round(2).tolist()
     return {"difficulty": shares, "rating": f"rating {rated.rating:.1f}, peak {means.max():.1f}"}
 

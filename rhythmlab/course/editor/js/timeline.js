@@ -1,15 +1,11 @@
 // The editor's timeline. Python owns the chart: this shows it, and sends Python each command.
 
 import { clockText, drawTimeline } from "./drawing.js";
-import { gestureAt, noteAt, removeSelection, select } from "./gestures.js";
 import { Player } from "./player.js";
-import { GUTTER, Sheet, TEMPO, WAVE, bytesOf, clamp } from "./sheet.js";
+import { Pointer } from "./pointer.js";
+import { GUTTER, Sheet, TEMPO, bytesOf, clamp } from "./sheet.js";
 import { GRID_CHOICES, RATE_CHOICES, TOOLS, toolFor } from "./tools.js";
 
-/** @import {Gesture} from "./gestures.js"
- * @import {Preview} from "./drawing.js" */
-
-const DRAG_FROM = 4; // Pixels.
 const TAP_LEAD_IN = 2; // Seconds.
 const SLOW_ANSWER = 3000; // Milliseconds.
 const HELP =
@@ -26,12 +22,8 @@ function addElement(tag, parent, properties = {}) {
 
 export class Timeline {
   player = new Player();
-  /** @type {Preview} */
-  #preview = {};
-  /** @type {{gesture: Gesture, from: [number, number], at: [number, number], wasDragged: boolean} | null} */
-  #drag = null;
   /** @type {{downAt: Map<number, number>, isFirst: boolean} | null} */
-  #tapping = null;
+  tapping = null;
   #id = String(Math.random());
   #sent = 0;
   #waitingSince = 0;
@@ -60,7 +52,7 @@ export class Timeline {
         title,
       });
       if (name) button.ariaLabel = name;
-      button.onclick = () => this.#run(run);
+      button.onclick = () => this.run(run);
       return button;
     });
     this.grid = this.#addList(bar, "Grid", GRID_CHOICES, (parts) => (this.sheet.parts = parts));
@@ -80,9 +72,12 @@ export class Timeline {
       ariaLabel: "Tempo from here",
     });
     this.help = addElement("p", root, { className: "rhythmlab-quiet" });
+    this.pointer = new Pointer(this);
     this.#listen();
     this.#takeChart();
     this.sheet.cursor = Math.max(this.sheet.timeAt(0), 0);
+    const first = this.sheet.notes[0]?.time ?? 0;
+    if (first > this.sheet.span / 2) this.sheet.left = (this.sheet.cursor = first) - 0.5;
   }
 
   /** @param {string} kind */
@@ -94,7 +89,7 @@ export class Timeline {
       view: this.#id,
       number: ++this.#sent,
     });
-    setTimeout(() => this.#redraw(), SLOW_ANSWER + 50);
+    setTimeout(() => this.redraw(), SLOW_ANSWER + 50);
   }
 
   /** @param {number} time */
@@ -106,16 +101,16 @@ export class Timeline {
 
   /** @param {boolean} isTapping */
   togglePlaying(isTapping) {
-    if (this.player.isOn && (!isTapping || this.#tapping)) return this.stop();
+    if (this.player.isOn && (!isTapping || this.tapping)) return this.stop();
     this.#askForSounds();
     this.send("refresh"); // The player may have changed their offset or keys since.
-    this.#tapping = isTapping ? { downAt: new Map(), isFirst: true } : null;
+    this.tapping = isTapping ? { downAt: new Map(), isFirst: true } : null;
     this.player.start(this.sheet.cursor - (isTapping ? TAP_LEAD_IN : 0));
   }
 
   stop() {
     this.player.stop();
-    this.#tapping = null;
+    this.tapping = null;
   }
 
   tryIt() {
@@ -146,15 +141,15 @@ export class Timeline {
   #addList(bar, name, choices, choose) {
     const list = addElement("select", bar, { ariaLabel: name, title: name });
     for (const [value, textContent] of choices) addElement("option", list, { value, textContent });
-    list.onchange = () => this.#run(() => choose(Number(list.value)));
+    list.onchange = () => this.run(() => choose(Number(list.value)));
     return list;
   }
 
   /** @param {(timeline: Timeline) => void} action */
-  #run(action) {
+  run(action) {
     this.canvas.focus({ preventScroll: true });
     action(this);
-    this.#redraw();
+    this.redraw();
   }
 
   #listen() {
@@ -167,22 +162,13 @@ export class Timeline {
       if (message.kind === "focus") requestAnimationFrame(() => canvas.focus());
       else if (message.view === this.#id) this.#takeSound(message.name, files[0]);
     });
-    const observer = new ResizeObserver(() => this.#redraw());
+    const observer = new ResizeObserver(() => this.redraw());
     observer.observe(this.root);
     signal.addEventListener("abort", () => {
       observer.disconnect();
       this.player.close();
     });
-    canvas.onpointerdown = (event) => this.#run(() => this.#press(event));
-    canvas.onpointermove = (event) => this.#move(event);
-    canvas.onpointerup = () => this.#release(true);
-    canvas.onpointercancel = () => this.#release(false);
-    canvas.oncontextmenu = (event) => {
-      event.preventDefault();
-      event.stopPropagation();
-    };
     canvas.onkeydown = canvas.onkeyup = (event) => this.#key(event);
-    canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     tempoBox.onblur = () => this.#closeTempoBox();
     tempoBox.onkeydown = (event) => {
       if (event.key === "Escape") tempoBox.value = tempoBox.defaultValue;
@@ -209,7 +195,7 @@ export class Timeline {
     }
     Object.assign(this.player, { music: song.music, volume: this.#model.get("settings").volume });
     if (!this.#isWaiting) this.sheet.show(this.#model.get("chart"), this.#model.get("selected"));
-    this.#redraw();
+    this.redraw();
   }
 
   #askForSounds() {
@@ -228,72 +214,13 @@ export class Timeline {
     const [beat, { value, defaultValue }] = [this.#tempoBeat, this.tempoBox];
     [this.#tempoBeat, this.tempoBox.hidden] = [null, true];
     if (beat !== null && value !== defaultValue) this.send("set_tempo", { beat, text: value });
-    this.#redraw();
-  }
-
-  /** @param {PointerEvent} event */
-  #pressOf({ clientX, clientY, shiftKey, ctrlKey, metaKey, pointerType }) {
-    const { left, top } = this.canvas.getBoundingClientRect();
-    const reach = pointerType === "touch" ? 18 : 8;
-    return { x: clientX - left, y: clientY - top, adds: shiftKey || ctrlKey || metaKey, reach };
-  }
-
-  /** @param {PointerEvent} event */
-  #press(event) {
-    const [{ sheet }, press] = [this, this.#pressOf(event)];
-    event.preventDefault(); // Or the browser would take the focus from the tempo's box.
-    if (this.#tapping && press.y >= WAVE.bottom)
-      return this.#tap(sheet.laneAtY(press.y), event, true);
-    if (press.x < GUTTER || !event.isPrimary) return;
-    if (event.button === 2) {
-      const found = noteAt(sheet, press);
-      if (!found?.note.isSelected) select(sheet, this, (note) => note === found?.note);
-      if (found) removeSelection(sheet, this);
-    } else if (event.button === 0) {
-      this.canvas.setPointerCapture(event.pointerId);
-      const gesture = gestureAt(sheet, this, press);
-      this.#drag = { gesture, from: [press.x, press.y], at: [press.x, press.y], wasDragged: false };
-    }
-  }
-
-  /** @param {PointerEvent} event */
-  #move(event) {
-    const [drag, press] = [this.#drag, this.#pressOf(event)];
-    if (drag) {
-      drag.at = [press.x, press.y];
-      drag.wasDragged ||= Math.hypot(press.x - drag.from[0], press.y - drag.from[1]) > DRAG_FROM;
-      if (drag.wasDragged) this.#preview = drag.gesture.drag(...drag.at);
-      this.#redraw();
-    } else {
-      const found = noteAt(this.sheet, press);
-      this.canvas.style.cursor = !found ? "" : found.isEnd ? "ew-resize" : "grab";
-    }
-  }
-
-  /** @param {boolean} counts */
-  #release(counts) {
-    const drag = this.#drag;
-    [this.#drag, this.#preview] = [null, {}];
-    if (counts) drag?.gesture.end(drag.wasDragged);
-    this.#redraw();
-  }
-
-  /** Until the timeline has the focus, an upright wheel scrolls the notebook. @param {WheelEvent} event */
-  #wheel(event) {
-    const { sheet } = this;
-    const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
-    if (!isSideways && document.activeElement !== this.canvas) return;
-    event.preventDefault();
-    const pixels = (isSideways ? event.deltaX : event.deltaY) * (event.deltaMode ? 30 : 1);
-    if (event.ctrlKey || event.metaKey) sheet.zoom(2 ** (-pixels / 300), event.offsetX);
-    else sheet.scrollTo(sheet.left + pixels / sheet.pixelsASecond);
-    this.#redraw();
+    this.redraw();
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
     const isDown = event.type === "keydown";
-    const lane = this.#tapping
+    const lane = this.tapping
       ? this.sheet.chart.keys.findIndex((keys) => keys.includes(event.code))
       : -1;
     const tool = toolFor(event);
@@ -301,18 +228,21 @@ export class Timeline {
     event.preventDefault();
     event.stopPropagation();
     if (lane >= 0) {
-      if (!event.repeat) this.#tap(lane, event, isDown);
+      if (!event.repeat) this.tap(lane, event, isDown);
     } else if (tool && isDown) {
       // While tapping, a key beside the right one must not edit the chart.
-      if (this.#tapping) ["Enter", "Escape"].includes(event.key) && this.#run(() => this.stop());
-      else if (this.#drag) event.key === "Escape" && this.#release(false);
-      else if (!event.repeat || !["Play", "Tap in"].includes(tool.label ?? "")) this.#run(tool.run);
+      if (this.tapping) {
+        if (event.key === "Enter" || event.key === "Escape") this.run(() => this.stop());
+      } else if (this.pointer.drag) {
+        if (event.key === "Escape") this.pointer.release(false);
+      } else if (!event.repeat || !["Play", "Tap in"].includes(tool.label ?? ""))
+        this.run(tool.run);
     }
   }
 
   /** @param {number} lane @param {Event} event @param {boolean} isDown */
-  #tap(lane, { timeStamp }, isDown) {
-    const [tapping, time] = [this.#tapping, this.player.timeAt(timeStamp)];
+  tap(lane, { timeStamp }, isDown) {
+    const [tapping, time] = [this.tapping, this.player.timeAt(timeStamp)];
     if (!tapping || time === null) return;
     if (isDown) tapping.downAt.set(lane, time);
     const { parts, cursor } = this.sheet;
@@ -322,13 +252,13 @@ export class Timeline {
     tapping.isFirst = false;
   }
 
-  #redraw() {
+  redraw() {
     if (!this.#signal.aborted) this.#frame ||= requestAnimationFrame(() => this.#draw());
   }
 
   #draw() {
     const { sheet, canvas, player } = this;
-    const drag = this.#drag;
+    const drag = this.pointer.drag;
     this.#frame = 0;
     sheet.width = Math.max(canvas.clientWidth, 2 * GUTTER);
     if (player.isOn) player.update(sheet);
@@ -336,11 +266,7 @@ export class Timeline {
     const playing = player.timeAt(performance.now() - 1000 * lag);
     if (playing !== null && playing > sheet.chart.length) this.stop();
     else if (playing !== null && !drag) sheet.reveal(Math.max(playing, 0));
-    if (drag?.wasDragged && drag.from[1] >= TEMPO.top) {
-      const beyond = drag.at[0] - clamp(drag.at[0], GUTTER, sheet.width - 12);
-      sheet.scrollTo(sheet.left + beyond / 4 / sheet.pixelsASecond);
-      this.#preview = drag.gesture.drag(...drag.at);
-    }
+    this.pointer.update();
     canvas.style.height = `${sheet.height}px`;
     const size = [sheet.width, sheet.height].map((pixels) => Math.round(pixels * devicePixelRatio));
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
@@ -349,9 +275,9 @@ export class Timeline {
     const { peaks, peaks_a_second: perSecond } = this.#model.get("song");
     if (this.#outline.data !== peaks)
       this.#outline = { data: peaks, peaks: bytesOf(peaks), perSecond };
-    drawTimeline(pen, sheet, this.#outline, this.#preview, playing);
+    drawTimeline(pen, sheet, this.#outline, this.pointer.preview, playing);
     this.#showState(playing);
-    if (player.isOn || drag?.wasDragged || playing !== null) this.#redraw();
+    if (player.isOn || drag?.wasDragged || playing !== null) this.redraw();
   }
 
   /** @param {number | null} playing */
@@ -364,9 +290,9 @@ export class Timeline {
     ];
     for (const [element, text] of texts)
       if (element.textContent !== text) element.textContent = text;
-    tapIn.ariaPressed = String(this.#tapping !== null);
+    tapIn.ariaPressed = String(this.tapping !== null);
     this.grid.value = String(this.sheet.parts);
-    const mode = playing === null ? "editing" : this.#tapping ? "tapping" : "playing";
+    const mode = playing === null ? "editing" : this.tapping ? "tapping" : "playing";
     const { left, pixelsASecond, laneHeight } = this.sheet;
     Object.assign(this.root.dataset, { mode, left, pixelsASecond, laneHeight });
   }
@@ -379,7 +305,7 @@ export class Timeline {
     }
     if (this.#tempoBeat !== null)
       return "Type the BPM from here on, and press Enter. An empty box removes the change.";
-    if (this.#tapping)
+    if (this.tapping)
       return `Tap along, and keep a key down for a hold. Escape stops. ${this.#model.get("settings").keys}`;
     if (this.player.isOn)
       return playing === null
