@@ -13,7 +13,7 @@ from tqdm import tqdm
 from rhythmlab.course.catalogue import exercise_files
 from rhythmlab.course.grading import pages, tables
 from rhythmlab.course.grading.assignment import Assignment, load_assignment
-from rhythmlab.course.grading.marking import TIME_LIMIT_S, Marker, Marks, font_lists
+from rhythmlab.course.grading.marking import TIME_LIMIT_S, Marker, Marks
 from rhythmlab.course.grading.roster import Roster, Student, read_roster, students_of
 from rhythmlab.course.grading.sandbox import choose_sandbox
 from rhythmlab.course.grading.stripping import HIDDEN_CASES
@@ -21,7 +21,7 @@ from rhythmlab.course.grading.submissions import Submission, submissions_in
 from rhythmlab.course.hand_ins.restoring import restore
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.reading import as_path
-from rhythmlab.saving import check_replaceable, safe_name, save_file, starts_with
+from rhythmlab.saving import check_replaceable, safe_name, save_file
 
 NO_SANDBOX = "With no sandbox, students' code can read and change your files and the marks."
 
@@ -56,31 +56,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     """Mark every submission. After Ctrl+C, the table has those that were finished."""
     source, output = arguments.hand_ins, arguments.output
-    written = [
-        output,
-        *(_beside(output, end) for end in ("moodle.csv", "canvas.csv", "feedback.zip")),
-    ]
-    for path in written:
-        if path.exists() and not arguments.force:
-            raise RhythmLabError("exists. Name another table with --output, or add --force.", path)
-        check_replaceable(path, overwrite=True)
+    written = _outputs(output, arguments.force)
     if not arguments.time_limit > 0 or (arguments.jobs is not None and arguments.jobs < 1):
         raise RhythmLabError("--time-limit and --jobs must be above 0.")
-    own = [
-        *written,
-        _beside(output, "feedback"),
-        *filter(None, [arguments.roster, arguments.unpack]),
-    ]
     if arguments.roster and arguments.roster.resolve() in [path.resolve() for path in written]:
         raise RhythmLabError("is the roster. Name another table with --output.", arguments.roster)
     roster = arguments.roster and read_roster(arguments.roster)
-    course = _course_folder(arguments.course, source)
-    is_same = course and course.resolve() == source.resolve()
-    assignment = load_assignment(course, arguments.exercises, own if is_same else [source, *own])
-    own += [course / name for name in assignment.checks] if course else []
-    if not (
-        submissions := submissions_in(source, [*own, *([] if is_same or not course else [course])])
-    ):
+    own = [*written, *filter(None, [arguments.roster, arguments.unpack])]
+    course = _course_folder(arguments)
+    inside = [source] if course and not course.resolve().is_relative_to(source.resolve()) else []
+    assignment = load_assignment(course, arguments.exercises, private=[*inside, *own])
+    if not (submissions := submissions_in(source, skipped=[*own, *filter(None, [course])])):
         raise RhythmLabError("holds no hand-ins. Put the students' files in it.", source)
     sandbox = None if arguments.no_sandbox else choose_sandbox([source, *own])
 
@@ -104,21 +90,32 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _course_folder(named: Path | None, source: Path) -> Path | None:
-    """The checks run outside the sandbox too, so they never come from among the hand-ins."""
-    if named is not None:
-        folder = named.parent if named.is_file() else named
-        if not exercise_files(folder):
-            raise RhythmLabError("has no exercises.py. Name the folder with your checks.", named)
-        return folder
-    if not exercise_files(Path.cwd()):
+def _outputs(table: Path, force: bool) -> list[Path]:
+    """Everything that may be written. The teacher may have changed an earlier run's by hand."""
+    files = [table, *(_beside(table, end) for end in ("moodle.csv", "canvas.csv", "feedback.zip"))]
+    for path in (paths := [*files, _beside(table, "feedback")]):
+        if path.exists() and not force:
+            raise RhythmLabError("exists. Name another table with --output, or add --force.", path)
+    for path in files:
+        check_replaceable(path, overwrite=True)
+    return paths
+
+
+def _course_folder(arguments: Namespace) -> Path | None:
+    """The teacher must name it: an exercise file is a program, and a student may have sent one."""
+    if (named := arguments.course) is None:
+        if arguments.exercises is None and exercise_files(Path.cwd()):
+            raise RhythmLabError(
+                "This folder has an exercise file. If it is yours, add `--course .` to mark it. "
+                "To mark the course's exercises, add `--exercises all`."
+            )
         return None
-    if Path.cwd().is_relative_to(source.resolve()):
-        raise RhythmLabError(
-            "There is an exercise file among the hand-ins, and a student may have sent it. "
-            "Grade from another folder, or name yours with --course."
-        )
-    return Path.cwd()
+    folder: Path = named.parent if named.is_file() else named
+    if not exercise_files(folder):
+        raise RhythmLabError("has no exercises.py. Name the folder with your checks.", named)
+    if folder.resolve() == arguments.hand_ins.resolve():
+        raise RhythmLabError("has the hand-ins too. Move them to a folder of their own.", named)
+    return folder
 
 
 def _cores() -> int:
@@ -128,7 +125,7 @@ def _cores() -> int:
 
 
 def _mark_all(marker: Marker, submissions: list[Submission], jobs: int) -> list[Marks]:
-    font_lists()
+    marker.try_out()
     with ThreadPoolExecutor(jobs) as pool:
         futures = [pool.submit(marker.mark, one) for one in submissions]
         try:
@@ -158,15 +155,16 @@ def _write(
     for platform in filter(None, sent_by | {roster.platform if roster else None}):
         table = tables.import_table(platform, students, assignment, roster, title)
         path = save_file(_beside(output, f"{platform.lower()}.csv"), table, overwrite=True)
-        print(f"Wrote {path}, for {platform} to import.")
-        if platform == "Canvas" and not (roster and tables.canvas_column(roster, title)):
-            print(f"Its column is {title!r}. For an assignment that Canvas has, give its --title.")
+        out_of = tables.platform_points(platform, roster, title)
+        print(f"Wrote {path} for {platform}, with marks out of {out_of or assignment.points:g}.")
+        if not out_of:
+            cure = " and its --title" if platform == "Canvas" else ""
+            print(f"  To fit an assignment that {platform} has, give {platform}'s --roster{cure}.")
 
     html = [pages.feedback_page(student, assignment, title) for student in students]
     folder = _beside(output, "feedback")
     for name, page in zip(pages.file_names(students), html, strict=True):
-        is_ours = starts_with(pages.OPENING)
-        save_file(folder / f"{name}.html", page, is_ours=is_ours, overwrite=arguments.force)
+        save_file(folder / f"{name}.html", page, overwrite=arguments.force)
     print(f"Wrote a page for each student in {folder}.")
     if sent_by - {None}:
         archive = pages.pages_to_return(students, html, roster)

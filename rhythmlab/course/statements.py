@@ -11,7 +11,7 @@ from functools import lru_cache
 from IPython.core.inputtransformer2 import TransformerManager
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_DEFINED = re.compile(r"^[ \t]*(?:def|class) +(\w+)", re.MULTILINE)
+_DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 _CHECKED = re.compile(r"\bcheck\(\s*(\w+)\s*\)")
 _SETS_ANY_NAME = re.compile(
     r"from \S+ import \*|get_ipython\(\)\.run_\w+_magic\('(time|capture|run)'|exec\("
@@ -40,7 +40,7 @@ class Statement:
 
 
 def defined_in(cell: str) -> set[str]:
-    """The functions and classes that a cell defines, even if it has a syntax error."""
+    """The top-level functions and classes that a cell defines, even if it has a syntax error."""
     return set(_DEFINED.findall(cell))
 
 

@@ -113,5 +113,6 @@ def test_a_bad_command_says_why_and_changes_nothing(words, message, tmp_path, mo
 
 def test_an_exercise_file_among_the_hand_ins_is_never_run(tmp_path, capsys):
     put(tmp_path, {"exercises.py": CHECKS + "open('ran', 'w')", "a.ipynb": notebook(BLEND)})
-    assert main(["grade", "."]) == 1
-    assert "a student may have sent it" in capsys.readouterr().err and not Path("ran").exists()
+    for words in (["."], ["a.ipynb"], [".", "--course=."]):
+        assert main(["grade", *words]) == 1
+    assert "If it is yours" in capsys.readouterr().err and not Path("ran").exists()

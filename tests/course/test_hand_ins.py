@@ -235,8 +235,10 @@ def test_an_edit_that_was_saved_after_the_check_is_handed_in_as_it_is(work, home
     assert download()[1].files["work/2.ipynb"] == edited
 
 
-def test_an_answer_whose_notebook_was_never_saved_gets_one(work, home):
-    check(home, BLEND)
+def test_a_stored_answer_whose_notebook_was_never_saved_gets_one(work, home):
+    stored = {"format": "rhythmlab answer", "version": 1, "number": "2.3", "name": "blend"}
+    stored |= {"status": "passed", "hint": "", "time": 1799040402.5, "cells": [BLEND]}
+    put(home, {"answers/2.3 blend.json": json.dumps(stored)})
     assert code_of(download()[1].files["work/unsaved-answers.ipynb"]) == [BLEND]
 
 

@@ -12,7 +12,7 @@ from rhythmlab.course.grading.sandbox import choose_sandbox
 from rhythmlab.course.grading.submissions import submissions_in
 from rhythmlab.course.hand_ins.archive import HandIn
 from tests.course.answers import cells_by_name
-from tests.course.work import BLEND, NOTE_X, notebook
+from tests.course.work import BLEND, CHECKS, NOTE_X, SOLVED, notebook, put
 from tools.course.lesson import lessons
 
 pytestmark = pytest.mark.slow
@@ -128,3 +128,13 @@ def test_a_notebook_that_takes_too_much_memory_is_stopped(tmp_path, monkeypatch)
     monkeypatch.setattr(watching, "MEMORY_LIMIT_MB", 350)
     greedy = "def blend(*a):\n    import time\n    kept = b'x' * 300_000_000\n    time.sleep(9)"
     assert marked(tmp_path, [notebook(greedy)])[1] == ["Stopped at 350 MB of memory, in 01.ipynb"]
+
+
+def test_files_that_stop_the_teachers_checks_cost_only_their_own_row(tmp_path):
+    put(tmp_path, {"hw/exercises.py": CHECKS + "open('tempos.txt')", "hw/tempos.txt": "77"})
+    marker = Marker(load_assignment(tmp_path / "hw"), choose_sandbox([]))
+    put(tmp_path / "class", dict.fromkeys(["a/hw.ipynb", "b/hw.ipynb"], notebook(SOLVED)))
+    put(tmp_path / "class", {"a/tempos.txt/in the way": ""})
+    first, second = map(marker.mark, submissions_in(tmp_path / "class"))
+    assert [one.outcomes["beat_ms"].status for one in (first, second)] == ["not run", "passed"]
+    assert "IsADirectoryError" in first.problems[-1]

@@ -18,7 +18,7 @@ def _played(
     game: Any, replay: Replay, start: float, fps: int, delay: float
 ) -> tuple[list[Cue], float]:
     """A game's sounds and last song time. It begins at `start`, with inputs `delay` late."""
-    inputs = [Input(KEYS[lane], down, start + time) for time, lane, down in replay.inputs()]
+    inputs = [Input(KEYS[lane], down, start + time) for time, lane, down, *_ in replay.strokes()]
     waiting = sorted([*inputs, Input("Space", True, start + 0.5)], key=lambda event: event.time)
     loop, cues = Loop(game), []
     for number in range(4 * fps):

@@ -1,11 +1,13 @@
 """From one student's files to their marks. Their code runs only in a worker."""
 
+import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -60,20 +62,33 @@ class Marker:
     """For each notebook."""
     cancelled: Event = field(default_factory=Event)
 
+    def try_out(self) -> None:
+        """Raise if a worker cannot start even with no student's files."""
+        marks, nothing = Marks(Submission("", "")), [Notebook("an empty notebook", [], [])]
+        self._mark_notebooks(HandIn("", "", {}), nothing, marks)
+        if marks.problems:
+            raise RhythmLabError(marks.problems[0])
+
     def mark(self, submission: Submission) -> Marks:
         """Whatever is wrong with the student's files is in the marks, and is not raised."""
         marks = Marks(submission)
-        for hand_in in submission.hand_ins(marks.problems.append):
-            marks.typed_name = hand_in.student or marks.typed_name
-            marks.made_at = max(marks.made_at, hand_in.made_at)
-            marks.has_own_exercises |= any(is_exercise_file(Path(n).name) for n in hand_in.files)
-            waiting = self._notebooks(hand_in, marks)
-            while waiting and not self.cancelled.is_set():
-                with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                    scratch = Path(folder).resolve()
-                    self._unpack(hand_in, waiting, scratch, marks)
-                    del waiting[: self._run(waiting, scratch, marks)]
+        try:
+            for hand_in in submission.hand_ins(marks.problems.append):
+                marks.typed_name = hand_in.student or marks.typed_name
+                marks.made_at = max(marks.made_at, hand_in.made_at)
+                names = (Path(name).name for name in hand_in.files)
+                marks.has_own_exercises |= any(map(is_exercise_file, names))
+                self._mark_notebooks(hand_in, self._notebooks(hand_in, marks), marks)
+        except Exception as error:  # One student's files must never stop the rest of the class.
+            marks.problems.append(f"Marking failed: {type(error).__name__}: {error}"[:200])
         return marks
+
+    def _mark_notebooks(self, hand_in: HandIn, waiting: list[Notebook], marks: Marks) -> None:
+        """When a worker ends early, a new one takes the notebooks that are left."""
+        while waiting and not self.cancelled.is_set():
+            with _scratch_folder() as scratch:
+                self._unpack(hand_in, waiting, scratch, marks)
+                waiting = waiting[self._run(waiting, scratch, marks) :]
 
     def _notebooks(self, hand_in: HandIn, marks: Marks) -> list[Notebook]:
         """The notebooks in which the student has worked on the assignment."""
@@ -115,7 +130,7 @@ class Marker:
             shutil.copy(fonts, scratch)
 
     def _run(self, notebooks: list[Notebook], scratch: Path, marks: Marks) -> int:
-        """Give a worker these notebooks, and say how many of them it began."""
+        """Give a worker these notebooks, and say how many of them are dealt with."""
         job: dict[str, object] = {"notebooks": notebooks, "checks": self.assignment.checks}
         process = start_worker(self.sandbox, scratch, job)
         begun, finished, answered = 0, set(), set()
@@ -131,8 +146,11 @@ class Marker:
                         if name in notebooks[begun - 1].answers and (outcome := _outcome(parts)):
                             marks.add(name, outcome)
                             answered.add((begun - 1, name))
-        if not begun and not self.cancelled.is_set():
-            raise RhythmLabError(f"The grader did not start: {watch.ending or watch.last_words}")
+        if not begun:
+            marks.problems.append(f"The grader did not start: {watch.ending or watch.last_words}")
+            for name in (name for notebook in notebooks for name in notebook.answers):
+                marks.add(name, Outcome("not run"))
+            return len(notebooks)
         for index, notebook in enumerate(notebooks[:begun]):
             if index not in finished:
                 ending = (watch.ending if index == begun - 1 else "") or "Python crashed or quit"
@@ -141,6 +159,22 @@ class Marker:
                     if (index, name) not in answered:
                         marks.add(name, Outcome("not run"))
         return begun
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """Before Python 3.11.8, TemporaryDirectory could follow a student's link as it cleaned up."""
+    scratch = Path(mkdtemp(prefix="rhythmlab-")).resolve()
+    try:
+        yield scratch
+    finally:
+        with suppress(OSError, RecursionError):
+            scratch.chmod(0o700)
+            for folder, names, _ in os.walk(scratch):
+                for path in (Path(folder, name) for name in names):
+                    if not path.is_symlink():
+                        path.chmod(0o700)
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 @cache

@@ -13,8 +13,6 @@ from rhythmlab.course.grading.roster import Roster, Student
 from rhythmlab.course.grading.tables import number, platform_id, printable
 from rhythmlab.saving import safe_name
 
-OPENING = b'<!doctype html>\n<meta name="generator" content="rhythmlab feedback">'
-
 
 def feedback_page(student: Student, assignment: Assignment, title: str) -> bytes:
     """Each exercise's result and points, with the case and the hint for a wrong answer."""
@@ -26,7 +24,7 @@ def feedback_page(student: Student, assignment: Assignment, title: str) -> bytes
         problems=list(map(printable, student.problems)),
         results=[(one, student.outcome(one.name)) for one in assignment.exercises.values()],
     )
-    return OPENING + page.encode(errors="replace")
+    return page.encode(errors="replace")
 
 
 def file_names(students: list[Student]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +23,7 @@ ID_COLUMNS = (
 _NAME_COLUMNS = (
     *(["full name"], ["name"], ["student"], ["student name"], ["first name", "last name"]),
     *(["first name", "surname"], ["firstname", "lastname"], ["first_name", "last_name"]),
+    *(["last name"], ["surname"], ["first name"]),
 )
 
 
@@ -69,7 +71,9 @@ def read_roster(path: Path) -> Roster:
     platform: Platform | None = None
     if "identifier" in columns and "last modified (grade)" in columns:
         platform = "Moodle"
-    elif {"id", "section"} <= set(columns) and any(one.startswith("sis ") for one in columns):
+    elif {"id", "section"} <= set(columns) and (
+        "sis login id" in columns or any("Points Possible" in row for row in table.rows[:3])
+    ):
         platform = "Canvas"
     id_column = next(one for one in ID_COLUMNS if one in columns)
     names = max((one for one in _NAME_COLUMNS if set(one) <= set(columns)), key=len, default=[])
@@ -77,10 +81,10 @@ def read_roster(path: Path) -> Roster:
     possible: dict[str, float] = {}
     for row, line in enumerate(table.lines):
         cells = {column: table.text(row, column) for column in columns}
-        id, name = cells[id_column], " ".join(cells[column] for column in names)
+        id = re.sub(r"^(\d+)\.0$", r"\1", cells[id_column])  # As some programs save a number.
+        name = " ".join(cells[column] for column in names).strip()
         if platform == "Canvas" and not id:
-            is_points = table.rows[row][0].lower() == "points possible"
-            possible |= _numbers(table, row, columns) if is_points else {}
+            possible |= _numbers(table, row, columns)  # The row "Points Possible".
         elif not id or id in students:
             fault = f"the ID {id!r} is here twice" if id else f"this row has no {id_column}"
             raise RhythmLabError(f"{fault}. Give each student one row, with an ID.", path, line)
@@ -191,5 +195,8 @@ def _words(text: str) -> list[str]:
 
 def _numbers(table: Table, row: int, columns: Iterable[str]) -> dict[str, float]:
     """The cells that hold a number above 0. Others say "(read only)", or nothing."""
-    cells = (column for column in columns if re.fullmatch(r"[\d.,]+", table.text(row, column)))
-    return {column: number for column in cells if (number := table.number(row, column)) > 0}
+    found = {}
+    for column in columns:
+        with suppress(RhythmLabError):
+            found[column] = table.number(row, column)
+    return {column: number for column, number in found.items() if number > 0}

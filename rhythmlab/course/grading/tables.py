@@ -36,8 +36,7 @@ def import_table(
     """The marks of the students whom `platform` knows, scaled to what its assignment is out of."""
     if roster is None or roster.platform != platform:
         roster = Roster([])
-    column = "grade" if platform == "Moodle" else canvas_column(roster, title)
-    out_of = roster.points_possible.get(column, assignment.points)
+    out_of = platform_points(platform, roster, title) or assignment.points
     scale = out_of / assignment.points if assignment.points else 0
     known = [
         (id, student, number(student.points(assignment) * scale))
@@ -59,6 +58,7 @@ def import_table(
             ],
         )
     sis = ["SIS User ID", "SIS Login ID", "Section"]
+    column = canvas_column(roster, title)
     heading = title + re.sub(r".* (\(\d+\))$", r" \1", column) if column else title
     return write_table(
         ["Student", "ID", *sis, heading],
@@ -70,6 +70,14 @@ def import_table(
             ),
         ],
     )
+
+
+def platform_points(platform: Platform, roster: Roster | None, title: str) -> float | None:
+    """What the platform's assignment is out of, if the roster tells."""
+    if roster is None or roster.platform != platform:
+        return None
+    column = "grade" if platform == "Moodle" else canvas_column(roster, title)
+    return roster.points_possible.get(column)
 
 
 def canvas_column(roster: Roster, title: str) -> str:

@@ -53,7 +53,7 @@ def restore(
             elif path != home / "settings.json" or not _merge_settings(path, data, restored):
                 group = {one: _relinked(one, group[one], new_names) for one in group}
                 new_names |= _save(group, is_open, restored)
-        except RhythmLabError as error:
+        except (RhythmLabError, OSError) as error:
             restored.problems.append(str(error))
     return restored
 
