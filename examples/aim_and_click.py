@@ -14,7 +14,7 @@ COLOURS = ("#56c8ff", "#ffb340", "#ff5d8f", "#6ff2c0")
 
 
 class Circle(rl.Note):
-    interval_beat, overshoot = 2, 0.2
+    interval_beat, overshoot = 3, 0.15
 
     def position(self, now, player, time=None):
         return self.extra["x"], self.extra["y"]  # Two extra columns of the chart.
@@ -66,8 +66,8 @@ class Aim(rl.InGame):
         return None
 
 
-song = rl.load_chart("first-steps")
-turns = 0.75 * np.arange(len(song))
+song = rl.load_chart("night-drive")
+turns = 0.9 * np.arange(len(song))
 places = {"x": np.round(400 + 270 * np.sin(0.7 * turns)), "y": np.round(230 + 105 * np.cos(turns))}
-chart = song.with_notes(song.time, lanes=1, extra=places, name="Aim")
+chart = song.with_notes(song.time, lanes=1, extra=places)
 game = rl.play(chart, stage=NightSky, mode=Aim, rules="runner")

@@ -59,5 +59,5 @@ class Survival(rl.InGame):
             self.end(frame)
 
 
-chart = rl.load_chart("night-drive")
+chart = rl.load_chart("pixel-chase")
 game = rl.play(chart, mode=Survival)

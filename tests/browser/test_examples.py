@@ -6,8 +6,9 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def start(notebook, name, options):
-    """Run an example's file, and play a short part of its song."""
-    notebook.run(f"%run {EXAMPLES / name}.py\ngame.close()\ngame = rl.play(chart, {options})\ngame")
+    """Run an example's code, with `options` that make its song short."""
+    code = (EXAMPLES / f"{name}.py").read_text(encoding="utf-8")
+    notebook.run(code.replace("rl.play(chart,", f"rl.play(chart, {options},") + "game")
     notebook.page.evaluate("probe.sounds.length = 0")  # Or keys would follow the last song's music.
     notebook.start()
 
@@ -29,7 +30,7 @@ def saved_verdicts(notebook):
 
 
 def test_survival_ends_when_the_life_bar_is_empty(notebook):
-    start(notebook, "survival", "mode=Survival, section=(20, 60), rate=2")
+    start(notebook, "survival", "section=(20, 60), rate=2")
     assert saved_verdicts(notebook).count("miss") in (5, 6)  # A hold is missed twice at once.
     assert notebook.value("game.result.replay.mode, game.result.replay.ended_at < 30") == (
         "Survival",
@@ -38,17 +39,15 @@ def test_survival_ends_when_the_life_bar_is_empty(notebook):
 
 
 def test_aim_and_click_takes_only_a_touch_on_the_circle(notebook):
-    options = "stage=NightSky, mode=Aim, rules='runner', section=(chart.time[4], chart.time[7])"
-    start(notebook, "aim_and_click", options)
+    start(notebook, "aim_and_click", "section=chart.time[[4, 7]]")
     circles = notebook.value("chart.table[['time', 'x', 'y']][4:7].values.tolist()")
-    for (time, x, y), aside in zip(circles, (0, 90, 30), strict=True):
+    for (time, x, y), aside in zip(circles, (0, -90, 30), strict=True):
         touch_at(notebook, time, x, y + aside)
     assert saved_verdicts(notebook) == ["success", "miss", "success"]
 
 
 def test_call_and_response_is_answered_by_touch_and_by_key(notebook):
-    options = "stage=Rooftop, mode=Echo, rules='runner', section=(chart.time[3], chart.time[6])"
-    start(notebook, "call_and_response", options)
+    start(notebook, "call_and_response", "section=chart.time[[3, 6]]")
     low, high, low_again = notebook.value("chart.time[3:6].tolist()")
     touch_at(notebook, low, 200, 340)
     notebook.play([(high, "KeyJ")])

@@ -120,3 +120,10 @@ def test_a_songs_mode_runs_with_no_screens_too():
     game = rl.InGame(quiet_song(CHART, mode=SuddenDeath))
     run_until(rl.Loop(game), 3, fps=5)
     assert (game.heard, game.status) == (["start", "miss", "finish"], "finished")
+
+
+def test_after_a_seek_a_mode_starts_first_and_then_hears_the_earlier_verdicts():
+    replay = rl.Replay.from_presses(CHART, [(1, 0), (2, 0), (3, 0)], mode="SuddenDeath")
+    loop = run_until(rl.Loop(seek(quiet_song(CHART, watch=replay), 2.5)), 0)
+    assert loop.scene.heard == ["start", "success", "success"]
+    assert loop.scene.group("effects") == ()

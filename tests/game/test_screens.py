@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 import rhythmlab as rl
+from rhythmlab.audio import click_track
 from rhythmlab.engine import Display
 from rhythmlab.game import Choice, Paused, Results, Screens
 from rhythmlab.game.screens.ghost import Ghost
 from rhythmlab.game.tapping import ByEye, Intro
-from rhythmlab.music import Sync
+from rhythmlab.music import Sync, doubt, draft
 from tests.game.playing import (
     SLOPPY,
     attempt,
@@ -151,10 +152,29 @@ def test_a_ghost_is_raced_on_points_and_changes_no_verdict():
         leads.append(racer.lead)
     assert np.sign(leads[:2]).tolist() == [0, -1]
     assert leads[2] == game.hud.score - rl.judge(ghost).score
-    assert f"{leads[2]:+} on Ada" in words(loop)
+    assert f"{leads[2]:+} vs Ada" in words(loop)
 
 
 def test_a_ghost_brings_the_stage_that_it_was_played_on():
     wide = rl.Chart.from_notes(np.arange(1, 8), range(7))
     song = rl.Song(wide, ghost=rl.simulate(wide.folded()))
     assert song.chart.lanes == replace(song, rate=0.5).chart.lanes == 3
+
+
+def doubtful_draft():
+    clicks = click_track(np.arange(1, 30) * 0.5, 15)
+    chart = draft(clicks)
+    return replace(chart, meta={**chart.meta, "other_reading": "1/2"})
+
+
+@pytest.mark.slow
+def test_a_drafts_doubt_is_said_with_a_button_for_the_other_reading():
+    title = Screens(rl.Song(doubtful_draft())).title()
+    loop = shown(title)
+    assert doubt(title.song.chart).text in " ".join(words(loop))
+    press(loop, "KeyB")
+    assert loop.scene.song.chart.music_data != title.song.chart.music_data
+    press(loop, "KeyB")
+    assert loop.scene.song.chart.music_data.bpm == pytest.approx(
+        title.song.chart.music_data.bpm, 0.01
+    )

@@ -9,7 +9,7 @@ SEPARATOR = "  ·  "
 
 def caption(song: Song) -> str:
     """How this differs from an ordinary play."""
-    words = [stored_name(song.mode)]
+    words = [f"{name} mode" if (name := stored_name(song.mode)) else ""]
     if song.autoplay:
         words.append("Autoplay")
     elif song.watch is not None:

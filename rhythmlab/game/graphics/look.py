@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from textwrap import wrap
 
-from rhythmlab.engine import Assets, Box, Texture
+from rhythmlab.engine import Assets, Box, Display, Texture
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.judging import Rules
 
@@ -42,12 +43,12 @@ def verdict_colour(rules: Rules, verdict: str) -> str:
 
 def text_size(canvas: Canvas, size: int) -> int:
     """`size`, or more where the picture is shown so small that it could not be read."""
-    return max(size, math.ceil(canvas.display.units(LEAST_TEXT_PX)))
+    return max(size, _least_text(canvas.display))
 
 
 def is_small(canvas: Canvas) -> bool:
     """Whether text must be so large that there is room only for what matters most."""
-    return text_size(canvas, 0) > 17
+    return _least_text(canvas.display) > 17
 
 
 def write(
@@ -61,14 +62,17 @@ def write(
     max_width: float | None = None,
 ) -> None:
     """One line of text, with `y` at its baseline. Large text is bold."""
-    canvas.font = f"{800 if size >= 20 else 500} {text_size(canvas, size)}px system-ui, sans-serif"
+    canvas.font = _font(size, canvas.display)
     canvas.fill_style, canvas.text_align = colour, align
     canvas.fill_text(text, x, y, max_width)
 
 
 def wrapped(canvas: Canvas, text: str, size: int, width: float) -> list[str]:
     """The text as lines that are about `width` units wide at most."""
-    lines = wrap(text, int(width / (LETTER_WIDTH * text_size(canvas, size))))
+    letters = int(width / (LETTER_WIDTH * text_size(canvas, size)))
+    lines = wrap(text, letters)
+    if len(lines) == 2:  # Two lines of equal length read better than one word left alone.
+        lines = min(wrap(text, min(len(text) // 2 + 8, letters)), lines, key=len)
     return [line.strip(" ·") for line in lines]
 
 
@@ -118,3 +122,13 @@ def key_name(key: str) -> str:
         if key.startswith(code):
             return words + key.removeprefix(code).replace("Minus", " −").replace("Plus", " +")
     return key
+
+
+@lru_cache(maxsize=8)
+def _least_text(display: Display) -> int:
+    return math.ceil(display.units(LEAST_TEXT_PX))
+
+
+@lru_cache(maxsize=256)
+def _font(size: int, display: Display) -> str:
+    return f"{800 if size >= 20 else 500} {max(size, _least_text(display))}px system-ui, sans-serif"

@@ -30,9 +30,9 @@ class TouchZones(GameObject):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if not canvas.display.touch:
             return
-        strip = text_size(canvas, 16) + 18
+        strip = text_size(canvas, 16) + 22
         for name, (x, y, width, height) in self._zones:
             tinted = height if self._game.now < self._tinted_until else strip
             canvas.fill_style = f"{MIST}2c"
             canvas.fill_rect(x + 3, y + height - tinted, width - 6, tinted)
-            write(canvas, name, x + width / 2, y + height - 13, 16, PAPER, max_width=width - 10)
+            write(canvas, name, x + width / 2, y + height - 18, 16, PAPER, max_width=width - 10)

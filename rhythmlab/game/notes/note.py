@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, IntEnum
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol
@@ -42,7 +42,8 @@ class NoteState(Enum):
 class Track(Protocol):
     """How far the notes have travelled at each time, in beats. `MusicData` is one."""
 
-    def beat_at(self, time: float) -> float: ...
+    @property
+    def beat_at(self) -> Callable[[float], float]: ...
     def beats_at(self, times: ArrayLike) -> NDArray[np.float64]: ...
 
 

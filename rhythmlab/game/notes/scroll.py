@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -42,10 +42,7 @@ class Scroll:
         steps = -np.diff(self._speeds) * self._tempo.beats_at(self._changes)
         self._shifts = np.concatenate([[0.0], np.cumsum(steps)])
         # Every note on screen asks for its own place and for the frame's, in every frame.
-        self._cached_beat_at = lru_cache(maxsize=2048)(self._compute_beat_at)
-
-    def beat_at(self, time: float) -> float:
-        return self._cached_beat_at(time)
+        self.beat_at: Callable[[float], float] = lru_cache(maxsize=2048)(self._compute_beat_at)
 
     def beats_at(self, times: ArrayLike) -> Floats:
         i = np.searchsorted(self._changes, np.asarray(times, dtype=float), "right")

@@ -56,8 +56,9 @@ class SongClock:
 
     @property
     def sync_ms(self) -> float:
-        """How much sooner the music starts: the player's own value, a replay's, or the song's."""
-        if self.song.key in self.settings.sync_ms:
-            return self.settings.sync_ms[self.song.key]
-        watch = self.song.watch
-        return watch.sync_ms if watch and watch.sync_ms else self.song.sync_ms
+        """How much sooner the music starts: a replay's value, the player's own, or the song's."""
+        song = self.song
+        if song.watch and song.watch.sync_ms:
+            return song.watch.sync_ms
+        own = self.settings.sync_ms.get(song.key)
+        return song.sync_ms if own is None else own

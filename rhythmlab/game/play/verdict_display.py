@@ -36,10 +36,12 @@ class VerdictDisplay:
         # The browser has shown each verdict since its cause, so ours starts from then too.
         clock = self._game.clock
         since = clock.shown_at(stroke.time if stroke else clock.watermark(frame))
+        is_before_seek = since < clock.loop_time(clock.start_time) - 1e-3
         missed: set[int] = set()
         for judgment in judgments:
             self._set_state(judgment)
-            if judgment.note in missed:  # A missed head and its release are shown as one.
+            # A missed head and its release are shown as one.
+            if is_before_seek or judgment.note in missed:
                 self._game.hud.add(judgment, None)
             else:
                 self._game.hud.add(judgment, since)
@@ -48,7 +50,7 @@ class VerdictDisplay:
                 missed.add(judgment.note)
         if stroke:
             self._follow_long_notes(stroke, judgments, frame, since)
-        if self._judge.combo < self._combo >= AUDIBLE_COMBO:
+        if self._judge.combo < self._combo >= AUDIBLE_COMBO and not is_before_seek:
             frame.speaker.play(effect("stumble"), volume=self._game.settings.volume)
         self._combo = self._judge.combo
 

@@ -45,7 +45,7 @@ class Ghost(GameObject):
                 canvas.global_alpha = round(0.8 * (1 - age), 1)
                 canvas.stroke_circle(*game.player.place(lane, 1), round(18 + 14 * age))
         y = 26 + text_size(canvas, 24) + 2 * text_size(canvas, 16)
-        words, colour = f"{self.lead:+,} on {self.name}", MINT if self.lead >= 0 else PINK
+        words, colour = f"{self.lead:+,} vs {self.name}", MINT if self.lead >= 0 else PINK
         write(canvas, words, WIDTH - 16, y, 16, colour, "right", game.stage.corner_width)
 
 

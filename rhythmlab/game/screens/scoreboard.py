@@ -77,12 +77,12 @@ def _draw_small(canvas: Canvas, result: Result, figures: str, rules: str, bottom
     colour = GOLD if _outcome(result) else PAPER
     write(canvas, heading, 24, 56, 34, colour, "left", max_width=480)
     step = round(1.25 * text_size(canvas, 18))
-    columns = 3 if len(result.counts) <= 6 else 4
+    columns = 3 if len(result.counts) <= 9 else 4
     width, y = (WIDTH - 48) / columns, 76
     for i, (verdict, count) in enumerate(result.counts.items()):
         y = 76 + step * (i // columns + 1)
         x, colour = 24 + i % columns * width, verdict_colour(result.rules, verdict)
-        write(canvas, f"{count:,} {verdict}", x, y, 20, colour, "left", max_width=width - 12)
+        write(canvas, f"{verdict}: {count:,}", x, y, 20, colour, "left", max_width=width - 12)
     for line in [figures, rules, *_timing_in_words(result)][: int((bottom - y - 12) / step)]:
         y += step
         write(canvas, line, 24, y + 8, 18, MIST, "left", max_width=WIDTH - 48)

@@ -62,10 +62,11 @@ class Screens:
             raise RhythmLabError(f"Seek to a number of seconds, not {time!r:.40}.")
         game = self._game(min(max(float(time), count_times(self.song)[0]), self.song.end))
         game.add(Rests(game, self, shown_from=game.now), group="hud")
-        # The earlier strokes are judged in a frame of another loop, so their effects never show.
-        unseen = Loop(Scene()).step(BEFORE_THE_START)
-        game.judge(game.input.strokes(unseen), unseen)
-        game.result = None  # A mode may have ended the play, and that frame's events are lost.
+        # The first frame judges all earlier strokes. With no mode that must start first, a frame
+        # of another loop can do it now, so that the score is there to read.
+        if self.song.mode is None:
+            unseen = Loop(Scene()).step(BEFORE_THE_START)
+            game.judge(game.input.strokes(unseen), unseen)
         return game
 
     def pause(self, game: InGame) -> Scene:

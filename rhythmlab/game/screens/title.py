@@ -57,8 +57,8 @@ class Title(SongMenu):
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         draw_city(canvas, beat=0)
-        width = WIDTH - 2 * MARGIN if is_small(canvas) else 520
-        heading, step = text_size(canvas, 30) + 22, round(1.2 * text_size(canvas, 16)) + 4
+        width = WIDTH - 2 * MARGIN if is_small(canvas) else 560
+        heading, step = text_size(canvas, 30) + 22, round(1.2 * text_size(canvas, 16)) + 5
         room = self.buttons_top - 2 * MARGIN - heading - 12
         lines = self._lines(canvas, width - 24, most=int(room / step))
         height = heading + step * len(lines) + 12
@@ -72,7 +72,7 @@ class Title(SongMenu):
             y = top + heading + step * row - 6
             write(canvas, words, WIDTH / 2, y, 16, colour, max_width=width - 24)
         if not is_small(canvas):
-            canvas.draw_image(SPRITES["playerIdle"].frame(0), 16, 252, 112, 112)
+            canvas.draw_image(SPRITES["playerIdle"].frame(0), 4, 252, 112, 112)
         super().draw(canvas, frame)
 
     def _lines(self, canvas: Canvas, width: float, most: int) -> list[Line]:
@@ -107,8 +107,8 @@ class Title(SongMenu):
                 yield f"Played with {' and '.join(missing)}: run that code to see it.", AMBER
             if song.watch.devices:
                 yield f"Played on: {', '.join(song.watch.devices)[:60]}", MIST
-        if song.key in clock.settings.sync_ms or clock.sync_ms != song.sync_ms:
-            whose = "Your" if song.key in clock.settings.sync_ms else "The replay's"
+        if clock.sync_ms != song.sync_ms:
+            whose = "The replay's" if song.watch and song.watch.sync_ms else "Your"
             way = "earlier" if clock.sync_ms >= 0 else "later"
             yield f"{whose} sync: the music plays {abs(clock.sync_ms):.0f} ms {way}.", MIST
         else:

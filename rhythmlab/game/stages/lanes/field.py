@@ -10,8 +10,7 @@ ENTRY_Y, TARGET_Y = -12, 376
 KEYS_TOP, KEYS_HEIGHT = 398, 44
 MOST_KEYS = 10
 WIDEST_FIELD, WIDEST_LANE = 420, 68
-WIDEST_TOUCH_LANE = 150
-"""For fingers, the lanes are wider, and may fill the picture."""
+"""These do not hold for fingers: on a touch screen, the lanes fill the picture."""
 
 _LEFT_HAND = ("KeyA", "KeyS", "KeyD", "KeyF")
 _RIGHT_HAND = ("KeyJ", "KeyK", "KeyL", "Semicolon")
@@ -39,8 +38,8 @@ class Column(NamedTuple):
 
 def columns(lanes: int, scratch: Sequence[int], touch: bool = False) -> tuple[Column, ...]:
     """The lanes from the left, centred in the picture. The keys mirror about the middle one."""
-    room = WIDTH if touch or lanes > MOST_KEYS else WIDEST_FIELD
-    width = max(min(room // lanes, WIDEST_TOUCH_LANE if touch else WIDEST_LANE) // 2 * 2, 2)
+    fills = touch or lanes > MOST_KEYS
+    width = (WIDTH // lanes if fills else min(WIDEST_FIELD // lanes, WIDEST_LANE)) // 2 * 2
     keys = [lane for lane in range(lanes) if lane not in scratch]
 
     def look(lane: int) -> tuple[str, str]:

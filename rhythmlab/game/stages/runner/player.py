@@ -37,6 +37,7 @@ MOVES = {
     AvoidType.SLIDE: Move("playerSlide", 0.5, sustain=0.25, lift=0, lane_y=GROUND - 80),
     AvoidType.STRIKE: Move("playerStrike", 0.27, sustain=0.1, lift=0, lane_y=GROUND - 48),
 }
+_LANE_Y = tuple(move.lane_y for move in MOVES.values())
 
 
 @dataclass
@@ -61,7 +62,7 @@ class Player(Avatar):
         self._stumbled = -math.inf
 
     def place(self, lane: int, progress: float) -> tuple[float, float]:
-        return ENTRY_X + (TARGET_X - ENTRY_X) * progress, MOVES[AvoidType(lane)].lane_y
+        return ENTRY_X + (TARGET_X - ENTRY_X) * progress, _LANE_Y[lane]
 
     def reaction(self, lane: int) -> Reaction:
         return Reaction(effect(AvoidType(lane).name.lower()), self._clips[lane], replaces="player")

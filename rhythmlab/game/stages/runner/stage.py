@@ -66,7 +66,13 @@ class Runner(Stage):
         canvas.fill_rect(TARGET_X - 1, GROUND - 118, 2, 126)
         for move, keys in zip(AvoidType, self.keys, strict=False):
             x = (2 * move + 1) * WIDTH // 6 - 70
-            draw_centred(canvas, SPRITES["noteBadge"].frame(move), x, 430, scale=0.75)
+            draw_centred(
+                canvas,
+                SPRITES["noteBadge"].frame(move),
+                x,
+                423 if canvas.display.touch else 430,
+                scale=0.75,
+            )
             if not canvas.display.touch:  # The touch zones have their names there.
                 names = " or ".join(map(key_name, keys))
                 hint = key_name(keys[0]) if is_small(canvas) else f"{move.name.lower()}: {names}"
