@@ -40,6 +40,7 @@ from .engine import Assets as Assets
 from .engine import Box as Box
 from .engine import Button as Button
 from .engine import Clip as Clip
+from .engine import Delete as Delete
 from .engine import Display as Display
 from .engine import Event as Event
 from .engine import EventManager as EventManager
@@ -54,6 +55,7 @@ from .engine import Reaction as Reaction
 from .engine import Scene as Scene
 from .engine import Texture as Texture
 from .engine import Trace as Trace
+from .engine.collisions import Collisions as Collisions
 from .errors import RhythmLabError as RhythmLabError
 from .game import Avatar as Avatar
 from .game import AvoidType as AvoidType

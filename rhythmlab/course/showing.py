@@ -1,6 +1,7 @@
-"""Three things that every lesson shows: real source, a play, and a plot."""
+"""What the lessons show: real source, a chart's files, a play, and a plot."""
 
 import inspect
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -13,8 +14,10 @@ from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 from pygments.lexers import PythonLexer  # type: ignore[import-untyped]
 
 from rhythmlab.chart import Chart, load_chart
+from rhythmlab.chart.loading import locate
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging import Bot, Result, judge, simulate
+from rhythmlab.judging import Bot, Result, judge, load_replay, simulate
+from rhythmlab.judging.files.plays import plays_folder
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -74,14 +77,34 @@ def _piece(part: Any) -> tuple[str, str]:
 
 
 def play_or_simulated(game: Playable, chart: Chart | str, bot: Bot = STAND_IN) -> Result:
-    """The game's last finished play or, if it has none, a bot's play of `chart`. Says which."""
+    """The game's last play, or your last saved play of `chart`, or else a bot's. Says which."""
+    chart = load_chart(chart)
     if game.result is not None and len(game.result.errors_ms) >= 2:
         print("This is your own play.")
         return game.result
+    if game.result is None and (saved := _last_saved_play(chart)):
+        print("This is your last saved play of this song.")
+        return saved
     lack = "no finished play yet" if game.result is None else "a play with under two hits"
     print(f"The game has {lack}, so this play is simulated.")
     print("Play the song to its end, then run this cell and those below it again.")
-    return judge(simulate(load_chart(chart), bot, seed=0))
+    return judge(simulate(chart, bot, seed=0))
+
+
+def _last_saved_play(chart: Chart) -> Result | None:
+    for path in sorted(plays_folder().glob("*.json"), reverse=True):  # Names start with the date.
+        with suppress(RhythmLabError):
+            replay = load_replay(path)
+            is_own = replay.is_full and not replay.simulated
+            if is_own and replay.chart.identity == chart.identity and len(replay.time) >= 2:
+                return judge(replay)
+    return None
+
+
+def chart_files(song: str) -> tuple[str, str]:
+    """The text of a bundled song's two files: its table of notes, and its settings."""
+    table = locate(song)
+    return table.read_text("utf-8"), table.with_suffix(".toml").read_text("utf-8")
 
 
 def axes(title: str, x: str, y: str) -> "Axes":

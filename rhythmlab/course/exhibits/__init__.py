@@ -1,4 +1,4 @@
-"""The simple, wrong versions. Each really runs, and really fails, beside the engine."""
+"""The simple, wrong versions. Each really runs, and shows its fault."""
 
 from rhythmlab.course.exhibits.dead_list import Fountain, LeakyEvents, LeakyLoop
 from rhythmlab.course.exhibits.deleting import Bubbles, DeleteAtOnce
@@ -13,10 +13,11 @@ from rhythmlab.course.exhibits.naive_judge import (
 from rhythmlab.course.exhibits.pickup import Pickup
 from rhythmlab.course.exhibits.stage_manager import StageManager
 from rhythmlab.course.exhibits.tap_game import TapGame, run
-from rhythmlab.course.exhibits.timing import JudgedAtFrameTime, PolledKeys, SummedDt
+from rhythmlab.course.exhibits.timing import LONGEST_DT, JudgedAtFrameTime, PolledKeys, SummedDt
 
 __all__ = [
     "JUDGE_CASES",
+    "LONGEST_DT",
     "Bubbles",
     "DeleteAtOnce",
     "Fountain",

@@ -1,4 +1,4 @@
-"""A dead list that is never emptied."""
+"""A dead list that is never cleared."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from rhythmlab.game.graphics.look import SKY
 
 
 class LeakyEvents(EventManager):
-    """Wrong: it frees the dead, and forgets to cross them off."""
+    """Wrong: it frees the dead objects, but leaves them on the list."""
 
     def _free_the_dead(self) -> None:
         for obj, scene in self.dead:
@@ -46,7 +46,7 @@ class Drop(GameObject):
 
 
 class Fountain(Scene):
-    """Uses its few drops again and again, as games do with bullets and sparks."""
+    """An object pool: it uses its few drops again and again, as games do with bullets."""
 
     def __init__(self, drops: int = 3, life: int = 4) -> None:
         self.pool = [Drop(life, reach=600 * (n + 0.5) / drops - 300) for n in range(drops)]

@@ -1,7 +1,7 @@
 """Deleting at once, beside deleting through the queue."""
 
 from rhythmlab.course.exhibits.backdrop import draw_backdrop
-from rhythmlab.engine import Frame, GameObject, Scene
+from rhythmlab.engine import Box, Button, Frame, GameObject, Scene
 from rhythmlab.engine.canvas import WIDTH, Canvas
 from rhythmlab.game.graphics.look import NIGHT, SKY, write
 
@@ -30,6 +30,10 @@ class Bubbles(Scene):
         self.bubbles = [Bubble(n, WIDTH * n / (count + 1)) for n in range(1, count + 1)]
         for bubble in self.bubbles:
             self.add(bubble)
+        self.controls.buttons += [
+            Button("Space", Box(0, 0, WIDTH, 370)),
+            Button("KeyR", Box(0, 370, WIDTH, 80)),
+        ]
 
     def final_update(self, frame: Frame) -> None:
         super().final_update(frame)
@@ -37,18 +41,21 @@ class Bubbles(Scene):
             frame.events.change_scene(type(self)(self.count))
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        draw_backdrop(canvas, type(self).__name__, "Space: pop them all   ·   R: new bubbles")
+        hint = "Space: pop them all   ·   R: new bubbles"
+        if frame.display.touch:
+            hint = "Tap the bubbles to pop them. Tap here for new ones."
+        draw_backdrop(canvas, type(self).__name__, hint)
         super().draw(canvas, frame)
 
 
 class DeleteAtOnce(Bubbles):
-    """Wrong: a popped bubble leaves the list while the loop is still walking along it."""
+    """Wrong: a popped bubble leaves the list while the loop is still going through it."""
 
     def update(self, frame: Frame) -> None:
         for bubble in self.bubbles:
             frame.trace.record("update", bubble)
             bubble.update(frame)
             if bubble.is_doomed:
-                self.bubbles.remove(bubble)  # The next one slides into this place, unseen.
+                self.bubbles.remove(bubble)  # The next one moves to this index, and is skipped.
                 self.discard(bubble)
                 frame.trace.record("freed", bubble)

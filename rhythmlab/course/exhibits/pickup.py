@@ -9,7 +9,7 @@ Y = 225
 
 
 class Ball(GameObject):
-    """Takes a long stride each frame, so that there is something to see in a stepper."""
+    """Moves a long way in each frame, so that there is something to see in a stepper."""
 
     name = "ball"
 

@@ -1,8 +1,8 @@
-"""One class that owns everything."""
+"""One class that does everything."""
 
 from rhythmlab.chart import Chart, load_chart
 from rhythmlab.course.exhibits.backdrop import draw_backdrop
-from rhythmlab.engine import Frame, Scene
+from rhythmlab.engine import Box, Button, Frame, Scene
 from rhythmlab.engine.canvas import Canvas
 
 MOVES = {"Space": 0, "ArrowDown": 1, "ArrowRight": 2}
@@ -21,6 +21,8 @@ class StageManager(Scene):
         self.xs = [0.0] * len(chart)
         self.done = [False] * len(chart)
         self.now, self.player_y, self.score, self.visits = 0.0, 300.0, 0, 0
+        for key, move in MOVES.items():
+            self.controls.buttons.append(Button(key, Box(267 * move, 0, 267, 450)))
 
     def update(self, frame: Frame) -> None:
         self.now += frame.dt

@@ -33,7 +33,7 @@ def is_stalled(time: Any, spike_ms: float) -> Any:
 
 
 class TapGame(Scene):
-    """Tap on the beat, on a pretend machine that runs at `fps` and stalls for `spike_ms`."""
+    """Tap on the beat, on a simulated machine that runs at `fps` and stalls for `spike_ms`."""
 
     usual_chart = Chart.from_beats(range(6, 30), bpm=110, lanes=1)
     is_muted = False
@@ -47,7 +47,8 @@ class TapGame(Scene):
         chart = chart.folded() if chart.lanes > len(KEYS) else chart
         self.chart = replace(chart, end=np.full(len(chart), np.nan))
         self.song, self.fps, self.spike_ms = Song(self.chart), fps, spike_ms
-        self.referee = Judge(self.chart, "runner", offset_ms=Settings.load().offset_ms)
+        self.settings = Settings.load()
+        self.note_judge = Judge(self.chart, "runner", offset_ms=self.settings.offset_ms)
         self.judgments: list[Judgment] = []
         self.keys_down: set[str] = set()
         self.now = 0.0
@@ -74,14 +75,14 @@ class TapGame(Scene):
     def judge(self, frame: Frame) -> None:
         """Judge each press by its stamp, then miss the notes that no press can still take."""
         for press in self.presses(frame):
-            self.judgments += self.referee.press(self.stamp(press, frame), KEYS.index(press.key))
-        self.judgments += self.referee.advance(self.now)
+            self.judgments += self.note_judge.press(self.stamp(press, frame), KEYS.index(press.key))
+        self.judgments += self.note_judge.advance(self.now)
 
     @property
     def counts(self) -> dict[str, int]:
         """How often each verdict was given."""
         given = [judgment.verdict for judgment in self.judgments]
-        return {verdict: given.count(verdict) for verdict in self.referee.rules.verdicts}
+        return {verdict: given.count(verdict) for verdict in self.note_judge.rules.verdicts}
 
     @property
     def errors_ms(self) -> NDArray[np.float64]:
@@ -99,9 +100,9 @@ class TapGame(Scene):
         if math.isnan(self.music_began):
             self.music_began = self._last_turn = frame.now
             if not self.is_muted:
-                frame.speaker.play(self.song.music, volume=Settings.load().volume)
+                frame.speaker.play(self.song.music, volume=self.settings.volume)
         self._waiting += frame.inputs
-        # The pretend machine runs at the watermark, where every input is known. So an exhibit
+        # The simulated machine runs at the watermark, where every input is known. So an exhibit
         # shows its own fault, and not the delay of the link to the browser.
         for turn in self._turns(frame, until=frame.watermark):
             due = bisect_right(self._waiting, turn.now, key=lambda event: event.time)
@@ -109,6 +110,7 @@ class TapGame(Scene):
             del self._waiting[:due]
             if self.now > self.song.end:
                 self.status = "finished"
+                self.controls.buttons[:] = [Button("Enter", Box(250, 190, 300, 60))]
                 break
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
@@ -118,7 +120,7 @@ class TapGame(Scene):
         draw_tap_game(canvas, shown, KEYS)
 
     def _turns(self, frame: Frame, until: float) -> Iterator[Frame]:
-        """The pretend machine's frames, from its last one up to loop time `until`."""
+        """The simulated machine's frames, from its last one up to loop time `until`."""
         before = self._last_turn
         for number in count(round((before - self.music_began) * self.fps) + 1):
             time = number / self.fps
@@ -144,11 +146,10 @@ def run(game: Game, presses: Replay | Iterable[Sequence[Any]]) -> Game:
     """
     replay = presses if isinstance(presses, Replay) else Replay.from_presses(game.chart, presses)
     release = np.where(np.isnan(replay.release), replay.time + 0.06, replay.release)
-    inputs = [
-        Input(KEYS[lane], down, t) for t, lane, down in replace(replay, release=release).inputs()
-    ]
+    strokes = replay.restamped(replay.time, release).strokes()
+    inputs = [Input(KEYS[stroke.lane], stroke.down, stroke.time) for stroke in strokes]
     # These presses are not the saved player's, so that player's offset must not touch them.
-    game.referee, game.is_muted = Judge(game.chart, "runner", offset_ms=replay.offset_ms), True
+    game.note_judge, game.is_muted = Judge(game.chart, "runner", offset_ms=replay.offset_ms), True
     loop = Loop(game)
     loop.step(0.0, inputs)
     while game.status == "playing":

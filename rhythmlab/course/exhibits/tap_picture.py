@@ -35,21 +35,22 @@ def draw_tap_game(canvas: Canvas, game: TapGame, keys: Sequence[str]) -> None:
         errors = game.errors_ms
         mean = f"Mean error {errors.mean():+.0f} ms" if len(errors) else "No press was judged"
         write(canvas, mean, WIDTH / 2, 180, 36)
-        write(canvas, "Enter: play again", WIDTH / 2, 225, 19, MIST)
+        again = "Tap here to play again" if canvas.display.touch else "Enter: play again"
+        write(canvas, again, WIDTH / 2, 225, 19, MIST)
     else:
         _draw_lanes(canvas, game, keys)
     _draw_errors(canvas, game)
 
 
 def _draw_lanes(canvas: Canvas, game: TapGame, keys: Sequence[str]) -> None:
-    chart, rules = game.chart, game.referee.rules
+    chart, rules = game.chart, game.note_judge.rules
     rows = 205 + 56 * (np.arange(chart.lanes) - (chart.lanes - 1) / 2)
     for y, key in zip(rows, keys, strict=False):
         canvas.fill_style, canvas.stroke_style = DEEP, PAPER
         canvas.fill_rect(0, y - 25, WIDTH, 50)
         canvas.line_width = 6 if key in game.keys_down else 2
         canvas.stroke_circle(TARGET_X, y, 22)
-        write(canvas, key_name(key), 12, y + 6, 17, MIST, "left")
+        write(canvas, "Tap" if canvas.display.touch else key_name(key), 12, y + 6, 17, MIST, "left")
     verdicts = {judgment.note: judgment.verdict for judgment in game.judgments[-200:]}
     for note in range(*chart.time.searchsorted([game.now - 0.3, game.now + 2.2])):
         x, y = TARGET_X + (chart.time[note] - game.now) * SPEED, rows[chart.lane[note]]
@@ -67,7 +68,7 @@ def _draw_lanes(canvas: Canvas, game: TapGame, keys: Sequence[str]) -> None:
 def _draw_errors(canvas: Canvas, game: TapGame) -> None:
     """A unit of the picture to a millisecond, with the rule's two windows behind."""
     middle = WIDTH / 2
-    for colour, grade in zip((DEEP, VIOLET), reversed(game.referee.rules.grades), strict=True):
+    for colour, grade in zip((DEEP, VIOLET), reversed(game.note_judge.rules.grades), strict=True):
         canvas.fill_style = colour
         canvas.fill_rect(middle - grade.early_ms, 325, grade.early_ms + grade.late_ms, 36)
     canvas.fill_style = PAPER

@@ -5,11 +5,11 @@ from rhythmlab.course.exhibits.tap_game import TapGame
 from rhythmlab.engine import Frame, Input
 
 LONGEST_DT = 0.1
-"""Many engines cap `dt`, so that one slow frame cannot throw a body through a wall."""
+"""Many engines cap `dt`, so that one slow frame cannot move an object through a wall."""
 
 
 class SummedDt(TapGame):
-    """Wrong: it adds up `dt`. What the cap cuts from a slow frame is lost for good."""
+    """Wrong: it adds up `dt`. What the cap cuts from a slow frame never comes back."""
 
     def song_time(self, frame: Frame) -> float:
         return self.now + min(frame.dt, LONGEST_DT)
