@@ -41,7 +41,10 @@ def with_channels(block: Samples, channels: int) -> Samples:
     own = block.shape[1]
     if own == channels:
         return block
-    return block @ np.full((own, channels), 1 / own, dtype=np.float32)
+    total = block[:, 0].copy()
+    for channel in range(1, own):  # Several times as fast as `mean`, on so few columns.
+        total += block[:, channel]
+    return np.broadcast_to((total / own)[:, None], (len(block), channels))
 
 
 def resampled(blocks: Iterable[Samples], rate: int, new_rate: int) -> Iterator[Samples]:

@@ -7,6 +7,7 @@ frames of sound, and write a first frame of our own that all of them understand.
 
 import re
 import struct
+from functools import lru_cache
 from typing import NamedTuple
 
 DECODER_DELAY = 529
@@ -40,7 +41,9 @@ class Frame(NamedTuple):
 class Mp3(NamedTuple):
     """An mp3 file, without its tags and anything else that is not sound."""
 
-    frames: list[memoryview]
+    runs: list[memoryview]
+    """The frames of sound, as unbroken runs of them."""
+    frames: int
     format: Frame
     tag: bytes
     """Which tag the file began with: b"Xing", b"Info", b"VBRI" or b""."""
@@ -51,43 +54,45 @@ class Mp3(NamedTuple):
 
     def standard_bytes(self) -> bytes:
         """The file in the standard form."""
-        first = self.frames[0]
+        first = self.runs[0]
         head = bytes([0xFF, first[1] | 1, 0x90 | first[2] & 0x0C, first[3]])
         size = next(frame.size for frame in [_frame_at(head, 0)] if frame)
-        frames, skip = self.frames, self.skip
+        runs, frames, skip = self.runs, self.frames, self.skip
         if not skip:  # A tag cannot say "skip nothing", so add a silent frame to skip.
-            frames, skip = [memoryview(head.ljust(size, b"\0")), *frames], self.format.samples
+            runs = [memoryview(head.ljust(size, b"\0")), *runs]
+            frames, skip = frames + 1, self.format.samples
         delay = skip - DECODER_DELAY
-        padding = len(frames) * self.format.samples - delay - self.length
-        tag = b"Xing" + struct.pack(">3I", 0xF, len(frames), size + sum(map(len, frames)))
+        padding = frames * self.format.samples - delay - self.length
+        tag = b"Xing" + struct.pack(">3I", 0xF, frames, size + sum(map(len, runs)))
         tag += bytes(256 * percent // 100 for percent in range(100)) + bytes(4)  # A seek table.
         tag += b"LAME3.100".ljust(21, b"\0") + (delay << 12 | padding).to_bytes(3)
         tagged = head.ljust(self.format.tag_offset, b"\0") + tag
-        return b"".join([tagged.ljust(size, b"\0"), *frames])
+        return b"".join([tagged.ljust(size, b"\0"), *runs])
 
 
 def read_mp3(data: bytes) -> Mp3 | None:
     """The mp3 in `data`, alone or inside a wav file. None if it holds another kind of sound."""
-    is_wav_of_mp3 = data[:4] == b"RIFF" and re.search(rb"(?s)fmt ....\x55\0", data[:4096])
-    if data[:4] in (b"OggS", b"fLaC", b"RIFF", b"RF64", b"FORM") and not is_wav_of_mp3:
+    start = data[id3_size(data) : id3_size(data) + 4096]
+    is_wav_of_mp3 = start[:4] == b"RIFF" and re.search(rb"(?s)fmt ....\x55\0", start)
+    if start[:4] in (b"OggS", b"fLaC", b"RIFF", b"RF64", b"FORM") and not is_wav_of_mp3:
         return None
-    frames = _frames(data)
-    form = _frame_at(bytes(frames[0]), 0) if len(frames) > 1 else None
+    runs, frames = _runs(data)
+    form = _frame_at(bytes(runs[0][:4]), 0) if frames > 1 else None
     if form is None:
         return None
-    first = bytes(frames[0])
+    first = bytes(runs[0][: form.size])
     found = re.search(rb"Xing|Info|VBRI", first[form.tag_offset : 42])
     if found is None:
-        return Mp3(frames, form, b"", 0, len(frames) * form.samples)
-    frames = frames[1:]
+        return Mp3(runs, frames, form, b"", 0, frames * form.samples)
+    runs, frames = [run for run in (runs[0][form.size :], *runs[1:]) if run], frames - 1
     tag = first[form.tag_offset + found.start() :].ljust(160, b"\0")
     encoder = tag[8 + sum(size for bit, size in enumerate((4, 4, 100, 4)) if tag[7] >> bit & 1) :]
     skip = end = 0
     if found[0] != b"VBRI" and encoder[:4] in _ENCODERS:
         delay, padding = divmod(int.from_bytes(encoder[21:24]), 1 << 12)
-        is_whole = int.from_bytes(tag[8:12]) == len(frames)
+        is_whole = int.from_bytes(tag[8:12]) == frames
         skip, end = delay + DECODER_DELAY, max(padding - DECODER_DELAY, 0) if is_whole else 0
-    return Mp3(frames, form, found[0], skip, max(len(frames) * form.samples - skip - end, 0))
+    return Mp3(runs, frames, form, found[0], skip, max(frames * form.samples - skip - end, 0))
 
 
 def id3_size(data: bytes, at: int = 0) -> int:
@@ -98,9 +103,9 @@ def id3_size(data: bytes, at: int = 0) -> int:
     return 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:])))
 
 
-def _frames(data: bytes) -> list[memoryview]:
-    """Every whole frame. There are none unless frames and tags make up half of the data."""
-    view, frames, at, rate, known = memoryview(data), [], 0, 0, 0
+def _runs(data: bytes) -> tuple[list[memoryview], int]:
+    """The whole frames, and their number. None, unless frames and tags are half of the data."""
+    runs, frames, at, rate, known = [], 0, 0, 0, 0
     for _ in range(_MAX_SEARCHES):
         if (found := _FRAME_START.search(data, at)) is None:
             break
@@ -109,13 +114,14 @@ def _frames(data: bytes) -> list[memoryview]:
             at += size
         elif _starts_a_run(data, at):
             while (frame := _frame_at(data, at)) and at + frame.size <= len(data):
-                rate = rate or frame.rate
-                if frame.rate == rate:
-                    frames.append(view[at : at + frame.size])
-                at += frame.size
+                if frame.rate != (rate := rate or frame.rate):
+                    break
+                at, frames = at + frame.size, frames + 1
+            runs += [memoryview(data)[start:at]] if at > start else []
         known += at - start
         at = max(at, start + 1)
-    return frames if 2 * known >= len(data) - data.count(0) else []
+    is_mp3 = 2 * known >= len(data) or 2 * known >= len(data) - data.count(0)
+    return (runs, frames) if is_mp3 else ([], 0)
 
 
 def _starts_a_run(data: bytes, at: int) -> bool:
@@ -128,7 +134,12 @@ def _starts_a_run(data: bytes, at: int) -> bool:
 
 
 def _frame_at(data: bytes, at: int) -> Frame | None:
-    head = int.from_bytes(data[at : at + 4])
+    return _frame(data[at : at + 4])
+
+
+@lru_cache(maxsize=256)
+def _frame(start: bytes) -> Frame | None:
+    head = int.from_bytes(start)
     version, rate_index = head >> 19 & 3, head >> 10 & 3
     if head & 0xFFE60000 != 0xFFE20000 or version == 1 or rate_index == 3:
         return None

@@ -50,10 +50,11 @@ class Sound:
     def from_bytes(cls, name: str, data: bytes) -> Self:
         """The sound in a file's bytes. Nothing is decoded yet."""
         data = bytes(data)
-        data = data[id3_size(data) :]
         if mp3 := read_mp3(data):
-            data, header = mp3.standard_bytes(), Header(mp3.length, *mp3.format[2:])
+            standard, header = mp3.standard_bytes(), Header(mp3.length, *mp3.format[2:])
+            data = data if standard == data else standard  # So that it is not kept twice.
         else:
+            data = data[id3_size(data) :]  # Firefox refuses an ogg that starts with this tag.
             header = read_header(data) or codec.decoded_header(name, data)
         length, rate, channels = header
         if not length or rate < 1000:

@@ -12,19 +12,18 @@ WINDOW, HOP = 1024, 200
 PHASES = np.array([0, 1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3])
 """The places in a beat that can be mistaken for its start."""
 
-_RANGES = (100, 200, 500, 1500, 5000)  # hertz: from the kick to the hi-hat
 _LAGS = np.array([1 / 4, 1 / 3, 1 / 2, 1, 3 / 2, 2, 3, 4])  # beats
 _PITCH_NAMES = (PITCHES[:, None] % 12 == np.arange(12)).astype(np.float32)
 
 
 def frame_cues(spectrum: Spectrum) -> Samples:
     """A row for each frame: what is new there, in each range of frequencies and in the harmony."""
-    amplitude = np.sqrt(spectrum.in_ranges(spectrum.levels**2, _RANGES))
+    amplitude = np.sqrt(spectrum.in_ranges(spectrum.levels**2))
     recent = _moving_mean(amplitude.sum(axis=1, keepdims=True), 400) + 1
     louder = (_shifted(amplitude, 1) - _shifted(amplitude, -2)).clip(min=0) / recent
     stays = _moving_mean(amplitude, 12)
     stays = (_shifted(stays, 9) - _shifted(stays, -8)).clip(min=0) / recent
-    growth = spectrum.in_ranges(spectrum.growth, _RANGES)
+    growth = spectrum.growth
     notes = np.log1p(spectrum.pitches / 4)
     new_notes = (_shifted(notes, 2) - _shifted(notes, -2)).clip(min=0)
     thirds = [part.mean(axis=1) for part in np.array_split(new_notes, 3, axis=1)]
@@ -55,9 +54,11 @@ def repetition(cues: Samples) -> Samples:
     pulses = cues @ kinds
     pulses = np.pad(pulses - _moving_mean(pulses, 150), ((WINDOW // 2, WINDOW // 2), (0, 0)))
     stretches = sliding_window_view(pulses, WINDOW, axis=0)[::HOP]
-    power = np.abs(np.fft.rfft(stretches, 2 * WINDOW, norm="ortho")) ** 2
     blur = np.exp(-((np.fft.rfftfreq(2 * WINDOW) / 0.16) ** 2)).astype(np.float32)
-    likeness = np.fft.irfft(power * blur)[..., : WINDOW * 3 // 4]
+    likeness = np.empty((*stretches.shape[:2], WINDOW * 3 // 4), dtype=np.float32)
+    for start in range(0, len(stretches), 64):
+        power = np.abs(np.fft.rfft(stretches[start : start + 64], 2 * WINDOW, norm="ortho")) ** 2
+        likeness[start : start + 64] = np.fft.irfft(power * blur)[..., : likeness.shape[-1]]
     energy = likeness[..., :1] + 0.2 * likeness[..., :1].mean(axis=0) + 1e-9
     overlap = 1 - np.arange(likeness.shape[-1], dtype=np.float32) / WINDOW
     return np.asarray(likeness / energy / overlap)

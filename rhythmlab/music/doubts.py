@@ -9,8 +9,8 @@ import numpy as np
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.music.beat import OFF_BEAT
-from rhythmlab.music.drafting import redraft, sound_of
-from rhythmlab.music.listening import listen
+from rhythmlab.music.drafting import redraft
+from rhythmlab.music.listening import listen, sound_of
 
 _RATIOS = ("2", "1/2", "3", "1/3", "3/2", "2/3", "4/3", "3/4")
 

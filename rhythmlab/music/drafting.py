@@ -13,16 +13,15 @@ from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.music.bundled import bundled_original, stored_events
 from rhythmlab.music.events import Events, find_events
-from rhythmlab.music.listening import listen
+from rhythmlab.music.listening import listen, sound_of
 from rhythmlab.music.patterns import place_notes
 from rhythmlab.music.rhythm import Style, choose_rhythm
 from rhythmlab.music.sync import measure_sync
 from rhythmlab.reading import as_path
 
 LEVELS = ("easy", "normal", "hard")
-NOTES_PER_SECOND = 1.5
 STYLES = {
-    "runner": (Style(0.9, 0.5), Style(NOTES_PER_SECOND, 0.85), Style(2.5, 1)),
+    "runner": (Style(0.9, 0.5), Style(1.5, 0.85), Style(2.5, 1)),
     "lanes": (
         Style(1.7, 0.6),
         Style(3.1, 0.8, chords=0.1, holds=0.25, notes_during_holds=True),
@@ -136,24 +135,12 @@ def has_levels(chart: Chart) -> bool:
     )
 
 
-def read_sound(path: str | PathLike[str]) -> Sound:
-    """The sound in a file."""
-    return Sound.load(path)
-
-
 def blank_chart(sound: Sound, tempo: MusicData) -> Chart:
     """A chart with this music and no notes."""
     suffix = {b"OggS": ".ogg", b"RIFF": ".wav", b"fLaC": ".flac"}.get(sound.data[:4], ".mp3")
     name = sound.name if Path(sound.name).suffix else sound.name + suffix
     music = AudioFile(name, lambda: sound.data)
     return Chart.from_notes([], music_data=tempo, music=music, title=Path(name).stem)
-
-
-def sound_of(chart: Chart) -> Sound:
-    """A chart's music, to listen to."""
-    if chart.music is None:
-        raise RhythmLabError(f"{chart.title!r} has no music to draft from. Give it a sound file.")
-    return Sound.from_bytes(chart.music.name, chart.music.read())
 
 
 def _events(chart: Chart, sound: Sound | None) -> Events:

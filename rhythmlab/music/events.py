@@ -127,10 +127,9 @@ def _loudness(spectrum: Spectrum, edges: Floats) -> Floats:
 
 def _first_alike(spectrum: Spectrum, edges: Floats, loudness: Floats) -> Rows:
     """For each measure, the first one that has the same rhythm, notes and loudness."""
-    rhythm = spectrum.in_ranges(spectrum.growth, (200, 1000, 4000))
     notes = np.sqrt(spectrum.pitches)
     parts = [
-        _between(rhythm, spectrum.frames_at(edges - 0.03)),
+        _between(spectrum.growth, spectrum.frames_at(edges - 0.03)),
         _between(notes, spectrum.pitch_rows_at(edges[:, ::2])),
     ]
     for part in parts:

@@ -1,10 +1,13 @@
 """Questions about a sound. The last sound is remembered, so that it is decoded only once."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from rhythmlab.audio import Sound
+from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.music.beat import Beat, BeatFinder
 from rhythmlab.music.onsets import Onsets, onsets_in
@@ -37,15 +40,26 @@ class Listener:
         return self.beat_finder.find()
 
 
+_last_heard: dict[tuple[str, int, int], Listener] = {}
+_open_sounds: WeakValueDictionary[Callable[[], bytes], Sound] = WeakValueDictionary()
+
+
+def sound_of(chart: Chart) -> Sound:
+    """A chart's music. All who hold it at one time share one copy, since it can be large."""
+    if chart.music is None:
+        raise RhythmLabError(f"{chart.title!r} has no music to listen to. Give it a sound file.")
+    name, read = chart.music.name, chart.music.read
+    sound = _open_sounds.get(read) or Sound.from_bytes(name, read())
+    return _open_sounds.setdefault(read, sound)
+
+
 def listen(sound: Sound) -> Listener:
     """The listener to a sound, which may be one that has heard the same bytes already."""
-    return _listener(sound.name, sound.data, sound.duration)
-
-
-@lru_cache(maxsize=1)
-def _listener(name: str, data: bytes, duration: float) -> Listener:
-    _listener.cache_clear()  # Free the last song's memory before the next takes its own.
-    return Listener(Sound(name, data, duration))
+    key = (sound.name, len(sound.data), hash(sound.data))
+    if (listener := _last_heard.get(key)) is None:
+        _last_heard.clear()  # Free the last song's memory before the next takes its own.
+        listener = _last_heard[key] = Listener(sound)
+    return listener
 
 
 def find_onsets(sound: Sound) -> Onsets:

@@ -22,7 +22,10 @@ class Onsets(NamedTuple):
 
 def onsets_in(spectrum: Spectrum) -> Onsets:
     """Find where the spectrum suddenly grows, then the exact attack there."""
-    levels, growth = spectrum.levels, spectrum.growth.mean(axis=1)
+    levels, growth = (
+        spectrum.levels,
+        spectrum.growth @ spectrum.bands_in_range / len(spectrum.hertz),
+    )
     is_peak = growth > around(growth, 3)[:, :3].max(axis=1)
     is_peak &= growth >= around(growth, 3).max(axis=1)
     peaks = np.flatnonzero(is_peak & (growth > 1.3 * around(growth, 15).mean(axis=1) + 0.03))

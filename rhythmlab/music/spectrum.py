@@ -25,6 +25,8 @@ PITCH_FRAMES = 4
 
 _WINDOW, _PITCH_WINDOW = 512, 4096  # samples at 22 or 24 kHz
 _BAND_EDGES = np.geomspace(45, 11_000, 49)  # hertz: about six bands to an octave
+_RANGES = (100, 200, 500, 1500, 5000)  # hertz
+_CHUNK = 4096  # frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,17 +72,26 @@ class Spectrum:
 
     @cached_property
     def growth(self) -> Samples:
-        """How much each band's log amplitude has grown in the last two frames (spectral flux)."""
-        now = np.log1p(self.levels)
-        earlier = np.pad(now, ((2, 0), (1, 1)))[:-2]
-        # Comparing with the loudest neighbouring band keeps vibrato from counting as a new sound.
-        now -= np.maximum(np.maximum(earlier[:, :-2], earlier[:, 2:]), earlier[:, 1:-1])
-        return now.clip(min=0, out=now)
+        """How much the log amplitude has grown in two frames (spectral flux), by range."""
+        parts = []
+        for start in range(0, len(self.levels), _CHUNK):
+            levels = np.log1p(self.levels[max(start - 2, 0) : start + _CHUNK])
+            padded = np.pad(levels, ((0 if start else 2, 0), (1, 1)))
+            # Comparing with the loudest neighbouring band keeps vibrato from counting as new.
+            earlier = np.maximum(np.maximum(padded[:, :-2], padded[:, 2:]), padded[:, 1:-1])
+            parts.append(self.in_ranges((padded[2:, 1:-1] - earlier[:-2]).clip(min=0)))
+        return np.concatenate(parts)
 
-    def in_ranges(self, values: Samples, edges: tuple[float, ...]) -> Samples:
-        """The mean of `values` over the bands below, between and above `edges` hertz."""
-        member = np.digitize(self.hertz, edges)[:, None] == np.arange(len(edges) + 1)
-        return np.asarray(values @ (member / member.sum(axis=0)).astype(np.float32))
+    @property
+    def bands_in_range(self) -> Rows:
+        """How many bands each of the six ranges has."""
+        return np.bincount(np.digitize(self.hertz, _RANGES))
+
+    def in_ranges(self, values: Samples) -> Samples:
+        """The mean of `values` over the bands of each range, from the kick's to the hi-hat's."""
+        counts = self.bands_in_range
+        member = np.repeat(np.diag(1 / counts), counts, axis=0)
+        return np.asarray(values @ member.astype(np.float32))
 
     def frames_at(self, times: Floats) -> NDArray[np.intp]:
         """The frame that is nearest to each time."""
@@ -104,8 +115,9 @@ def _mono(sound: Sound) -> tuple[Iterator[Samples], float]:
 
     def thinned() -> Iterator[Samples]:
         for block in sound.blocks():
-            rows = np.pad(block, ((0, -len(block) % group), (0, 0))).reshape(-1, group * channels)
-            yield np.nan_to_num(with_channels(rows, 1), posinf=0, neginf=0)
+            whole = np.pad(block, ((0, rest), (0, 0))) if (rest := -len(block) % group) else block
+            mono = with_channels(whole.reshape(-1, group * channels), 1)
+            yield mono if np.isfinite(mono.sum()) else np.zeros_like(mono)
 
     if 22_050 <= rate / group <= 24_000:
         return thinned(), rate / group
@@ -118,4 +130,5 @@ def _bands(wave: Samples, size: int, hop: int, count: int, edges: NDArray[np.int
     window = np.hanning(size).astype(np.float32) * 1000
     # With a `norm`, numpy stays in single precision, which is four times as fast.
     spectra = np.fft.rfft(frames * window, norm="forward")[:, : edges[-1] + 1]
-    return np.asarray(np.sqrt(np.add.reduceat(np.abs(spectra) ** 2, edges, axis=1)[:, :-1]))
+    squares = np.square(spectra.view(np.float32))  # The real and the imaginary parts, in turn.
+    return np.asarray(np.sqrt(np.add.reduceat(squares, 2 * edges, axis=1)[:, :-1]))

@@ -9,9 +9,10 @@ import numpy as np
 from rhythmlab.audio import Sound
 from rhythmlab.audio.blocks import with_channels
 from rhythmlab.audio.mp3 import read_mp3
-from rhythmlab.chart import Chart
+from rhythmlab.chart import AudioFile, Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.music.bundled import bundled_original
+from rhythmlab.music.listening import sound_of
 from rhythmlab.music.spectrum import Floats
 
 IN_SYNC_MS = 3
@@ -25,7 +26,7 @@ _SPAN_MS = 4
 _EXCERPT = 3.0  # seconds
 _EXCERPTS = 24
 _MARGIN = 0.25  # seconds: more than the largest lag, and than an mp3 needs after a jump
-_CLEAR = 6.0
+_CLEAR = 6.0  # standard errors by which the best lag must stand out
 
 
 class Sync(NamedTuple):
@@ -61,26 +62,25 @@ def measure_sync(chart: Chart) -> Sync:
             return Sync(given, "chart")
     if chart.music is None or not len(chart):
         return Sync(0.0, "none")
-    try:
-        data = chart.music.read()
-    except RhythmLabError:  # The game says so when it plays the music.
-        return Sync(0.0, "none")
     if (original := bundled_original(chart)) is not None and (
         "draft" in chart.meta or np.isin(chart.time.round(3), original.time.round(3)).all()
     ):
         return Sync(0.0, "audio")  # Known, so that a bundled song needs no decoder.
+    # Music that cannot be read is reported when it is played.
     with suppress(RhythmLabError):
-        lag = _measured(Sound.from_bytes(chart.music.name, data), np.unique(chart.time.round(4)))
+        lag = _measured(sound_of(chart), np.unique(chart.time.round(4)))
         if lag is not None:
             return Sync(lag if abs(lag) > IN_SYNC_MS else 0.0, "audio")
-    usual = _usual_ms(str(chart.meta.get("format")), data)
-    return Sync(usual, "format" if usual else "none")
+    with suppress(RhythmLabError):
+        if usual := _usual_ms(str(chart.meta.get("format")), chart.music):
+            return Sync(usual, "format")
+    return Sync(0.0, "none")
 
 
-def _usual_ms(chart_format: str, data: bytes) -> float:
+def _usual_ms(chart_format: str, music: AudioFile) -> float:
     if chart_format == "osu":
         return float(OSU_MS)
-    if chart_format in ("sm", "ssc", "dwi") and (mp3 := read_mp3(data)):
+    if chart_format in ("sm", "ssc", "dwi") and (mp3 := read_mp3(music.read())):
         # StepMania plays the samples that we skip, and every first frame but a "Xing" one.
         kept = mp3.skip + (mp3.format.samples if mp3.tag in (b"Info", b"VBRI") else 0)
         return float(round(-1000 * kept / mp3.format.rate))
@@ -93,7 +93,7 @@ def _measured(sound: Sound, notes: Floats) -> float | None:
     if len(jumps) < 4:
         return None
     mean = jumps.mean(axis=0)
-    best = int(np.argmax(mean * np.where(np.abs(LAGS_MS) <= _USUAL_MS, 1, 0.6)))
+    best = int(np.argmax(mean * np.where(np.abs(LAGS_MS) <= _USUAL_MS, 1, 0.45)))
     # What the mean would vary by if the notes had nothing to do with the sound.
     chance = jumps.std() / np.sqrt(len(jumps))
     return float(LAGS_MS[best]) if mean[best] > _CLEAR * chance else None

@@ -30,7 +30,7 @@ def in_riff(data):
 
 
 def untagged(data):
-    return b"".join(read_mp3(data).frames)
+    return b"".join(read_mp3(data).runs)
 
 
 def variants():

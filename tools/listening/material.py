@@ -13,7 +13,7 @@ from rhythmlab.audio import Sound
 from rhythmlab.audio.codec import encode_wav
 from rhythmlab.chart import AudioFile, Chart, MusicData, load_chart, load_charts
 from rhythmlab.chart.loading import bundled_songs
-from rhythmlab.music.drafting import sound_of
+from rhythmlab.music import sound_of
 from rhythmlab.music.spectrum import Floats
 from tools.listening.grooves import groove
 from tools.listening.patterns import KINDS, pattern
