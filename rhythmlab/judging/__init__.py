@@ -2,7 +2,6 @@
 
 from rhythmlab.judging.bots import Bot, simulate
 from rhythmlab.judging.files import load_replay
-from rhythmlab.judging.forecast import Candidate, Span, forecast
 from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.predicting import predict
@@ -16,18 +15,15 @@ from rhythmlab.judging.totals import Totals
 __all__ = [
     "RULE_NAMES",
     "Bot",
-    "Candidate",
     "Grade",
     "Judge",
     "Judgment",
     "Replay",
     "Result",
     "Rules",
-    "Span",
     "Stroke",
     "TimedHits",
     "Totals",
-    "forecast",
     "judge",
     "load_replay",
     "predict",

@@ -4,9 +4,6 @@ import math
 from heapq import heappop, heappush
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from rhythmlab.chart import Chart
 from rhythmlab.judging.judgment import Judgment, new_judgment
 from rhythmlab.judging.policies import Holds, Rolls, policies_for
@@ -61,24 +58,21 @@ class Judge:
         """What these rules add, such as holds and mines. Plain taps need none."""
 
     def take(self, stroke: Stroke) -> list[Judgment]:
-        """Judge one stroke, and keep it for the replay. A lane that the chart lacks is ignored."""
-        first_new, self.taken = len(self.judgments), None
+        """Judge one stroke. A press takes the first open note within its reach, and no other."""
+        first_new = len(self.judgments)
+        self.taken = None
         if self.targets.accepts(stroke):
-            self._judge_stroke(stroke)
             self.strokes.append(stroke)
+            now = self._miss_overdue_notes(stroke.time)
+            note = self.first_open_note(stroke, now) if stroke.down else None
+            for policy in self._policies:
+                note = policy.on_stroke(stroke, now, note)
+            if note is not None:
+                self.taken = note
+                self.used.append(note)
+                verdict = self.targets.verdict(stroke, note, now)
+                self._close(note, verdict, error=now - self.targets.time[note])
         return self.judgments[first_new:]
-
-    def _judge_stroke(self, stroke: Stroke) -> None:
-        """A press takes the first open note within its reach, and no other."""
-        now = self._miss_overdue_notes(stroke.time)
-        note = self.first_open_note(stroke, now) if stroke.down else None
-        for policy in self._policies:
-            note = policy.on_stroke(stroke, now, note)
-        self.taken = note
-        if note is not None:
-            self.used.append(note)
-            verdict = self.targets.verdict(stroke, note, now)
-            self._close(note, verdict, now - self.targets.time[note])
 
     def first_open_note(self, stroke: Stroke, now: int) -> int | None:
         """Go through the notes within reach, in the order that the rules prefer."""
@@ -110,21 +104,19 @@ class Judge:
         """The note was pressed or missed, so no press can take it again."""
         self._open.remove(note)
         if note in self.targets.taps:
-            self.give(note, "tap", verdict, error)
+            self.record(self.judgment(note, "tap", verdict, error))
         else:
             self._holds.begin(note, verdict, error)
 
-    def give(self, note: int, part: str, verdict: str, error: int | None) -> None:
-        """Record a verdict on one part of a note. `error` is in microseconds of song time."""
+    def judgment(self, note: int, part: str, verdict: str, error: int | None) -> Judgment:
+        """A verdict on one part of a note. `error` is in microseconds of song time."""
         targets = self.targets
         time = targets.end_seconds[note] if part == "release" else targets.seconds[note]
         error_ms = math.nan if error is None else error / (1000 * self.rate)
-        judgment = new_judgment((note, part, time, targets.lane[note], verdict, error_ms))
-        self.judgments.append(judgment)
-        self.totals.add(judgment)
+        return new_judgment((note, part, time, targets.lane[note], verdict, error_ms))
 
     def record(self, judgment: Judgment) -> None:
-        """Record a judgment that is on no note, such as a mine's."""
+        """Keep a judgment, and add it to the totals."""
         self.judgments.append(judgment)
         self.totals.add(judgment)
 
@@ -144,21 +136,18 @@ class Judge:
         """No more strokes will come, so every note that is still open is missed."""
         return self.advance(math.inf)
 
-    def play_through(self, replay: Replay) -> NDArray[np.int64]:
-        """Judge a whole replay. Returns the row of the press that took each note, or -1."""
-        end = math.inf if replay.ended_at is None else replay.ended_at
-        # Most releases can change nothing, so they are left out.
-        all_releases, holds_in = self.targets.mines or self.targets.lifts, self._holds.by_lane
-        presses = []
-        for row, stroke in replay.each_stroke(end, bool(all_releases or self.targets.has_holds)):
-            if stroke.down or holds_in[stroke.lane] or all_releases:
-                self._judge_stroke(stroke)
-                if self.taken is not None:
-                    presses.append(row)
-        self.advance(end)
-        press_of_note = np.full(len(self.chart), -1, dtype=np.int64)
-        press_of_note[self.used] = presses
-        return press_of_note
+    def leave_out(self, notes: list[int]) -> None:
+        """These notes are judged elsewhere, and their judgments come to `record_in_turn`."""
+        self._open.difference_update(notes)
+        self._deadlines = self.targets.deadlines(without=notes)
+
+    def record_in_turn(self, times: list[float], judgments: list[Judgment]) -> None:
+        """Record judgments that were earned at these times, each in its place among the misses."""
+        for time, judgment in zip(times, judgments, strict=True):
+            # Rounding moves a time by less than 1 µs, so no overdue note gets past this test.
+            if self._deadlines and self._deadlines[0][0] < time * 1e6 - self.offset_us + 1:
+                self._miss_overdue_notes(time)
+            self.record(judgment)
 
     def replay(self, **details: Any) -> Replay:
         """The play so far, which `judge` gives the same verdicts. `details` go to the Replay."""
@@ -211,11 +200,3 @@ class Judge:
     def accuracy(self) -> float:
         """Points as a share of the most possible so far."""
         return self.totals.accuracy
-
-    @property
-    def holds(self) -> Any:  # OLD
-        return self._holds.by_lane
-
-    @property
-    def score(self) -> Totals:  # OLD
-        return self.totals

@@ -76,9 +76,10 @@ def _press_outcomes(targets: Targets, lane: Lane, now: int) -> Outcomes:
         else:
             shown = "held" if targets.start_hold(note, verdict, 0).once else verdict
             outcomes.append(Outcome(note, shown, holds=verdict != "miss"))
-    if mines or (big and lane.empty):
+    is_empty = lane.is_empty(now)
+    if mines or (is_empty and (big or targets.rules.one_empty_per_note)):
         return (*outcomes, UNSURE)
-    return (*outcomes, EMPTY) if lane.is_empty(now) else tuple(outcomes)
+    return (*outcomes, EMPTY) if is_empty else tuple(outcomes)
 
 
 def _big_notes(targets: Targets, lane: Lane, first: int, last: int) -> list[int]:
@@ -127,9 +128,8 @@ def _holds(targets: Targets, lane: Lane, first: int, stop: int) -> Found:
     """The releases and the ends of holds whose key has been down since their head was hit."""
     if not targets.has_holds:
         return
-    longest_wait = 2 * max(lane.late, *lane.release_windows.late)
     changes, near = set[int](), list[tuple[int, int, int, HoldPlan]]()
-    for note in lane.unfinished(first - longest_wait, stop + lane.early):
+    for note in lane.unfinished(first - lane.longest_wait, stop + lane.early):
         if note not in targets.taps and targets.lane[note] == lane.key:
             plan = _plan_of(targets, lane, note)
             opens, over = lane.time[note] - lane.early, lane.end[note] + plan.wait + 1

@@ -1,9 +1,8 @@
 """A play as data: a chart, and the raw stamps of every press and release."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -158,29 +157,28 @@ class Replay:
 
         A press whose release was not recorded is given one with `note=-1`, which ends no hold.
         """
-        return [stroke for _, stroke in self.each_stroke()]
+        return self.strokes_numbered(*self.stroke_order())
 
-    def each_stroke(
-        self, until: float = math.inf, releases: bool = True
-    ) -> Iterator[tuple[int, Stroke]]:
-        """The strokes up to the song time `until`, one at a time, each after its press's row."""
-        unknown = np.isnan(self.release)
+    def stroke_order(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The strokes' numbers and times, in order. A number is 2 × row, plus 1 for a release."""
         next_press = np.append(self.time[1:], np.inf)
         soon = np.minimum(self.time + (0 if self.chart.mines else TAP_S), next_press)
-        up = np.where(unknown, soon, self.release) if releases else np.full_like(soon, np.nan)
-        stamps = np.column_stack([self.time, up]).ravel()
-        order = np.argsort(stamps, kind="stable")[: np.count_nonzero(stamps <= until)]
-        rows, down = order // 2, order % 2 == 0
-        notes, velocities, positions = (list[Any]([None]) * len(order) for _ in range(3))
-        for place in np.flatnonzero(unknown[rows] & ~down).tolist():
-            notes[place] = NO_NOTE
+        up = np.where(np.isnan(self.release), soon, self.release)
+        times = np.column_stack([self.time, up]).ravel()
+        numbers = np.argsort(times, kind="stable")
+        return numbers, times[numbers]
+
+    def strokes_numbered(
+        self, numbers: NDArray[np.intp], times: NDArray[np.float64]
+    ) -> list[Stroke]:
+        """The strokes for some of what `stroke_order` gives."""
+        rows, down = numbers // 2, numbers % 2 == 0
+        strokes = list(map(Stroke, times.tolist(), self.lane[rows].tolist(), down.tolist()))
+        for place in np.flatnonzero(np.isnan(self.release[rows]) & ~down).tolist():
+            strokes[place] = Stroke(*strokes[place][:3], NO_NOTE)
         for place in np.flatnonzero(down).tolist() if self.extra else ():
-            notes[place], velocities[place], positions[place] = self._extra_of(rows[place])
-        columns = stamps[order].tolist(), self.lane[rows].tolist(), down.tolist()
-        # This is Stroke(*fields), without a call of Python code for each.
-        make = partial(tuple.__new__, Stroke)
-        strokes = map(make, zip(*columns, notes, velocities, positions, strict=True))
-        return zip(rows.tolist(), strokes, strict=True)
+            strokes[place] = Stroke(*strokes[place][:3], *self._extra_of(rows[place]))
+        return strokes
 
     def restamped(self, time: NDArray[np.float64], release: NDArray[np.float64]) -> Self:
         """The same presses with other stamps. No release comes before its press."""
@@ -208,19 +206,11 @@ class Replay:
         position = (has["x"], has["y"]) if {"x", "y"} <= has.keys() else None
         return int(has["note"]) if "note" in has else None, has.get("velocity"), position
 
-    @classmethod
-    def from_inputs(cls, chart: Chart, inputs: Any, **details: Any) -> Self:  # OLD
-        return cls.from_strokes(chart, [Stroke(*one) for one in inputs], **details)
-
     def inputs(self) -> list[tuple[float, int, bool]]:  # OLD
         stamps = np.column_stack([self.time, self.release]).ravel()
         order = np.argsort(stamps, kind="stable")[: np.count_nonzero(~np.isnan(stamps))]
         lanes, down = self.lane[order // 2], order % 2 == 0
         return list(zip(stamps[order].tolist(), lanes.tolist(), down.tolist(), strict=True))
-
-    def never_released(self) -> set[tuple[float, int]]:  # OLD
-        unknown = np.isnan(self.release)
-        return set(zip(self.time[unknown].tolist(), self.lane[unknown].tolist(), strict=True))
 
     def __repr__(self) -> str:
         who = "" if self.player is None else f" by {self.player!r}"

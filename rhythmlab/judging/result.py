@@ -14,6 +14,7 @@ from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rules.rules import Rules
+from rhythmlab.judging.whole_replay import play_through
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,10 +51,6 @@ class Result:
     is_full_combo: bool
     press_of_note: NDArray[np.int64]
     """For each note of the chart, the row in the replay of the press that took it, or -1."""
-
-    @property
-    def rows(self) -> tuple[Judgment, ...]:  # OLD
-        return self.judgments
 
     @property
     def hits(self) -> "pd.DataFrame":
@@ -176,7 +173,7 @@ def judge(
     offset_ms = replay.offset_ms if offset_ms is None else offset_ms
     rules = replay.rules if rules is None else rules
     live = Judge(replay.chart, rules, offset_ms=offset_ms, rate=replay.rate, section=replay.section)
-    press_of_note = live.play_through(replay)
+    press_of_note = play_through(live, replay)
     totals = live.totals
     return Result(
         replay,

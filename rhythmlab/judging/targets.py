@@ -13,7 +13,7 @@ from numbers import Integral, Real
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
@@ -42,7 +42,7 @@ def check_timing(offset_ms: float, rate: float) -> None:
 
 def check_time(time: float) -> None:
     """Refuse anything but a time in a song."""
-    if not (isinstance(time, Real) and abs(time) <= LONGEST_S):
+    if not (isinstance(time, (float, Real)) and abs(time) <= LONGEST_S):
         raise RhythmLabError(f"A song time is a finite number of seconds, not {time!r:.40}.")
 
 
@@ -65,7 +65,7 @@ class Targets:
     def __init__(self, chart: Chart, rules: Rules, rate: float, section: Section) -> None:
         self.rules, self.rate, self.section = rules, rate, section
         self.kind, self.scratch = chart.kind, chart.scratch
-        hold = self._hold = HOLDS[rules.holds]
+        hold = self.hold_type = HOLDS[rules.holds]
         time, end = microseconds(chart.time), microseconds(np.fmax(chart.time, chart.end))
         is_hold = hold.counts_as_hold(end - time, ~np.isnan(chart.end))
         end = np.where(is_hold, end, time)
@@ -95,13 +95,16 @@ class Targets:
         for key in range(chart.lanes):
             shared = MATCHING[rules.matching].across_lanes
             notes = np.flatnonzero(is_graded & ((chart.lane == key) | shared))
-            self.lanes[key] = Lane(self, key, notes, time[notes], end[notes])
-            last[notes] = np.maximum(last[notes], self.lanes[key].closes)
-        self._last, self._graded = last, np.flatnonzero(is_graded)
+            self.lanes[key] = Lane(self, key, notes, time[notes], end[notes], is_hold[notes])
+            last[notes] = np.maximum(last[notes], self.lanes[key].arrays[3])
+        self._last, self._is_graded = last, is_graded
 
-    def deadlines(self) -> list[tuple[int, int]]:
+    def deadlines(self, without: Sequence[int] = ()) -> list[tuple[int, int]]:
         """(Last moment, note) for each note, soonest first. A sorted list is already a heap."""
-        notes = self._graded[np.argsort(self._last[self._graded], kind="stable")]
+        is_wanted = self._is_graded.copy()
+        is_wanted[list(without)] = False
+        notes = np.flatnonzero(is_wanted)
+        notes = notes[np.argsort(self._last[notes], kind="stable")]
         return list(zip(self._last[notes].tolist(), notes.tolist(), strict=True))
 
     def accepts(self, stroke: Stroke) -> bool:
@@ -138,7 +141,7 @@ class Targets:
 
     def start_hold(self, note: int, head: str, head_error: int | None) -> ActiveHold:
         """An object that follows this hold from its head on, in the way of the rules."""
-        return self._hold(self.lanes[self.lane[note]], note, head, head_error)
+        return self.hold_type(self.lanes[self.lane[note]], note, head, head_error)
 
 
 class HoldPlan(NamedTuple):
@@ -156,7 +159,15 @@ class HoldPlan(NamedTuple):
 class Lane:
     """The notes that one key can take, oldest first, with the first and last moment for each."""
 
-    def __init__(self, targets: Targets, key: int, notes: Times, time: Times, end: Times) -> None:
+    def __init__(
+        self,
+        targets: Targets,
+        key: int,
+        notes: Times,
+        time: Times,
+        end: Times,
+        is_hold: NDArray[np.bool_],
+    ) -> None:
         rules = self.rules = targets.rules
         self.key, self.time, self.end, self.kind = key, targets.time, targets.end, targets.kind
         self.is_scratch = key in targets.scratch
@@ -174,6 +185,8 @@ class Lane:
         limit = self.windows.limit
         self.early = max(*self.windows.early, limit(rules.early_miss_ms))
         self.late = max(*self.windows.late, limit(rules.late_miss_ms))
+        self.longest_wait = 3 * max(self.late, *self.release_windows.late) // 2 + 1000
+        """No hold is still under way this long after its end."""
         self.mine, self.second_key = limit(rules.mine_ms), limit(rules.second_key_ms)
         empty_ms = (rules.scratch_empty_ms if self.is_scratch else None) or rules.empty_ms
         self.empty = empty_ms and (limit(empty_ms[0]), limit(empty_ms[1]))
@@ -187,11 +200,12 @@ class Lane:
                 "Thin the chart, or narrow the windows."
             )
 
-        self.matching = MATCHING[rules.matching](self.time, self.end, self.windows)
-        closes = self.matching.closes(time, end, self.late)
+        self.matching = MATCHING[rules.matching](self.time, self.windows)
+        closes = np.minimum.accumulate(self.matching.closes(time, end, self.late)[::-1])[::-1]
+        self.arrays = notes, time, end, closes, is_hold
         self.notes: list[int] = notes.tolist()
         self.opens: list[int] = (time - self.early).tolist()
-        self.closes: list[int] = np.minimum.accumulate(closes[::-1])[::-1].tolist()
+        self.closes: list[int] = closes.tolist()
 
     def between(self, first: int, last: int) -> list[int]:
         """The notes whose own time is from `first` to `last`."""

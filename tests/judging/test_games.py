@@ -309,3 +309,15 @@ def test_hits_on_a_drum_roll_add_to_the_score_alone():
     live = Judge(Chart.from_notes([1.0], end=2.0, kind="roll"), "osu!taiko")
     assert [live.press(time, 1) for time in (0.9, 1.0, 1.5, 2.1)] == [[]] * 4
     assert (live.roll_hits(0), live.totals.score, live.combo) == (2, 20, 0)
+
+
+def test_pms_forgives_a_short_gap_in_a_hold_and_repeated_empty_presses():
+    pms = {"lanes": 9, "meta": {"format": "bms", "mode": "pms"}}
+    assert verdicts(HOLD, [(1, 0, 1.2), (1.39, 0, 2)], None, chart=pms) == ["pgreat"]
+    assert verdicts(HOLD, [(1, 0, 1.2), (1.41, 0, 2)], None, chart=pms) == ["bad"]
+    assert verdicts([1.0], [0.6, 0.7, 1.0, 1.1], None, chart=pms) == ["empty", "pgreat"]
+
+
+def test_stable_also_swallows_a_press_after_a_very_short_hold():
+    presses = [(0.96, 0, 0.98), (0.99, 0, 0.995), 1.1]
+    assert verdicts([(1.0, 0, 1.02), 1.1], presses, "osu!mania")[1] == "perfect"

@@ -92,8 +92,9 @@ def test_a_wall_of_notes_is_refused_rather_than_judged_slowly():
 def test_a_play_that_ends_early_is_judged_again_as_it_stood(rules, seed, tmp_path):
     chart = tangle(seed)
     live, stop = Judge(chart, rules, offset_ms=-40, rate=0.8), chart.duration / 2
-    for _, stroke in simulate(chart, WILD, seed, rules).each_stroke(until=stop):
-        live.take(stroke)
+    for stroke in simulate(chart, WILD, seed, rules).strokes():
+        if stroke.time <= stop:
+            live.take(stroke)
     live.advance(stop)
     result = judge(load_replay(live.replay().save(tmp_path / "play.json")))
     assert result.replay.ended_at == stop and not result.replay.is_full

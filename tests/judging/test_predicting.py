@@ -125,6 +125,7 @@ def test_what_is_announced_is_what_the_judge_decides(rules, seed, offset_ms, rat
         late_miss_ms=st.sampled_from([0, 150]),
         empty_ms=st.sampled_from([None, (300, 100)]),
         mine_ms=st.sampled_from([0, 60]),
+        one_empty_per_note=st.booleans(),
         mines=st.sampled_from(MINES),
     ),
     **LINKS,

@@ -34,7 +34,7 @@ def causes(chart: Chart, rate: float = 1.0) -> dict[str, Floats]:
         "holds": notes.holds_down() * float(not is_drum),
         "reading": np.sqrt(count_between(time, time - 1, time)) * np.log(keys / 3),
         "stamina": count_between(time, time - 30, time) / 30,
-        "progress": (time - time[:1]) / max(chart.duration, 30) * rate,
+        "progress": (time - time[:1]) / np.maximum(time[-1:] - time[:1], 1),
     }
 
 

@@ -6,7 +6,7 @@ from rhythmlab.judging.policies.base import Policy
 from rhythmlab.judging.policies.drum import Rolls, SecondKeys
 from rhythmlab.judging.policies.holds import Holds
 from rhythmlab.judging.policies.mines import MINE_POLICIES
-from rhythmlab.judging.policies.presses import EmptyPresses, Lifts
+from rhythmlab.judging.policies.presses import EmptyPresses, Lifts, OneEmptyPerNote
 
 if TYPE_CHECKING:
     from rhythmlab.judging.judge import Judge
@@ -19,7 +19,7 @@ def policies_for(judge: "Judge", holds: Holds, rolls: Rolls) -> list[Policy]:
     rules, targets = judge.rules, judge.targets
     policies: list[Policy] = []
     if rules.empty_ms:
-        policies.append(EmptyPresses(judge))
+        policies.append((OneEmptyPerNote if rules.one_empty_per_note else EmptyPresses)(judge))
     if rules.second_key_ms:
         policies.append(SecondKeys(judge))
     if targets.mines:

@@ -29,7 +29,7 @@ class Holds(Policy):
             hold.key = self._pressed_lane
         self.under_way[note] = self.by_lane[hold.key][note] = hold
         if not hold.once:
-            self.judge.give(note, "head", verdict, error)
+            self.judge.record(self.judge.judgment(note, "head", verdict, error))
         self._end_or_wait(hold, hold.begin())
 
     def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
@@ -56,4 +56,5 @@ class Holds(Policy):
             self.judge.add_deadline(hold.deadline, hold.note)
         else:
             del self.under_way[hold.note], self.by_lane[hold.key][hold.note]
-            self.judge.give(hold.note, "hold" if hold.once else "release", *ending)
+            part = "hold" if hold.once else "release"
+            self.judge.record(self.judge.judgment(hold.note, part, *ending))

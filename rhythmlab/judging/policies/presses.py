@@ -1,11 +1,15 @@
 """Presses that take no note: beatoraja's empty POORs, and presses on StepMania's lifts."""
 
 import math
+from typing import TYPE_CHECKING
 
 from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.policies.base import Policy
 from rhythmlab.judging.stroke import Stroke
 from rhythmlab.prediction import NO_NOTE
+
+if TYPE_CHECKING:
+    from rhythmlab.judging.judge import Judge
 
 
 class EmptyPresses(Policy):
@@ -14,6 +18,23 @@ class EmptyPresses(Policy):
     def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
         if stroke.down and note is None and self.targets.lanes[stroke.lane].is_empty(now):
             self.judge.record(Judgment(NO_NOTE, "empty", now / 1e6, stroke.lane, "empty", math.nan))
+        return note
+
+
+class OneEmptyPerNote(EmptyPresses):
+    """beatoraja's .pms: only an open note causes an "empty", and only once."""
+
+    def __init__(self, judge: "Judge") -> None:
+        super().__init__(judge)
+        self._tried: set[int] = set()
+
+    def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
+        lane = self.targets.lanes[stroke.lane]
+        if stroke.down and note is None and lane.empty:
+            for near in lane.between(now - lane.empty[1], now + lane.empty[0]):
+                if self.judge.is_open(near) and near not in self._tried:
+                    self._tried.add(near)
+                    return super().on_stroke(stroke, now, note)
         return note
 
 

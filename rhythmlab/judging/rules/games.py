@@ -166,7 +166,8 @@ def beatoraja(rank: float, keyboard: str = "7 keys", charge: bool = False) -> Ru
         f"beatoraja{' CN' * charge} rank {rank:g}",
         tuple(Grade(name, *window, weight, name != "bad") for name, window, weight in named),
         matching="oldest good",
-        holds="timed" if charge else "worse of both",
+        holds="timed" if charge else "worse of both" + ", with a margin" * is_pms,
+        let_go_ms=(200, 200),
         edges="inclusive",
         empty_ms=usual.empty,
         empty_keeps_combo=usual.empty_keeps_combo,
@@ -174,6 +175,7 @@ def beatoraja(rank: float, keyboard: str = "7 keys", charge: bool = False) -> Ru
         scratch_extra_ms=10 * scale,
         scratch_empty_ms=(usual.empty[0], usual.empty[1] + 10),
         mines="key down",
+        one_empty_per_note=is_pms,
     )
 
 

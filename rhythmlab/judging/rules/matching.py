@@ -20,8 +20,8 @@ class Oldest:
     by_distance = False
     """The order can change halfway between two notes."""
 
-    def __init__(self, time: list[int], end: list[int], windows: Windows) -> None:
-        self.time, self.end, self.windows = time, end, windows
+    def __init__(self, time: list[int], windows: Windows) -> None:
+        self.time, self.windows = time, windows
 
     def order(self, notes: list[int], now: int) -> list[int]:
         """The notes within reach, given oldest first, in the order in which a press tries them."""
@@ -49,12 +49,12 @@ class NearestLater(Nearest):
 
 
 class OldestLocked(Oldest):
-    """osu! stable: the oldest open note, unless a tap that was hit still lies ahead."""
+    """osu! stable: the oldest open note, unless a note that was hit early is not due yet."""
 
     def order(self, notes: list[int], now: int) -> list[int]:
-        # Open or not, no press gets past a tap before that tap's own time.
+        # Open or not, no press gets past a note before that note's own time.
         for place, note in enumerate(notes):
-            if now < self.time[note] == self.end[note]:
+            if now < self.time[note]:
                 return notes[: place + 1]
         return notes
 

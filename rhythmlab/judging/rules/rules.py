@@ -73,7 +73,7 @@ class Rules:
     scratch_extra_ms: float = 0.0
     """How much wider every window is on a chart's turntable lanes."""
     let_go_ms: tuple[float, float] = (250.0, 500.0)
-    """With holds="life": how long a hold, and a roll, survives without the key."""
+    """How long a hold, and a roll, lasts without its key, where `holds` allows that."""
     mine_ms: float = 0.0
     """A press this near a mine sets it off. At 0, the usual "nearest" mines are harmless."""
     second_key_ms: float = 0.0
@@ -91,6 +91,8 @@ class Rules:
     """A note of the kind "lift" is hit by a release, and not by a press."""
     scratch_empty_ms: tuple[float, float] | None = None
     """`empty_ms` on a turntable lane, if it differs there."""
+    one_empty_per_note: bool = False
+    """An "empty" needs a note that is still open, and each note causes at most one."""
 
     def __post_init__(self) -> None:
         try:
@@ -206,6 +208,7 @@ class Rules:
             empty_ms=pair(self.empty_ms) if self.empty_ms else None,
             scratch_empty_ms=pair(self.scratch_empty_ms) if self.scratch_empty_ms else None,
             lifts=bool(self.lifts),
+            one_empty_per_note=bool(self.one_empty_per_note),
             release_ms=tuple(map(pair, self.release_ms)),
             let_go_ms=pair(self.let_go_ms),
             weights=tuple((str(name), float(value)) for name, value in dict(self.weights).items()),

@@ -2,7 +2,13 @@
 
 from rhythmlab.judging.rules.holds.base import ActiveHold, Ending
 from rhythmlab.judging.rules.holds.osu import Lazer, ScoreV1, ScoreV2
-from rhythmlab.judging.rules.holds.timed import Forgiving, ScratchEndsItself, Timed, WorseOfBoth
+from rhythmlab.judging.rules.holds.timed import (
+    Forgiving,
+    ScratchEndsItself,
+    Timed,
+    WorseAfterMargin,
+    WorseOfBoth,
+)
 from rhythmlab.judging.rules.holds.untimed import AsTap, Life, Sustain, Ungraded
 
 HOLDS: dict[str, type[ActiveHold]] = {
@@ -14,6 +20,7 @@ HOLDS: dict[str, type[ActiveHold]] = {
     "timed, forgiving": Forgiving,
     "timed, scratch ends itself": ScratchEndsItself,
     "worse of both": WorseOfBoth,
+    "worse of both, with a margin": WorseAfterMargin,
     "osu!": ScoreV1,
     "osu! V2": ScoreV2,
     "osu! lazer": Lazer,

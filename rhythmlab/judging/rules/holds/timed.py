@@ -42,7 +42,7 @@ class WorseOfBoth(ActiveHold):
 
     once = True
 
-    def release(self, now: int) -> Ending:
+    def release(self, now: int) -> Ending | None:
         released = self.lane.release_windows.verdict(now - self.end)
         if released == "miss":  # However early it is let go, it is only a BAD.
             released = self.windows.names[-1]
@@ -51,3 +51,22 @@ class WorseOfBoth(ActiveHold):
 
     def expire(self) -> Ending:
         return Ending(self.head, self.head_error)
+
+
+class WorseAfterMargin(WorseOfBoth):
+    """beatoraja's .pms: a hold that is let go too early waits a moment to be pressed again."""
+
+    def press(self, now: int, took_a_note: bool) -> None:
+        self.down, self.deadline = True, self.end
+
+    def release(self, now: int) -> Ending | None:
+        ending = super().release(now)
+        if ending is None or ending.verdict != self.windows.names[-1]:
+            return ending
+        margin = self.windows.limit(self.lane.rules.let_go_ms[0])
+        self.down, self.deadline = False, min(now + margin, self.end)
+        return None
+
+    def expire(self) -> Ending:
+        lasted = self.deadline == self.end
+        return Ending(self.head if lasted else self.windows.names[-1], self.head_error)

@@ -1,0 +1,68 @@
+"""The difficulty model: sensible on small charts, and right on real plays."""
+
+import numpy as np
+import pytest
+from scipy.stats import spearmanr
+
+from rhythmlab.analysis.difficulty import difficulty
+from rhythmlab.analysis.difficulty.weights import WEIGHTS
+from rhythmlab.chart import Chart, bundled_songs, load_chart
+from rhythmlab.errors import RhythmLabError
+from tools.difficulty.fitting import fit, left_out_predictions, sample_of
+from tools.difficulty.plays import load_plays
+
+STEPS = np.arange(64)
+
+
+def run(lane, gap=0.12, **details):
+    return Chart.from_notes(1 + gap * STEPS, lane, **{"lanes": 4, **details})
+
+
+@pytest.mark.parametrize(("stage", "lanes"), [("runner", 3), ("drum", 2), ("lanes", 7)])
+def test_faster_is_harder_on_every_stage(stage, lanes):
+    lane = np.random.default_rng(0).integers(lanes, size=64)
+    gaps = (1, 0.5, 0.25, 0.12, 0.06)
+    ratings = [difficulty(run(lane, gap, stage=stage, lanes=lanes)).rating for gap in gaps]
+    assert ratings == sorted(ratings) and ratings[0] > 0
+
+
+def test_jacks_and_holds_are_harder_than_a_stream():
+    stream = difficulty(run(STEPS % 4)).rating
+    assert difficulty(run(0)).rating > stream
+    assert difficulty(run(STEPS % 4, end=1.3 + 0.12 * STEPS)).rating > stream
+
+
+def test_one_colour_on_the_drum_is_no_jack():
+    assert difficulty(run(0, stage="drum", lanes=2)).rating < difficulty(run(0)).rating / 2
+
+
+def test_the_first_bundled_song_is_the_easiest_and_a_rate_makes_each_harder():
+    charts = [load_chart(name) for name in bundled_songs()]
+    assert min(charts, key=lambda chart: difficulty(chart).rating).title == "First Steps"
+    assert all(difficulty(one, 1.5).rating > difficulty(one).rating for one in charts)
+
+
+@pytest.mark.parametrize("times", [[], [1], [1] * 500, np.arange(500) / 1e3, [-5, 9e8]])
+def test_any_chart_gets_errors_that_a_player_could_make(times):
+    found = difficulty(Chart.from_notes(times))
+    assert found.by_note.shape == (len(times),) and 0 <= found.rating < 200
+    assert ((found.by_note > 0) & (found.by_note < 200)).all()
+
+
+def test_a_name_is_not_a_chart():
+    with pytest.raises(RhythmLabError, match="load_chart"):
+        difficulty("first-steps")
+
+
+@pytest.mark.slow
+def test_it_ranks_real_errors_on_songs_that_the_fit_has_not_seen(corpus):
+    samples = [sample_of(play) for play in load_plays(corpus)]
+    assert fit(samples).weights == pytest.approx(WEIGHTS, rel=0.05)
+    within, charts = [], {}
+    for sample, by_note in zip(samples, left_out_predictions(samples), strict=True):
+        if (play := sample.play).in_library:
+            within.append(spearmanr(play.mean_by_stretch(by_note), play.error_by_stretch())[0])
+            charts.setdefault(play.chart_name, []).append((by_note.mean(), play.mean_error_ms))
+    assert (
+        np.mean(within) >= 0.65 and spearmanr([np.mean(c, 0) for c in charts.values()])[0] >= 0.65
+    )
