@@ -137,7 +137,7 @@ class Judge:
         return self.advance(math.inf)
 
     def leave_out(self, notes: list[int]) -> None:
-        """These notes are judged elsewhere, and their judgments come to `record_in_turn`."""
+        """At the start of a play with no mines: these notes go to `record_in_turn` instead."""
         self._open.difference_update(notes)
         self._deadlines = self.targets.deadlines(without=notes)
 

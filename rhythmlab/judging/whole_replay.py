@@ -39,7 +39,8 @@ def play_through(live: Judge, replay: Replay) -> NDArray[np.int64]:
     """Give the judge a replay. Returns the row of the press that took each note, or -1."""
     end = math.inf if replay.ended_at is None else replay.ended_at
     plain = plain_hits(live, replay)
-    live.leave_out(plain.notes)
+    if plain.notes:
+        live.leave_out(plain.notes)
     press_of_note = np.full(len(replay.chart), -1, dtype=np.int64)
     press_of_note[plain.notes] = plain.presses
 

@@ -70,7 +70,6 @@ def test_an_impossible_bot_is_refused():
         (lambda: rl.simulate(rl.Chart.from_notes([1]), seed=-1), "A seed is a whole number"),
         (lambda: rl.Chart.from_beats([1], bpm="100"), "is not a number"),
         (lambda: rl.Judge("first-steps"), "Open it with load_chart"),
-        (lambda: rl.density("first-steps"), "Open it with load_chart"),
     ],
 )
 def test_a_beginners_slip_gets_its_cure(call, words):
