@@ -31,7 +31,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 import rhythmlab as rl
 from tests.browser.hub import Hub
-from tests.widget.page import Unpacker
+from tests.widget.page import key_message, unpack
 
 SONG, SECTION, PERIOD = "night-drive", (15, 35), 1 / 60
 PATIENCE = 0.4
@@ -63,7 +63,7 @@ class Student:
         self.presses = presses[presses.time.between(SECTION[0], SECTION[1] - 0.5)]
         self.inputs, self.input_numbers, self.sent = [], itertools.count(1), []
         self.trips, self.lateness, self.pauses = [], [], 0
-        self.unpack, self.heard, self.answered = Unpacker(), 0, 0
+        self.heard = self.answered = 0
         self.replies, self.finished = asyncio.Queue(), asyncio.Queue()
         self.opened, self.files = asyncio.Event(), []
 
@@ -89,19 +89,20 @@ class Student:
         assert outcome["status"] == "ok", outcome
 
     async def play(self):
-        self.inputs.append([next(self.input_numbers), "Enter", True, None, None])
+        self.inputs.append(key_message(next(self.input_numbers), "Enter", True, None))
         await self._ask_still()
         start = await self._reply("start")
         self.began = time.monotonic() - start["time"] + 0.2  # The first frames come before sound.
         asked = held = start["time"]
         events, is_over, cost = [], False, 0.0
+        is_relaxed = start["controls"]["layout"]["is_complete"]
         while not is_over:
-            now, recent = time.monotonic() - self.began, self.trips[-100:] or [0.05]
-            interval = 0.05 if np.median(recent) < 0.025 else 0.125
+            now, recent = time.monotonic() - self.began, self.trips[-32:] or [0.05]
+            interval = 0.25 if is_relaxed else 0.05 if np.median(recent) < 0.025 else 0.125
             lead = interval + min(max(recent), 1.5) * 1.25 + 2 * PERIOD + 0.02
             while events and events[0][0] <= now:
                 stamp, down, key = events.pop(0)
-                self.inputs.append([next(self.input_numbers), key, down, stamp, None])
+                self.inputs.append(key_message(next(self.input_numbers), key, down, stamp))
             step = max(1, math.ceil(cost / (0.6 * PERIOD))) * PERIOD
             first = max(asked + step, now)
             count = max(math.ceil((now + lead - first) / step), 1)
@@ -112,7 +113,7 @@ class Student:
                 await self._pause()
             while not self.replies.empty():
                 reply = await self._reply("frames")
-                held = reply["shots"][-1][0] if reply["shots"] else held
+                held = reply["frames"][-1]["time"] if reply["frames"] else held
                 cost += (reply["cost"] - cost) / 8
                 is_over |= reply["over"]
                 if music := next((cue for cue in reply["cues"] if cue["offset"] > 0), None):
@@ -146,13 +147,19 @@ class Student:
 
     async def _ask_still(self):
         await self._ask(
-            kind="still", pause=False, held=self.files, undecodable=[], heard=self.heard
+            kind="still",
+            pause=False,
+            gone=False,
+            watermark=0,
+            files=self.files,
+            undecodable=[],
+            heard=self.heard,
         )
 
     async def _ask(self, **request):
         self.sent.append(time.monotonic())
         request |= {"client": "student", "number": len(self.sent), "inputs": self.inputs}
-        data = {"method": "custom", "content": request}
+        data = {"method": "custom", "content": {"request": json.dumps(request)}}
         await self._send("comm_msg", {"comm_id": self.comm_id, "data": data})
 
     async def _send(self, kind, content):
@@ -177,16 +184,18 @@ class Student:
             elif kind == "comm_open" and "canvas_id" in content["data"]["state"]:
                 self.comm_id = content["comm_id"]
                 self.opened.set()
-            elif kind == "comm_msg" and "to" in content["data"].get("content", ()):
-                self._hear(content["data"]["content"], self.unpack(buffers[0]))
+            elif kind == "comm_msg" and "request" in content["data"].get("content", ()):
+                self._hear(content["data"]["content"], unpack(buffers[0]))
 
     def _hear(self, envelope, reply):
-        self.heard, self.answered = envelope["n"], envelope["to"]
+        self.heard, self.answered = envelope["number"], envelope["request"]
         self.files += reply["files"]
-        self.inputs = [one for one in self.inputs if one[0] > reply.get("received", 0)]
+        self.inputs = [one for one in self.inputs if one["number"] > reply.get("received", 0)]
         if reply["kind"] == "frames":
             self.trips.append(time.monotonic() - self.sent[self.answered - 1])
-            self.lateness += [time.monotonic() - self.began - shot[0] for shot in reply["shots"]]
+            self.lateness += [
+                time.monotonic() - self.began - one["time"] for one in reply["frames"]
+            ]
         self.replies.put_nowait(reply)
 
 

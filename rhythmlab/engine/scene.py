@@ -106,7 +106,12 @@ class Scene:
                 obj.draw(canvas, frame)
 
     def finish(self, result: object = None) -> None:
-        """Stop time, and hand `result` to the widget, which saves it."""
+        """Stop time, and hand `result` to the widget, which saves it.
+
+        A finished scene is still updated, so only the first call counts.
+        """
+        if self.status == "finished" and self.result is not None:
+            return
         self.status, self.result = "finished", result
         if result is not None:
             self.reported.append(result)

@@ -2,8 +2,6 @@
 
 import statistics
 
-import pytest
-
 from tests.browser.clicks import LISTENER, press_on_clicks, write_click_song
 from tests.browser.first_play import play_the_first_notebook
 from tests.browser.lab import Notebook
@@ -81,48 +79,16 @@ def test_retry_takes_one_key_and_keeps_nothing_of_the_try_before(notebook):
     notebook.game("playing")
 
 
-def test_touch_and_mouse_play_on_a_sharp_narrow_screen_and_in_full_screen(server, browser):
-    options = {
-        "has_touch": True,
-        "device_scale_factor": 2,
-        "viewport": {"width": 700, "height": 800},
-    }
-    notebook = Notebook(server, browser, **options)
-    notebook.run("import rhythmlab as rl\n" + play_cell([0.5, 0.5, 2.0], lane=[0, 2, 1]))
-    canvas = notebook.game().locator("canvas")
-    box = canvas.bounding_box()
-    assert box["x"] + box["width"] < 700
-    assert canvas.evaluate("(canvas) => canvas.width") == pytest.approx(2 * box["width"], abs=1)
-
-    def at(x, y):
-        return {"x": box["x"] + x / 800 * box["width"], "y": box["y"] + y / 450 * box["height"]}
-
-    notebook.page.touchscreen.tap(**at(400, 200))
-    start = notebook.value("game.scene.controls.buttons[0].box[:]")
-    notebook.page.touchscreen.tap(**at(start[0] + 20, start[1] + 20))
-    notebook.game("playing")
-    fingers = [at(100, 200) | {"id": 0}, at(700, 200) | {"id": 1}]
-    touch = {"type": "touchStart", "touchPoints": fingers, "timestamp": notebook.wait_for_song(0.5)}
-    notebook.devtools.send("Input.dispatchTouchEvent", touch)
-    notebook.devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    for count in (1, 2):  # Two thumbs on one pad are two presses.
-        thumbs = [at(60 + 80 * i, 200) | {"id": i} for i in range(count)]
-        notebook.devtools.send(
-            "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": thumbs}
-        )
-    notebook.devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    click = at(400, 200) | {"button": "left", "timestamp": notebook.wait_for_song(2.0)}
-    for kind in ("mousePressed", "mouseReleased"):
-        notebook.devtools.send("Input.dispatchMouseEvent", click | {"type": kind})
-    assert verdicts(notebook) == ["success"] * 3
-    assert notebook.value("len(game.result.replay.time)") == 5
-    notebook.page.get_by_role("button", name="Full screen").click()
-    notebook.page.wait_for_function("document.fullscreenElement?.clientWidth === innerWidth")
-    notebook.close()
-
-
 LEARNER = """
 import numpy as np
+
+from rhythmlab.engine import Layer
+
+def paint(canvas):
+    canvas.fill_style = "#ffff00"
+    canvas.fill_rect(0, 0, 20)
+
+BADGE = Layer(40, 40, lambda canvas: canvas.draw_image(Layer(20, 20, paint), 20, 20))
 
 class Lamp(rl.GameObject):
     colour = "#ff0000"
@@ -131,6 +97,8 @@ class Lamp(rl.GameObject):
             self.colour = "#00ff00"
             print("<b>green</b>")
     def draw(self, canvas, frame):
+        canvas.draw_image(BADGE, 100, 0)
+        canvas.put_image_data([[[frame.number % 256, 0, 0]]], 200, 0)
         canvas.set_transform(1, 0, 0, 1, 700, 0)
         canvas.fill_style = canvas.create_linear_gradient(0, 0, 9, 9, [(0, self.colour)])
         canvas.fill_rects(np.array([0.0, 50.0]), 400, 20)
@@ -155,6 +123,7 @@ def test_a_learners_scene_draws_prints_reacts_and_shows_its_traceback(notebook):
     notebook.run(LEARNER)
     game = notebook.start()
     wait_for_pixel(notebook, 760, 410, [255, 0, 0, 255])
+    wait_for_pixel(notebook, 130, 30, [255, 255, 0, 255])
     notebook.page.keyboard.press("g")
     wait_for_pixel(notebook, 760, 410, [0, 255, 0, 255])
     assert game.locator(".rhythmlab-printed").inner_text().strip() == "<b>green</b>"

@@ -1,7 +1,11 @@
 import pytest
 
 import rhythmlab as rl
+from rhythmlab.engine import Layer
+from rhythmlab.widget.link import files
+from rhythmlab.widget.link.screen import Screen
 from tests.widget.page import Page
+from tools import protocol
 
 
 class Witness(rl.Scene):
@@ -190,3 +194,59 @@ def test_an_exception_stops_the_game_and_is_shown_from_the_learners_line():
     assert "loop.py" not in reply["text"]
     assert page.still("Enter")["text"] == reply["text"]
     assert len(scene.times) == 1
+
+
+def test_any_scene_hands_over_its_results_once_each():
+    class Laps(rl.Scene):
+        def update(self, frame):
+            (self.report if frame.number < 2 else self.finish)(frame.number)
+
+    results = []
+    page = started(Screen(Laps(), on_result=results.append))
+    assert len(page.tick(9, 0)["frames"]) == 3
+    assert page.still(pause=True)["status"] == "finished"
+    assert results == [0, 1, 2]
+
+
+def test_the_browser_frees_old_images_but_none_that_it_has_yet_to_show(monkeypatch):
+    def layer(number):
+        return Layer(9, 9, lambda canvas: canvas.fill_text(str(number), 0, 0))
+
+    class Slides(rl.Scene):
+        def draw(self, canvas, frame):
+            canvas.draw_image(layer(frame.number % 100))
+
+    monkeypatch.setattr(files, "MAX_FILES", 10)
+    page = started(Slides())
+    for _ in range(8):
+        frames = page.tick(20, watermark=page.next_frame)["frames"]
+        assert {f"layer:{frame['picture'][0][1][0]}" for frame in frames} <= set(page.files)
+        assert len(page.files) < 25
+
+
+def test_after_a_pause_a_loop_goes_on_and_a_stopped_sound_does_not():
+    class Two(rl.Scene):
+        def update(self, frame):
+            if frame.number == 0:
+                frame.speaker.play(rl.effect("tap"), loop=True, volume=0.1)
+                frame.speaker.play(rl.effect("go"), loop=True, volume=0.2)
+                frame.speaker.stop(rl.effect("go"), at=5)
+
+    page = started(Two())
+    page.tick(10, 0, step=1)
+    page.still(pause=True, watermark=8)
+    assert [cue["volume"] for cue in page.still("Enter")["cues"]] == [0.1]
+
+
+def test_clips_are_drawn_again_for_another_display():
+    scene, widths = rl.Scene(), []
+    clip = rl.Clip(lambda canvas, age: widths.append(canvas.display.width), duration=0.01)
+    scene.controls.reactions["Space"] = rl.Reaction(clip=clip)
+    page = started(scene)
+    page.tick(1, 0, display={"width": 360, "touch": True, "reduced_motion": False})
+    page.tick(1, 0)
+    assert widths == [800, 360]
+
+
+def test_the_browsers_types_are_those_of_the_kernel():
+    assert protocol.FILE.read_text() == protocol.declarations(), "Run python -m tools.protocol"

@@ -1,0 +1,124 @@
+"""1,000 moving sprites in a real notebook: our widget beside plain ipycanvas.
+
+    python -m benchmarks.sprites [--sprites 1000]
+
+Both run the same objects. Plain ipycanvas draws from an offscreen canvas inside `hold_canvas`, and
+sleeps to a 60 Hz deadline. Each picture carries its number in one pixel, which the page reads at
+each refresh: the figure is how many different pictures were seen in a second.
+"""
+
+import argparse
+import asyncio
+import math
+import tempfile
+import time
+from pathlib import Path
+
+import ipycanvas
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+import rhythmlab as rl
+from tests.browser.lab import Notebook, Server, launch_chromium
+
+SIZE, SECONDS = 16, 8
+TEXTURE = rl.Assets()["playerRun"].frame(0)
+COUNT_PICTURES = """(seconds) => new Promise((resolve) => {
+  const [seen, end, painted] = [new Set(), performance.now() + 1000 * seconds, new MessageChannel()];
+  painted.port1.onmessage = () => {
+    const canvas = document.querySelector(".jp-OutputArea canvas");
+    seen.add(String(canvas.getContext("2d").getImageData(1, 1, 1, 1).data));
+  };
+  requestAnimationFrame(function refresh(moment) {
+    if (moment > end) return resolve(seen.size / seconds);
+    painted.port2.postMessage(0);
+    requestAnimationFrame(refresh);
+  });
+})"""
+
+
+class Sprite(rl.GameObject):
+    def __init__(self, number, image):
+        self.image, self.x, self.y = image, number * 53.0 % 784, number * 31.0 % 434
+        self.vx, self.vy = 90 * math.cos(number), 90 * math.sin(number)
+
+    def move(self, dt):
+        self.x, self.y = (self.x + self.vx * dt) % 784, (self.y + self.vy * dt) % 434
+
+    def update(self, frame):
+        self.move(frame.dt)
+
+    def draw(self, canvas, frame):
+        canvas.draw_image(self.image, self.x, self.y, SIZE, SIZE)
+
+
+def mark(canvas, number):
+    canvas.fill_style = f"#{number:06x}"
+    canvas.fill_rect(0, 0, 4)
+
+
+class Swarm(rl.Scene):
+    def __init__(self, count):
+        for number in range(count):
+            self.add(Sprite(number, TEXTURE))
+
+    def draw(self, canvas, frame):
+        super().draw(canvas, frame)
+        mark(canvas, frame.number)
+
+
+def plain(count):
+    """A canvas, on which the usual loop runs for a little longer than it is watched."""
+    pixels = np.asarray(TEXTURE.to_image())
+    image = ipycanvas.Canvas(width=pixels.shape[1], height=pixels.shape[0])
+    image.put_image_data(pixels)
+    canvas = ipycanvas.Canvas(width=800, height=450)
+    sprites = [Sprite(number, image) for number in range(count)]
+
+    async def run():
+        began = before = time.perf_counter()
+        for number in range(60 * 60):
+            now = time.perf_counter()
+            with ipycanvas.hold_canvas():
+                canvas.clear_rect(0, 0, 800, 450)
+                for sprite in sprites:
+                    sprite.move(now - before)
+                    sprite.draw(canvas, None)
+                mark(canvas, number)
+            before = now
+            await asyncio.sleep(max(now + 1 / 60 - time.perf_counter(), 0))
+            if now > began + SECONDS + 6:
+                return
+
+    canvas.task = asyncio.get_running_loop().create_task(run())
+    return canvas
+
+
+def pictures_a_second(server, browser, code):
+    notebook = Notebook(server, browser)
+    notebook.value(after=f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})")
+    notebook.run(f"from benchmarks.sprites import *\n{code}")
+    if code.startswith("rl.play"):
+        notebook.start()
+    time.sleep(3)
+    rate = notebook.page.evaluate(COUNT_PICTURES, SECONDS)
+    notebook.close()
+    return rate
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--sprites", type=int, default=1000)
+    count = parser.parse_args().sprites
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        server, browser = Server(folder), launch_chromium(playwright)
+        try:
+            ours = pictures_a_second(server, browser, f"rl.play(Swarm({count}))")
+            usual = pictures_a_second(server, browser, f"plain({count})")
+        finally:
+            server.stop()
+    print(f"Pictures a second: ours {ours:.1f}, plain ipycanvas {usual:.1f}: {ours / usual:.1f}x")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""Controllers, which are simulated, the pointer, and menus for those who use no mouse."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.browser.songs import play_cell
+
+DEVICES = Path(__file__).with_name("devices.js").read_text()
+WITNESS = """
+import numpy as np
+
+class Witness(rl.Scene):
+    def __init__(self):
+        self.origin, self.presses, self.drags = None, [], []
+        self.controls.device_offsets["Mat"] = 0.05
+
+    def update(self, frame):
+        if self.origin is None:
+            self.origin = frame.now
+            frame.speaker.play(rl.Sound.from_samples("hum", np.zeros(15000), 8000), loop=True)
+        for key, down, time, _, device, velocity in frame.inputs:
+            if down:
+                self.presses.append((key, device, velocity, time - self.origin))
+                print(key)
+        if frame.pointer.moves and frame.pointer.down:
+            self.drags.append((frame.pointer.drag_start, frame.pointer.position))
+            print("dragged")
+
+scene = Witness()
+rl.play(scene)
+"""
+
+
+def test_controllers_work_the_menus_and_their_presses_keep_their_own_stamps(notebook):
+    do = notebook.page.evaluate
+    do(DEVICES)
+    notebook.run(WITNESS)
+    notebook.game().click()
+    do("devices.button(0)")
+    notebook.game("playing")
+    for time, action in ((0.3, "button(2,"), (0.6, "stepDown("), (0.9, "hit(38, 127,")):
+        notebook.wait_for_song(time + 0.02)
+        do(f"devices.{action} {time})")
+    notebook.game("playing").get_by_text("Midi38").wait_for()
+    do("devices.unplug()")
+    notebook.game("paused").get_by_role("button", name="resume").wait_for()
+    do("devices.hit(36, 90), devices.hit(36, 90)")
+    notebook.game("playing")
+    notebook.page.wait_for_function("probe.music()")
+    do("devices.button(9)")
+    notebook.game("paused")
+    presses = notebook.value("scene.presses")
+    assert [press[:3] for press in presses] == [
+        ("Gamepad2", "Pad", None),
+        ("Gamepad13", "Mat", None),
+        ("Midi38", "Drum", 1),
+    ]
+    # One raw reading of the audio clock, which the probe takes, is good to a few milliseconds.
+    assert [press[3] for press in presses] == pytest.approx([0.3, 0.55, 0.9], abs=0.015)
+
+
+def test_a_drag_reaches_the_scene_in_the_pictures_own_units(notebook):
+    notebook.run(WITNESS)
+    game, mouse = notebook.start(), notebook.page.mouse
+    notebook.wait_for_song(0.1)
+    box = game.locator("canvas").bounding_box()
+    mouse.move(box["x"] + box["width"] / 4, box["y"] + box["height"] / 2)
+    mouse.down()
+    notebook.page.wait_for_timeout(30)
+    mouse.move(box["x"] - 20, box["y"] + box["height"] / 3)  # Out of the picture.
+    game.get_by_text("dragged").wait_for()
+    mouse.up()
+    start, end = notebook.value("scene.drags[-1]")
+    assert (*start, *end) == pytest.approx((200, 225, 0, 150), abs=1.5)
+
+
+def test_menus_can_be_read_and_used_with_the_keyboard_alone(notebook):
+    notebook.run(play_cell([30], title="Quiet Hours"))
+    game, keyboard = notebook.game(), notebook.page.keyboard
+    assert "Quiet Hours" in game.aria_snapshot()
+    game.focus()
+    keyboard.press("Shift+Enter")
+    keyboard.press("Tab")
+    assert "play" in game.locator(":focus").get_attribute("aria-label").lower()
+    keyboard.press("Space")
+    notebook.game("playing")
+    keyboard.press("Escape")
+    notebook.game("paused").get_by_role("button", name="title").focus()
+    keyboard.press("Enter")
+    notebook.game("ready")
+    assert game.evaluate("(game) => game === document.activeElement")

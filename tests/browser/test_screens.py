@@ -1,0 +1,122 @@
+"""The game on four screens. With $SCREENSHOTS set to a folder, the pictures are kept there."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.browser.songs import play_cell
+
+SCREENS = {"phone": (360, 720), "sideways": (844, 390), "laptop": (1366, 650), "4k": (3840, 2160)}
+NOTE_TEXT_SIZES = """() => {
+  const fillText = (window.stockFillText ??= CanvasRenderingContext2D.prototype.fillText);
+  window.textSizes = {};
+  CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+    const size = parseFloat(/[\\d.]+px/.exec(this.font)) * this.getTransform().d;
+    textSizes[text] = (size * this.canvas.clientWidth) / this.canvas.width;
+    return fillText.call(this, text, ...rest);
+  };
+}"""
+IS_UNCOVERED = """(element) => {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const game = element.closest(".rhythmlab-game");
+  return [[left + 9, top + 9], [right - 9, bottom - 9]].every(
+    (point) => game.contains(document.elementFromPoint(...point)));
+}"""
+
+
+@pytest.fixture
+def screen(request, notebook, tmp_path):
+    """Sets the window's size, and gives a function that takes a screenshot."""
+    name, (width, height) = request.param, SCREENS[request.param]
+    touch = {"enabled": min(width, height) < 600, "maxTouchPoints": 5}
+    notebook.devtools.send("Emulation.setTouchEmulationEnabled", touch)
+    notebook.page.set_viewport_size({"width": width, "height": height})
+    notebook.page.evaluate("jupyterapp.shell.collapseLeft()")
+    folder = Path(os.environ.get("SCREENSHOTS", tmp_path))
+    yield lambda state: notebook.page.screenshot(path=folder / f"{name}-{state}.png")
+    notebook.command("notebook:clear-all-cell-outputs")
+
+
+def touch(notebook, kind, *points, **details):
+    fingers = [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(points)]
+    event = {"type": f"touch{kind}", "touchPoints": fingers}
+    notebook.devtools.send("Input.dispatchTouchEvent", event | details)
+
+
+def middle(element):
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def tap(notebook, element):
+    touch(notebook, "Start", middle(element))
+    touch(notebook, "End")
+
+
+@pytest.mark.parametrize("screen", ["phone", "sideways"], indirect=True)
+def test_on_a_phone_the_game_fills_the_window_and_is_played_by_touch(notebook, screen):
+    notebook.run(play_cell([0.5, 0.5], lane=[0, 3], lanes=4, stage="lanes"))
+    game, size = notebook.game(), notebook.page.viewport_size
+    game.scroll_into_view_if_needed()
+    screen("cell")
+    tap(notebook, game.locator("canvas"))
+    notebook.page.locator(".rhythmlab-expanded").wait_for()
+    assert game.bounding_box() == {"x": 0, "y": 0, **size}
+    width = round(game.locator("canvas").bounding_box()["width"])
+    while notebook.value("game.screen.session.loop.frame.display[:2]") != (width, True):
+        notebook.page.wait_for_timeout(20)
+    play = game.get_by_role("button", name="play")
+    x, y = middle(play)
+    for kind, *points in (("Start", (x, y)), ("Move", (x, y - 60)), ("End",)):
+        touch(notebook, kind, *points)  # A swipe presses nothing.
+        notebook.page.wait_for_timeout(150)  # After a quick one, a tap would only stop its motion.
+    screen("title")
+    boxes = [button.bounding_box() for button in game.get_by_role("button").all()]
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
+    assert game.get_attribute("data-state") == "ready"
+    tap(notebook, play)
+    notebook.game("playing")
+    notebook.page.evaluate(NOTE_TEXT_SIZES)
+    corners = [(x, size["height"] - 2) for x in (2, size["width"] - 2)]
+    touch(notebook, "Start", *corners, timestamp=notebook.wait_for_song(0.5))
+    screen("playing")
+    touch(notebook, "End")
+    notebook.game("finished")
+    screen("results")
+    assert notebook.value("game.result.replay.lane.tolist()") == [0, 3]
+    assert {text: px for text, px in notebook.page.evaluate("textSizes").items() if px < 11.9} == {}
+    tap(notebook, game.get_by_role("button", name="Back to page"))
+    notebook.page.locator(".rhythmlab-expanded").wait_for(state="detached")
+
+
+BREAKS = (
+    """
+class Breaks(rl.InGame):
+    def draw(self, canvas, frame):
+        super().draw(canvas, frame)
+        if frame.pressed("KeyX"):
+            canvas.fill_style = "tomatoe" if frame.display.reduced_motion else "tomato"
+"""
+    + "\n" * 12
+)
+
+
+@pytest.mark.parametrize("screen", ["laptop", "4k"], indirect=True)
+def test_the_whole_game_and_its_error_are_in_view(notebook, screen):
+    notebook.page.emulate_media(reduced_motion="reduce")
+    notebook.run(BREAKS + "rl.play(Breaks(rl.load_chart('first-steps'), start=5))")
+    game = notebook.game()
+    notebook.page.locator(".jp-WindowedPanel-outer").evaluate("(node) => (node.scrollTop = 0)")
+    game.evaluate("(game) => game.focus({ preventScroll: true })")
+    notebook.page.keyboard.press("Enter")
+    notebook.wait_for_song(5.1)
+    assert game.evaluate(IS_UNCOVERED)
+    assert game.bounding_box()["width"] >= notebook.page.viewport_size["width"] / 2
+    notebook.page.keyboard.press("x")
+    error = notebook.game("error").get_by_role("alert")
+    screen("error")
+    assert error.evaluate(IS_UNCOVERED)
+    assert error.inner_text().startswith("Cell In[")
+    assert len(error.inner_text().splitlines()) == 3
+    assert "Did you mean 'tomato'?" in error.inner_text()
