@@ -24,7 +24,8 @@ from tests.browser.lab import Notebook, Server, launch_chromium
 SIZE, SECONDS = 16, 8
 TEXTURE = rl.Assets()["playerRun"].frame(0)
 COUNT_PICTURES = """(seconds) => new Promise((resolve) => {
-  const [seen, end, painted] = [new Set(), performance.now() + 1000 * seconds, new MessageChannel()];
+  const [seen, painted] = [new Set(), new MessageChannel()];
+  const end = performance.now() + 1000 * seconds;
   painted.port1.onmessage = () => {
     const canvas = document.querySelector(".jp-OutputArea canvas");
     seen.add(String(canvas.getContext("2d").getImageData(1, 1, 1, 1).data));

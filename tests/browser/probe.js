@@ -48,7 +48,14 @@
   /** The page time, in ms, at which a moment of the music leaves the speakers. */
   probe.momentOf = (songTime) => {
     const music = probe.music();
-    const stamp = getOutputTimestamp.call(probe.contexts[music.context]);
+    const context = probe.contexts[music.context];
+    // WebKitGTK's own stamp is wrong.
+    const stamp = /Chrome|Firefox/.test(navigator.userAgent)
+      ? getOutputTimestamp.call(context)
+      : {
+          contextTime: context.currentTime - context.baseLatency,
+          performanceTime: performance.now(),
+        };
     const audioTime = music.when + (songTime - music.offset) / music.rate;
     return stamp.performanceTime + (audioTime - stamp.contextTime) * 1000;
   };

@@ -1,18 +1,13 @@
 """The core of the game in Firefox, which also has real tabs to switch between."""
 
 import pytest
-from marionette_driver.keys import Keys
 
 import rhythmlab as rl
+from tests.browser.driver import ENTER
 from tests.browser.firefox import BINARY, launch_firefox
 from tests.browser.songs import play_cell
 
-TIMES = [0.5, 1.5, 2.5]
-NOTE_KEY_TIMES = """
-window.pressed = [];
-addEventListener("keydown", (event) => event.code === "Space"
-  && pressed.push(probe.music() ? (event.timeStamp - probe.momentOf(0)) / 1000 : null), true);
-"""
+TIMES = [0.5, 1.0, 1.5]
 
 
 @pytest.fixture
@@ -44,18 +39,14 @@ def visit_another_tab(firefox, server):
 
 def test_a_song_plays_in_firefox_and_waits_while_another_tab_is_in_front(server, firefox):
     firefox.open_game(server, "import rhythmlab as rl\n" + play_cell(TIMES, title="fox"))
-    firefox.run(NOTE_KEY_TIMES)
-    firefox.press(Keys.ENTER)
+    firefox.press(ENTER)
     firefox.wait("probe.music()")
     assert visit_another_tab(firefox, server) == "paused,silent"
     firefox.wait("document.querySelector('[data-state=paused] .rhythmlab-banner:empty')")
-    firefox.press(Keys.ENTER)
-    for due in TIMES:
-        firefox.wait(f"probe.music() && performance.now() > probe.momentOf({due - 0.03})")
-        firefox.press(Keys.SPACE)
-    firefox.wait("document.querySelector('[data-state=finished]')")
+    firefox.press(ENTER)
+    pressed = firefox.play(TIMES)
     (saved,) = (server.root / "my-rhythmlab" / "plays").glob("*fox*")
     replay = rl.load_replay(saved)
     # One raw reading of Firefox's audio clock, which the probe takes, is good to about 10 ms.
-    assert replay.time.tolist() == pytest.approx(firefox.run("return pressed"), abs=0.03)
+    assert replay.time.tolist() == pytest.approx(pressed, abs=0.03)
     assert rl.judge(replay).counts["miss"] == 0

@@ -77,13 +77,14 @@ export class Clock {
     const rough = context.currentTime - latency - now;
     const stamp = context.getOutputTimestamp?.() ?? {};
     const exact = (stamp.contextTime ?? NaN) - (stamp.performanceTime ?? NaN) / 1000;
-    // Older Safari reports a stamp that hardly moves, which the rough reading gives away.
+    // Older Safari reports a stamp that hardly moves, and WebKitGTK one that lies in the future.
     const isMoving = Number(stamp.contextTime) > context.currentTime / 2;
-    const isSound = isMoving && Math.abs(exact - rough) < 0.5;
-    this.#readings.push(isSound ? exact : rough);
+    const isPast = Number(stamp.performanceTime) / 1000 < now + 0.03;
+    const isTrusted = isMoving && isPast && Math.abs(exact - rough) < 0.5;
+    this.#readings.push(isTrusted ? exact : rough);
     if (this.#readings.length > SAMPLES) this.#readings.shift();
     // `currentTime` moves in steps, so only the highest rough readings are up to date.
-    if (this.isAudible) this.#offset = quantile(this.#readings, isSound ? 0.5 : 0.9);
+    if (this.isAudible) this.#offset = quantile(this.#readings, isTrusted ? 0.5 : 0.9);
   }
 
   /** Set the clock to read `time` at the page's `moment`, in milliseconds.

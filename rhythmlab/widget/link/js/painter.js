@@ -1,7 +1,7 @@
 // Hands pictures to ipycanvas. This is the only JavaScript that touches its private models;
 // engine/recorder.py is the other half.
 import { HEIGHT, WIDTH } from "./element.js";
-import { Sprites } from "./sprites.js";
+import { gridOf, Sprites } from "./sprites.js";
 
 /** @import {Picture} from "./protocol" */
 
@@ -80,16 +80,20 @@ export class Painter {
   async #draw(commands, scale) {
     const { ctx } = this.#model;
     this.#manager.currentCanvas = this.#model;
+    /** @type {ReturnType<typeof gridOf> | undefined} Any command but a texture may change it. */
+    let grid;
     for (let i = 0; i < commands.length; i++) {
       const command = commands[i];
       const [code, args, , mark] = command;
+      if (code !== DRAW_IMAGE) grid = undefined;
       if (mark && mark.value < (mark.least ?? -Infinity)) {
         i = endOfTag(commands, i); // A counter that is too low to show.
       } else if (code === DRAW_IMAGE && typeof args[0] === "number") {
         const sheet = this.sprites.sheets.get(args[0]);
         if (!sheet) continue; // It was lost with a message, and comes again.
         if (sheet.layer && !sheet.image) await this.#drawLayer(sheet, sheet.layer);
-        this.sprites.draw(ctx, sheet, args);
+        if (grid === undefined) grid = gridOf(ctx);
+        this.sprites.draw(ctx, sheet, args, grid);
       } else if (code === SET && Array.isArray(args[1])) {
         ctx[args[0] ? "strokeStyle" : "fillStyle"] = gradient(ctx, args[1]);
       } else if (code === SET_TRANSFORM || code === RESET_TRANSFORM) {
@@ -113,7 +117,7 @@ export class Painter {
     } finally {
       if (this.#model.ctx === ctx) this.#model.ctx = screen; // Unless it has been released.
     }
-    Object.assign(sheet, { image, density });
+    Object.assign(sheet, { image: image.transferToImageBitmap(), density });
   }
 
   /** @param {number} pixelsWide */
