@@ -11,13 +11,13 @@ import traitlets
 from ipycanvas.canvas import COMMANDS
 
 from rhythmlab.engine.frame import Display
-from rhythmlab.engine.picture import HEIGHT, WIDTH, Command, Picture, Sheet
+from rhythmlab.engine.picture import HEIGHT, WIDTH, Command, Picture
 from rhythmlab.engine.recorder import Recorder, check_radius, plain
 from rhythmlab.engine.styles import MISSING_COLOURS, Gradient, gradient, wrong_style
 from rhythmlab.engine.texture import Texture, as_texture
 from rhythmlab.errors import RhythmLabError
 
-__all__ = ["HEIGHT", "WIDTH", "Canvas", "Command"]
+__all__ = ["HEIGHT", "WIDTH", "Canvas"]
 
 MAX_KNOWN_STYLES = 1000
 _DRAW_IMAGE, _SET, _SAVE, _RESTORE = (
@@ -58,10 +58,6 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
     def picture(self) -> Picture:
         """What has been drawn since `begin_picture`."""
         return self._recorder.picture
-
-    @property
-    def sheets(self) -> dict[int, Sheet]:
-        return self.picture.sheets
 
     def begin_picture(self) -> None:
         """Start again from a blank picture."""
@@ -104,9 +100,11 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
                 super().draw_image(image, x, y, width, height)
                 return
             image = as_texture(image)
+        if width is None or height is None or image.trim:
+            x, y, width, height = image.place(x, y, width, height)
         picture, sheet = self._recorder.picture, image.sheet
         picture.sheets[sheet.number] = sheet
-        place = [v if type(v) is int else plain(v) for v in image.place(x, y, width, height)]
+        place = plain(x), plain(y), plain(width), plain(height)
         picture.append([_DRAW_IMAGE, [sheet.number, *image.region, *place]])
 
     def put_image_data(self, image_data: Any, x: float = 0, y: float = 0) -> None:

@@ -86,28 +86,6 @@ class Button(NamedTuple):
     box: Box
 
 
-class Option(NamedTuple):
-    """One thing that a press may take, such as a note, and what to show if it does."""
-
-    token: int
-    reactions: tuple[Reaction, ...] | None
-    """None where the outcome cannot be known ahead."""
-    hides: tuple[str, ...] = ()
-    uses: tuple[int, ...] = ()
-    """The tokens that taking this option uses up."""
-    blocks: bool = False
-    """If its token is used up, later options are not tried."""
-
-
-class Prospect(NamedTuple):
-    """A press of one of `keys`, from `start` up to `end`, takes the first option not used up."""
-
-    keys: tuple[str, ...]
-    start: float
-    end: float
-    options: tuple[Option, ...]
-
-
 class Controls:
     """A scene's buttons and reactions: `scene.controls.reactions["Space"] = Reaction(...)`."""
 
@@ -128,20 +106,11 @@ class Controls:
 
     def predictions(self, start: float, end: float) -> Iterable[Prediction]:
         """Override this where a key's effect depends on when it is pressed (loop times)."""
-        self._feedback = {}
-        for keys, begins, ends, options in self.prospects(start, end):
-            lane = self.lanes.get(keys[0], len(self.lanes))
-            self.lanes.update(dict.fromkeys(keys, lane))
-            self._feedback = {o.token: Feedback(o.reactions or (), o.hides) for o in options}
-            outcomes = [Outcome(o.token, None if o.reactions is None else "") for o in options]
-            yield Prediction(lane, begins, ends, tuple(outcomes))
+        return ()
 
     def feedback(self, prediction: Prediction, outcome: Outcome) -> Feedback:
         """What to show for one outcome of a prediction."""
-        return self._feedback[outcome.note]
-
-    def prospects(self, start: float, end: float) -> Iterable[Prospect]:
-        return ()
+        return Feedback(reactions=())
 
     def used(self) -> Sequence[int]:
         """The notes that no press can take any more, oldest first."""

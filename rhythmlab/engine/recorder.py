@@ -55,6 +55,8 @@ class Recorder(_CanvasManager):  # type: ignore[misc]
 
 def plain(value: Any) -> Any:
     """A finite number, cut to the digits that a screen can show, since they go over the link."""
+    if type(value) is int:
+        return value
     if type(value) is not float:
         if isinstance(value, list | tuple):
             return [plain(item) for item in value]

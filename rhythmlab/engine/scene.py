@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from rhythmlab.engine.collisions import Collisions
@@ -56,7 +57,7 @@ class Scene:
     @property
     def objects(self) -> tuple[GameObject, ...]:
         """Everything that the scene holds, in draw order, with the dead that are not yet freed."""
-        return tuple(obj for group in self._groups.values() for obj in group.values())
+        return tuple(chain.from_iterable(group.values() for group in self._groups.values()))
 
     def group(self, name: str) -> tuple[GameObject, ...]:
         """The objects of one group, oldest first."""

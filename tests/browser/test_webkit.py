@@ -17,5 +17,4 @@ def test_a_song_plays_in_webkit(server, tmp_path_factory):
         webkit.press(ENTER)
         pressed = webkit.play(TIMES)
     (saved,) = (server.root / "my-rhythmlab" / "plays").glob("*webkit*")
-    print(rl.load_replay(saved).time - pressed, pressed, rl.load_replay(saved).link)
     assert rl.load_replay(saved).time.tolist() == pytest.approx(pressed, abs=0.03)

@@ -18,8 +18,6 @@ from rhythmlab.widget.link.script import FOLDER, script
 from rhythmlab.widget.link.session import Session
 from rhythmlab.widget.link.tracebacks import describe
 
-__all__ = ["MAX_PRINTED", "Screen", "describe"]
-
 MAX_PRINTED = 2000
 """Characters of a scene's printing that go with one reply. The newest are kept."""
 
