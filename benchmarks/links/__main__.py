@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 
 import rhythmlab as rl
 from benchmarks.links.figures import figures
+from benchmarks.links.hud import hud_delays
 from benchmarks.links.scenes import SONG
 from tests.browser.clicks import LISTENER, press_on_clicks, write_click_song
 from tests.browser.lab import Notebook, Server, launch_chromium
@@ -27,6 +28,7 @@ from tests.browser.relay import Relay
 LINKS = {"none": (0, 0, 0), "150±60": (0.15, 0.06, 0), "300±100+stall": (0.3, 0.1, 1)}
 """Round trip, jitter and one stall, in seconds."""
 SCENES = {"game": "RealGame", "learner": "LearnersScene"}
+EXTRAS = ("hud", "ready", "ear")
 KEYS = ("Space", "ArrowDown", "ArrowRight")
 WATCHER = Path(__file__).with_name("watcher.js").read_text()
 UNTIL = """(time) => probe.music() ? probe.momentOf(time) - performance.now()
@@ -138,7 +140,7 @@ def main():
     parser.add_argument("--scenes", nargs="*", choices=SCENES, default=SCENES)
     parser.add_argument("--links", nargs="*", choices=LINKS, default=LINKS)
     parser.add_argument("--loops", nargs="*", choices=("ours", "usual"), default=("ours", "usual"))
-    parser.add_argument("--extras", nargs="*", choices=("ready", "ear"), default=("ready", "ear"))
+    parser.add_argument("--extras", nargs="*", choices=EXTRAS, default=EXTRAS)
     parser.add_argument("--seconds", type=float, default=30, help="of the song, in each play")
     parser.add_argument("--stock", action="store_true", help="leave out our server extension")
     options = parser.parse_args()
@@ -154,6 +156,10 @@ def main():
                     print_row(columns)
                     print_row(["---"] * len(columns))
                 print_row([row.get(column, "") for column in columns])
+            if "hud" in options.extras:
+                print("\nAt 300 ± 100 ms, from its cause to being drawn: median, worst")
+                for name, delays in hud_delays(server, browser).items():
+                    print_row([name, np.median(delays), max(delays)])
             if "ready" in options.extras:
                 cold, *warm = ready_times(server, browser)
                 print(f"\nCell to ready: {cold:.2f} s the first time, then", end=" ")

@@ -37,7 +37,6 @@ def _mark_verdict(verdict, canvas, age):
 
 _after(rl.Player, "_draw_move", lambda _, canvas, age: mark_move(canvas, age))
 _after(Hud, "draw_verdict", _mark_verdict)
-_after(Hud, "draw", lambda canvas, _, song_time: mark_time(canvas, song_time))
 
 
 class RealGame(rl.InGame):
@@ -47,11 +46,12 @@ class RealGame(rl.InGame):
         super().__init__(rl.load_chart(SONG), start=START)
         self.music, self.stamps = self.song.music, []
 
-    def preload(self):
-        return rl.game.Title(self.song).preload()
+    def draw(self, canvas, frame):
+        super().draw(canvas, frame)
+        mark_time(canvas, self.now)
 
     def judge(self, strokes, frame):
-        self.stamps += [stroke.stamp for stroke in strokes if stroke.down]
+        self.stamps += [stroke.time for stroke in strokes if stroke.down]
         super().judge(strokes, frame)
 
 

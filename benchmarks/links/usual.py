@@ -5,6 +5,7 @@ that it arrives, and has its sounds decoded in the browser beforehand.
 """
 
 import asyncio
+import json
 import time
 from contextlib import contextmanager
 
@@ -38,7 +39,7 @@ class SpriteCanvas(ipycanvas.Canvas):
 
     def __init__(self):
         super().__init__(width=800, height=450)
-        self.offscreen = {}
+        self.offscreen, self.display = {}, rl.Display()
 
     def begin_picture(self):
         self.clear_rect(0, 0, 800, 450)
@@ -49,7 +50,15 @@ class SpriteCanvas(ipycanvas.Canvas):
         yield
         self.restore()
 
+    def counter(self, name, value, least=0):
+        return self.tagged(name)
+
     def sprite(self, texture):
+        if texture.sheet.kind == "layer" and texture not in self.offscreen:
+            width, height, commands = json.loads(texture.sheet.data)
+            layer = self.offscreen[texture] = ipycanvas.Canvas(width=width, height=height)
+            for code, args, *_ in commands:
+                layer._canvas_manager.send_draw_command(layer, code, args)
         if texture not in self.offscreen:
             pixels = np.asarray(texture.to_image())
             self.offscreen[texture] = ipycanvas.Canvas(width=len(pixels[0]), height=len(pixels))

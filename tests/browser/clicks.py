@@ -8,11 +8,11 @@ import soundfile
 LISTENER = Path(__file__).with_name("listener.js").read_text()
 
 
-def write_click_song(folder, ending, times, rate=44_100):
-    """A chart with a note on each click, and its music as wav, ogg or mp3. Gives its name."""
+def write_click_song(folder, ending, times, late=0.0, rate=44_100):
+    """A chart, and wav, ogg or mp3 music with a click `late` after each note. Gives its name."""
     wave = np.zeros(round((max(times) + 2.1) * rate), dtype=np.float32)
     for time in times:
-        wave[round(time * rate) :][:400] = (
+        wave[round((time + late) * rate) :][:400] = (
             0.8 * np.cos(np.arange(400) * 0.15) * np.linspace(1, 0, 400)
         )
     with soundfile.SoundFile(folder / f"clicks.{ending}", "w", rate, 1) as file:

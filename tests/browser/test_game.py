@@ -3,7 +3,6 @@
 import statistics
 
 from tests.browser.clicks import LISTENER, press_on_clicks, write_click_song
-from tests.browser.first_play import play_the_first_notebook
 from tests.browser.lab import Notebook
 from tests.browser.songs import play_cell, verdicts
 
@@ -19,19 +18,18 @@ def wait_for_pixel(notebook, x, y, colour):
     notebook.page.wait_for_function(same, arg=[[x, y], colour])
 
 
-def test_the_first_notebook_plays_and_its_saved_replay_gives_the_same_verdicts(server, browser):
-    play_the_first_notebook(server, browser)
-
-
-def test_a_press_at_the_moment_of_a_sound_has_no_error_in_any_audio_format(server, browser):
+def test_a_press_at_the_moment_of_a_sound_has_no_error_in_any_format_or_after_sync(server, browser):
     notebook = Notebook(server, browser, scripts=[LISTENER])
-    times = [0.5, 0.8, 1.1, 1.4, 1.7]
-    for ending in ("wav", "ogg", "mp3"):
-        chart = write_click_song(server.root, ending, times)
-        notebook.run(f"import rhythmlab as rl\ngame = rl.play({chart!r})\ngame")
+    times = [0.2, 0.5, 0.75, 1.05, 1.3]
+    # The last is a song whose music is late, which the game finds and moves.
+    for ending, late, most_ms in (("wav", 0, 1), ("mp3", 0, 1), ("ogg", 0, 1), ("ogg", 0.04, 3)):
+        chart = f"rl.load_chart({write_click_song(server.root, ending, times, late)!r})"
+        notebook.run(
+            f"import rhythmlab as rl\ngame = rl.play(rl.InGame({chart}, start=-0.3))\ngame"
+        )
         errors = press_on_clicks(notebook, times)
         assert len(errors) == len(times)
-        assert abs(statistics.median(errors)) < 1, ending
+        assert abs(statistics.median(errors)) < most_ms, (ending, late)
     notebook.close()
 
 
@@ -82,13 +80,11 @@ def test_retry_takes_one_key_and_keeps_nothing_of_the_try_before(notebook):
 LEARNER = """
 import numpy as np
 
-from rhythmlab.engine import Layer
-
 def paint(canvas):
     canvas.fill_style = "#ffff00"
     canvas.fill_rect(0, 0, 20)
 
-BADGE = Layer(40, 40, lambda canvas: canvas.draw_image(Layer(20, 20, paint), 20, 20))
+BADGE = rl.Layer(40, 40, lambda canvas: canvas.draw_image(rl.Layer(20, 20, paint), 20, 20))
 
 class Lamp(rl.GameObject):
     colour = "#ff0000"

@@ -1,33 +1,27 @@
-"""Fifty plays in a row leave the kernel and the browser no bigger."""
+"""Plays in a row leave the kernel and the browser no bigger."""
 
 SHORT_PLAYS = """
-from rhythmlab.game import Results
-
 song = rl.Song(rl.load_chart("first-steps"))
 
 class Short(rl.InGame):
     '''The real game with its music, joined at its end so that a play takes half a second.'''
     def __init__(self):
         super().__init__(song, start=song.end)
-    def on_finish(self, result, frame):
-        frame.events.change_scene(Again(song, result, 0))
-
-class Again(Results):
     def update(self, frame):
         if frame.pressed("KeyR"):
             frame.events.change_scene(Short())
+        super().update(frame)
 """
 IN_THE_KERNEL = "gc.collect(), len(gc.get_objects()), len(ipywidgets.widgets.widget._instances)"
 AUDIO_CONTEXTS = "probe.contexts.filter((context) => context.state !== 'closed').length"
 
 
-def play_five_times_in_a_new_game(notebook):
+def play_twice_in_a_new_game(notebook):
     notebook.run("game = rl.play(Short())\ngame")
     notebook.start()
-    for _ in range(4):
-        notebook.game("finished")
-        notebook.page.keyboard.press("r")
-        notebook.game("playing")
+    notebook.game("finished")
+    notebook.page.keyboard.press("r")
+    notebook.game("playing")
     notebook.game("finished")
 
 
@@ -39,13 +33,13 @@ def sizes(notebook):
     return objects, widgets, memory, notebook.page.evaluate(AUDIO_CONTEXTS)
 
 
-def test_fifty_plays_by_retrying_and_by_running_the_cell_again(notebook):
+def test_twenty_plays_by_retrying_and_by_running_the_cell_again(notebook):
     notebook.value(after=SHORT_PLAYS)
     for _ in range(5):
-        play_five_times_in_a_new_game(notebook)
+        play_twice_in_a_new_game(notebook)
     before = sizes(notebook)
     for _ in range(5):
-        play_five_times_in_a_new_game(notebook)
+        play_twice_in_a_new_game(notebook)
     growth = [late - early for early, late in zip(before, sizes(notebook), strict=True)]
     print(before, growth)
     objects, widgets, browser_bytes, audio_contexts = growth

@@ -1,7 +1,9 @@
 """What happens to a game in a real notebook, on a real link."""
 
+import numpy as np
 import pytest
 
+import rhythmlab as rl
 from tests.browser.lab import Notebook
 from tests.browser.relay import Relay
 from tests.browser.songs import play_cell, verdicts
@@ -76,7 +78,7 @@ def test_a_hidden_tab_or_lost_focus_pauses_and_a_hold_survives_the_count_in(note
 def test_on_a_slow_link_the_verdict_shows_before_the_kernel_has_the_press(notebook, relay):
     relay.round_trip, relay.jitter = 0.3, 0.1
     comet = "class Comet(rl.Note):\n    def draw(self, canvas, now, player): pass\n"
-    notebook.run(comet + play_cell([1.0, 3.0], kind="Comet"))
+    notebook.run(comet + play_cell([1.0, 2.4], kind="Comet"))
     notebook.start()
     notebook.page.evaluate("""() => {
       const { fillText } = CanvasRenderingContext2D.prototype;
@@ -89,12 +91,12 @@ def test_on_a_slow_link_the_verdict_shows_before_the_kernel_has_the_press(notebo
     notebook.wait_for_song(0.8)
     relay.stall(1000)
     notebook.play([(1.0, "Space")])
-    notebook.page.wait_for_function("written.has('SUCCESS')")
-    assert notebook.value("game.scene.referee.judgments") == []
+    notebook.page.wait_for_function("written.has('SUCCESS') && written.has('102')")
+    assert notebook.value("game.scene.note_judge.judgments") == []
     assert "Waiting for the kernel" in notebook.game("paused").inner_text()
     relay.stall(0)
     notebook.resume()
-    notebook.play([(3.0, "Space")])
+    notebook.play([(2.4, "Space")])
     assert verdicts(notebook) == ["success"] * 2
 
 
@@ -104,7 +106,7 @@ def test_a_busy_kernel_pauses_the_song_and_loses_no_press(notebook):
     notebook.wait_for_song(0.35)
     notebook.page.evaluate("""() => {
       const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-      kernel.requestExecute({ code: "with game.lock: time.sleep(3)" }); // Holds up a subshell too.
+      kernel.requestExecute({ code: "with game.lock: time.sleep(2)" }); // Holds up a subshell too.
     }""")
     notebook.play([(0.5, "Space")])
     notebook.game("paused")
@@ -185,39 +187,32 @@ def test_two_games_keep_apart_and_two_views_of_one_game_sound_once(notebook):
     assert first == third
 
 
-def test_a_kernel_restart_is_said_in_the_widget(server, browser):
-    notebook = Notebook(server, browser)
-    notebook.run("import rhythmlab as rl\n" + play_cell([30]))
+def test_callbacks_on_a_subshells_thread_play_the_same(notebook):
+    kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+    notebook.page.evaluate(f"{kernel}.commsOverSubshells = 'perCommTarget'")
+    notebook.run(play_cell([0.5]))
+    spy = "game.screen.on_msg(lambda *_: threads.add(threading.current_thread().name))"
+    notebook.value(after=f"import threading; threads = set(); {spy}")
     notebook.start()
-    notebook.wait_for_song(-1)
+    notebook.play([(0.5, "Space")])
+    assert verdicts(notebook) == ["success"]
+    assert any("subshell" in name for name in notebook.value("threads"))
+    notebook.page.evaluate(f"{kernel}.commsOverSubshells = 'disabled'")
+
+
+def test_older_safari_plays_and_a_kernel_restart_keeps_the_song_so_far(server, browser):
+    notebook, times = Notebook(server, browser, scripts=[OLD_SAFARI]), [0.3, 0.6, 0.9]
+    music = "rl.load_chart('first-steps').music"  # It is Ogg.
+    chart = f"rl.Chart.from_notes({[*times, 30]}, title='restart', music={music})"
+    notebook.run(f"import rhythmlab as rl\nrl.play({chart})")
+    notebook.start()
+    notebook.play([(time, "Space") for time in times])
+    notebook.wait_for_song(1.6)
     notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     assert "Run the cell again" in notebook.game("error").inner_text()
     assert is_silent(notebook)
     notebook.close()
-
-
-def test_callbacks_on_a_subshells_thread_play_the_same(server, browser):
-    notebook = Notebook(server, browser)
-    notebook.page.evaluate(
-        "jupyterapp.shell.currentWidget.sessionContext.session.kernel.commsOverSubshells"
-        " = 'perCommTarget'"
-    )
-    notebook.run("import rhythmlab as rl, threading\n" + play_cell([1.0]))
-    spy = "game.screen.on_msg(lambda *_: threads.add(threading.current_thread().name))"
-    notebook.value(after=f"threads = set(); {spy}")
-    notebook.start()
-    notebook.play([(1.0, "Space")])
-    assert verdicts(notebook) == ["success"]
-    assert any("subshell" in name for name in notebook.value("threads"))
-    notebook.close()
-
-
-def test_a_nonsense_audio_clock_and_no_vorbis_as_in_older_safari(server, browser):
-    notebook = Notebook(server, browser, scripts=[OLD_SAFARI])
-    notebook.run("import rhythmlab as rl\n" + play_cell([0.5, 1.0, 1.5]))
-    notebook.start()
-    notebook.play([(time, "Space") for time in (0.5, 1.0, 1.5)])
-    assert verdicts(notebook) == ["success"] * 3
-    errors = notebook.value("game.result.errors_ms.tolist()")
-    assert max(errors) - min(errors) < 15  # The constant part is what calibration takes off.
-    notebook.close()
+    (saved,) = (server.root / "my-rhythmlab" / "plays").glob("*restart*")
+    result = rl.judge(rl.load_replay(saved))
+    assert result.hits.verdict.tolist() == ["success"] * 3
+    assert np.ptp(result.errors_ms) < 15  # The constant part is what calibration takes off.

@@ -25,7 +25,9 @@ ASK = """({ refreshes, cost }) => {
 def test_frames_fall_on_the_displays_own_beat_as_often_as_the_kernel_can(hz, cost_ms, stride):
     refreshes = (np.arange(20 * hz) * 1000 / hz).round(1)
     shown = np.delete(refreshes, np.s_[::37])  # Now and then the browser skips one.
-    asked = np.array(run_js("pacer.js", ASK, {"refreshes": shown.tolist(), "cost": cost_ms / 1000}))
+    asked = np.array(
+        run_js(["pacer.js"], ASK, {"refreshes": shown.tolist(), "cost": cost_ms / 1000})
+    )
     assert np.abs(asked * hz - np.round(asked * hz)).max() < 0.1
     assert set(np.diff(np.round(asked * hz))) == {stride}
 
@@ -43,7 +45,7 @@ LEADS = """(trips) => {
 def test_the_lead_recovers_within_a_second_of_a_busy_kernel():
     asked = np.arange(0, 8, 0.05)
     answered = np.where((asked > 4) & (asked < 6), 6, asked) + 0.005
-    leads = np.array(run_js("pacer.js", LEADS, np.c_[answered, answered - asked].tolist()))
+    leads = np.array(run_js(["pacer.js"], LEADS, np.c_[answered, answered - asked].tolist()))
     assert leads.max() > 0.5
     assert leads[answered > 6.6].max() == pytest.approx(leads[0], abs=0.01)
 
@@ -51,5 +53,5 @@ def test_the_lead_recovers_within_a_second_of_a_busy_kernel():
 def test_the_lead_covers_a_link_that_is_slow_again_and_again():
     moments = np.arange(0, 12, 0.125)
     trips = np.where(moments % 2 == 0, 0.4, 0.05)
-    leads = np.array(run_js("pacer.js", LEADS, np.c_[moments, trips].tolist()))
+    leads = np.array(run_js(["pacer.js"], LEADS, np.c_[moments, trips].tolist()))
     assert leads[moments > 5].min() > 0.4 + 0.125

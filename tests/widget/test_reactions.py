@@ -25,7 +25,7 @@ def announced_and_decided(song, replay, round_trip, offset_ms=0.0):
     keys, page = game.stage.keys, Page(game)
     page.still(pause=True)
     events = [(-1.0, "update", page.still("Enter")["controls"], 0)]
-    strokes = [(round((t + 1) / song.rate, 6), lane, down) for t, lane, down in replay.inputs()]
+    strokes = [(round((s.time + 1) / song.rate, 6), s.lane, s.down) for s in replay.strokes()]
     waiting = list(strokes)
     for now in np.arange(0, strokes[-1][0] + 1, TICK).tolist():
         while waiting and waiting[0][0] <= now:
@@ -36,11 +36,11 @@ def announced_and_decided(song, replay, round_trip, offset_ms=0.0):
         frames = round((now + round_trip + 2 * TICK - page.next_frame) / TICK)
         reply = page.tick(frames, watermark=now - 0.05, step=TICK)
         events.append((now + round_trip, "update", reply["controls"], reply["received"]))
-    announced = run_js("controls.js", ANNOUNCE, sorted(events, key=lambda event: event[0]))
+    announced = run_js(["controls.js"], ANNOUNCE, sorted(events, key=lambda event: event[0]))
 
     judge, decided = rl.Judge(song.chart, song.rules, offset_ms=offset_ms, rate=song.rate), []
     for time, lane, down in strokes:
-        stamp = game.timeline.song_time(time)
+        stamp = game.clock.song_time(time)
         judge.advance(stamp)
         given = (judge.press if down else judge.release)(stamp, lane)
         if down:
@@ -78,8 +78,67 @@ def test_a_plausible_player_gets_at_least_99_verdicts_in_100_at_once():
     assert np.mean(at_once) >= 0.99
 
 
+PLAY = """(events) => {
+  const [controls, overlay, down, shown] = [new Controls(), new Overlay(), new Set(), []];
+  let [frame, passed] = [null, 0];
+  for (const [time, kind, ...rest] of events) {
+    for (const [due, answers] of controls.deadlines(passed, time)) {
+      const cause = { time: due, input: Infinity, isDeadline: true };
+      for (const one of answers) overlay.start(one, cause);
+    }
+    passed = time;
+    if (kind === "update") controls.learn(rest[0], rest[1], time);
+    if (kind === "frame") frame = rest[0];
+    if (kind !== "key") continue;
+    const [key, isDown, input] = rest;
+    down[isDown ? "add" : "delete"](key);
+    overlay.stroke(input);
+    const answers = isDown ? controls.press(key, time, input) : controls.release(key, time, down);
+    for (const one of answers) overlay.start(one, { time, input });
+    const [picture] = overlay.apply(frame, time);
+    const counter = (name) => {
+      const texts = picture.slice(picture.findIndex((command) => command[3]?.tag === name));
+      return Number(texts.find(([code]) => TEXT_COMMANDS.includes(code))[1][0].replaceAll(",", ""));
+    };
+    shown.push([counter("score"), counter("combo")]);
+  }
+  return shown;
+}"""
+
+
+@pytest.mark.parametrize("rules", ["runner", "itg", "osu!mania lazer"])
+def test_score_and_combo_are_right_at_each_key_though_the_frames_are_half_a_second_old(rules):
+    time = 1 + 0.2 * np.arange(60)
+    chart = rl.Chart.from_notes(
+        time, np.arange(60) % 3, np.where(time % 1 < 0.1, time + 0.4, np.nan)
+    )
+    game = rl.InGame(rl.Song(chart, rules))
+    strokes = rl.simulate(chart, rl.Bot(sd_ms=30, miss_rate=0.15), seed=1).strokes()
+    page, events, waiting = Page(game), [], list(strokes)
+    page.still(pause=True)
+    events.append((0, "update", page.still("Enter")["controls"], 0))
+    for now in np.arange(0, 14, TICK).tolist():
+        while waiting and waiting[0].time <= now:
+            stroke = waiting.pop(0)
+            key = game.stage.keys[stroke.lane][0]
+            page.key(key, stroke.time, stroke.down)
+            events.append((stroke.time, "key", key, stroke.down, len(page.inputs)))
+        reply = page.tick(round((now + 0.6 - page.next_frame) / TICK), now - 0.05, step=TICK)
+        events.append((now + 0.3, "update", reply["controls"], reply["received"]))
+        events += [(frame["time"], "frame", frame) for frame in reply["frames"]]
+    shown = run_js(["controls.js", "overlay.js"], PLAY, sorted(events, key=lambda one: one[0]))
+
+    judge, true = rl.Judge(chart, rules), []
+    for stroke in strokes:
+        judge.advance(stroke.time)
+        judge.take(stroke)
+        true.append([judge.totals.score, judge.totals.combo])
+    print(*[(s[:3],a,b) for s,a,b in zip(strokes,shown,true) if a!=b][:12], [(round(j.time,1),j.part,j.verdict) for j in judge.judgments if j.verdict in ("miss","dropped") or j.part!="note"][:40],sep="\n")
+    assert np.mean([ours == theirs for ours, theirs in zip(shown, true, strict=True)]) > 0.95
+
+
 def test_a_clip_is_as_far_along_in_the_browser_as_in_the_kernel():
     cases = [(now, 1.0, up) for now in (0.9, 1.1, 1.5, 3.0) for up in (None, 1.05, 2.0)]
     ages = "(all) => all.map(([now, down, up]) => ageOf(0.2, down, up, now))"
     clip = rl.Clip(print, 1, sustain=0.2)
-    assert run_js("overlay.js", ages, cases) == [clip.age(*case) for case in cases]
+    assert run_js(["overlay.js"], ages, cases) == [clip.age(*case) for case in cases]

@@ -155,7 +155,7 @@ def test_a_pause_after_the_last_note_finishes_the_play():
     game = rl.play(rl.Chart.from_notes([1.0]))
     page = started(game.screen)
     page.tick(1, 0)
-    after_the_note = game.scene.game.timeline.loop_time(1.3)
+    after_the_note = game.scene.clock.loop_time(1.3)
     page.tick(round(after_the_note * 60) + 10, 0)
     page.tick(1, watermark=after_the_note)
     assert page.still(pause=True)["status"] == "finished"

@@ -169,12 +169,15 @@ export class Conductor {
   receive({ reply, printed }, request, seconds) {
     if (printed) for (const view of this.presenter.views) view.print(printed);
     if (!reply || this.#state === "closed") return;
-    if (reply.kind === "error") return this.fail(reply.text);
-    if (!Number.isNaN(seconds))
-      this.pacer.answered(seconds, reply.kind === "frames" ? reply.cost : 0);
+    const isLatest = request === this.link.requests; // If not, a newer answer is on its way.
+    if (reply.kind === "error") {
+      if (isLatest || this.#state === "playing") this.fail(reply.text);
+      return;
+    }
+    const cost = reply.kind === "frames" ? reply.cost : 0;
+    if (!Number.isNaN(seconds)) this.pacer.answered(seconds, cost);
     if (reply.kind === "frames") return this.#run?.receive(reply, request);
-    // A newer answer may be on its way.
-    if (request !== this.link.requests || !STATES[this.#state].on[reply.kind]) return;
+    if (!isLatest || !STATES[this.#state].on[reply.kind]) return;
     if (reply.kind === "start") this.#start(reply);
     else this.#showStill(reply);
   }

@@ -32,6 +32,8 @@ export class Link {
     this.#listener = listener;
     /** @param {Envelope | Changed} envelope @param {ArrayBufferView[]} buffers */
     const onMessage = (envelope, buffers) => {
+      // At once, or a key pressed while a song is being decoded would go to the old scene.
+      if (envelope.kind === "changed") return void listener.handle("changed");
       this.#queue = this.#queue
         .then(() => this.#open(envelope, buffers))
         .catch((error) => listener.fail(error));
@@ -78,10 +80,9 @@ export class Link {
     }
   }
 
-  /** @param {Envelope | Changed} envelope @param {ArrayBufferView[]} buffers */
+  /** @param {Envelope} envelope @param {ArrayBufferView[]} buffers */
   async #open(envelope, buffers) {
     const listener = this.#listener;
-    if (envelope.kind === "changed") return void listener.handle("changed");
     const { client, request, number } = envelope;
     const isAfterGap = this.heard ? number !== this.heard + 1 : request > 1;
     if (client !== this.#client) {
