@@ -1,8 +1,8 @@
 """An ipycanvas Canvas that keeps its drawing commands instead of sending them."""
 
 import math
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import Any
 
 import ipycanvas
@@ -12,7 +12,7 @@ from ipycanvas.canvas import COMMANDS
 
 from rhythmlab.engine.frame import Display
 from rhythmlab.engine.picture import HEIGHT, WIDTH, Command, Picture
-from rhythmlab.engine.recorder import Recorder, check_radius, plain
+from rhythmlab.engine.recorder import BROWSER_VERSION, Recorder, check_radius, plain
 from rhythmlab.engine.styles import MISSING_COLOURS, Gradient, gradient, wrong_style
 from rhythmlab.engine.texture import Texture, as_texture
 from rhythmlab.errors import RhythmLabError
@@ -25,8 +25,25 @@ _DRAW_IMAGE, _SET, _SAVE, _RESTORE = (
 )
 
 
+class _Marked:
+    """Puts a mark before what is drawn inside it, and an end after."""
+
+    __slots__ = ("_mark", "_picture")
+
+    def __init__(self, picture: Picture, mark: dict[str, Any]) -> None:
+        self._picture, self._mark = picture, mark
+
+    def __enter__(self) -> None:
+        self._picture.append([_SAVE, [], 0, self._mark])
+
+    def __exit__(self, *error: object) -> None:
+        self._picture.append([_RESTORE, [], 0, {"end": 1}])
+
+
 class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
     """ipycanvas's own API, plus textures and tags. `picture` is what this frame has drawn."""
+
+    _model_module_version = traitlets.Unicode(BROWSER_VERSION).tag(sync=True)
 
     def __init__(self) -> None:
         recorder = Recorder()
@@ -68,23 +85,18 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
         self.picture.extend(picture)
         self.picture.sheets.update(picture.sheets)
 
-    @contextmanager
-    def tagged(self, tag: str) -> Iterator[None]:
+    def tagged(self, tag: str) -> AbstractContextManager[None]:
         """Name what is drawn inside, so that a reaction can hide it. Its styles end with it."""
-        self.picture.append([_SAVE, [], 0, {"tag": tag}])
-        yield
-        self.picture.append([_RESTORE, [], 0, {"end": 1}])
+        return _Marked(self._recorder.picture, {"tag": tag})
 
-    @contextmanager
-    def counter(self, name: str, value: int, least: int | None = None) -> Iterator[None]:
+    def counter(
+        self, name: str, value: int, least: int | None = None
+    ) -> AbstractContextManager[None]:
         """Let reactions change `value`, where it is written inside, before the kernel knows.
 
         All that is drawn inside is hidden while the number is under `least`.
         """
-        counter = {"tag": name, "value": int(value), "least": least}
-        self.picture.append([_SAVE, [], 0, counter])
-        yield
-        self.picture.append([_RESTORE, [], 0, {"end": 1}])
+        return _Marked(self._recorder.picture, {"tag": name, "value": int(value), "least": least})
 
     def draw_image(
         self,

@@ -10,11 +10,14 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import traitlets
 from ipycanvas.canvas import COMMANDS, _CanvasManager
 
 from rhythmlab.engine.picture import Command, Picture
 from rhythmlab.errors import RhythmLabError
 
+BROWSER_VERSION = "0.x"
+"""Colab fetches ipycanvas's JavaScript from npm, which has 0.13 but not 0.14. Both draw alike."""
 _AS_THEY_ARE = frozenset((int, str, bool, dict, type(None)))
 _RADII = {code: [2] for name, code in COMMANDS.items() if "Arc" in name or "Circle" in name}
 _RADII |= {COMMANDS["arc"]: [2], COMMANDS["ellipse"]: [2, 3], COMMANDS["arcTo"]: [4]}
@@ -23,6 +26,8 @@ _RADII |= {COMMANDS["arc"]: [2], COMMANDS["ellipse"]: [2, 3], COMMANDS["arcTo"]:
 
 class Recorder(_CanvasManager):  # type: ignore[misc]
     """Adds each command to `picture`."""
+
+    _model_module_version = traitlets.Unicode(BROWSER_VERSION).tag(sync=True)
 
     def __init__(self) -> None:
         super().__init__()

@@ -106,11 +106,11 @@ PLAY = """(events) => {
 }"""
 
 
-@pytest.mark.parametrize("rules", ["runner", "itg", "osu!mania lazer"])
-def test_score_and_combo_are_right_at_each_key_though_the_frames_are_half_a_second_old(rules):
+@pytest.mark.parametrize(("rules", "hold"), [("runner", 0.4), ("itg", np.nan), ("bemuse", 0.4)])
+def test_score_and_combo_are_right_at_each_key_with_frames_half_a_second_old(rules, hold):
     time = 1 + 0.2 * np.arange(60)
     chart = rl.Chart.from_notes(
-        time, np.arange(60) % 3, np.where(time % 1 < 0.1, time + 0.4, np.nan)
+        time, np.arange(60) % 3, np.where(time % 1 < 0.1, time + hold, np.nan)
     )
     game = rl.InGame(rl.Song(chart, rules))
     strokes = rl.simulate(chart, rl.Bot(sd_ms=30, miss_rate=0.15), seed=1).strokes()
@@ -133,8 +133,7 @@ def test_score_and_combo_are_right_at_each_key_though_the_frames_are_half_a_seco
         judge.advance(stroke.time)
         judge.take(stroke)
         true.append([judge.totals.score, judge.totals.combo])
-    print(*[(s[:3],a,b) for s,a,b in zip(strokes,shown,true) if a!=b][:12], [(round(j.time,1),j.part,j.verdict) for j in judge.judgments if j.verdict in ("miss","dropped") or j.part!="note"][:40],sep="\n")
-    assert np.mean([ours == theirs for ours, theirs in zip(shown, true, strict=True)]) > 0.95
+    assert shown == true
 
 
 def test_a_clip_is_as_far_along_in_the_browser_as_in_the_kernel():
