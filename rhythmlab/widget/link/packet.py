@@ -19,7 +19,8 @@ def pack(reply: Reply | None, files: Files, printed: str = "") -> Packet:
     """`reply`, then the files that are waiting to go."""
     body = Body(reply=reply, printed=printed, files=list(files.waiting), forget=files.evicted)
     text = json.dumps(body, separators=(",", ":"), check_circular=False, default=_plain_number)
-    buffers = [zlib.compress(text.encode(), level=2, wbits=-zlib.MAX_WBITS)]
+    level = 6 if len(text) < 100_000 else 1  # A heavy scene is short of time, more than of bytes.
+    buffers = [zlib.compress(text.encode(), level, wbits=-zlib.MAX_WBITS)]
     buffers += files.waiting.values()
     return Packet(files.mark_packed(), buffers)
 
