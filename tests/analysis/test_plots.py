@@ -8,13 +8,15 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 
 import rhythmlab as rl
+from rhythmlab.analysis.piano_roll import piano_roll
 from rhythmlab.analysis.plots.style import Sheet, sheet_of
-from tests.analysis.plays import AWKWARD, played, song, thin_plays
+from tests.analysis.plays import AWKWARD, played, pressed, song, thin_plays
 
 ON_A_PLAY = [
     *("histogram", "errors_over_time", "spread_over_time", "losses", "worst_bars", "breakdown"),
     *("offset_curve", "window_curve", "frame_rate_curve", "density"),
-    *("phases", "autocorrelation", "phase_correction"),
+    *("phases", "autocorrelation", "phase_correction", "asynchronies"),
+    *("piano_roll", "key_down", "skills", "skill_over_time"),
 ]
 
 
@@ -59,6 +61,32 @@ def test_the_histogram_is_the_results_own_and_misses_get_no_error():
     assert len(lines["press"]) == 400 - result.counts["miss"]
     assert set(lines["miss (no error)"]) == {min(lines["miss (no error)"])}
     assert lines["miss (no error)"][0] < lines["press"].min()
+
+
+def test_one_wild_hit_does_not_rescale_the_error_axis():
+    chart = song(100)
+    errors = np.random.default_rng(0).normal(0, 0.012, 100)
+    plays = [
+        pressed(chart, np.c_[chart.time + errors + wild, chart.lane])
+        for wild in (0, 0.14 * (np.arange(100) == 50))
+    ]
+    calm, wild = (sheet_of(partial(rl.plots.errors_over_time, play)).axes[0] for play in plays)
+    assert wild.get_ylim() == pytest.approx(calm.get_ylim())
+    assert any(text.get_text().startswith("off the scale") for text in wild.legend_.get_texts())
+
+
+def test_the_piano_roll_draws_each_press_on_its_note():
+    chart = rl.Chart.from_notes([1.0, 2.0, 3.0], [0, 1, 2], end=[np.nan, 2.5, np.nan])
+    result = pressed(chart, [(1.07, 0, 1.15), (2.05, 1, 2.55), (2.3, 0, 2.4)], offset_ms=50)
+    roll = piano_roll(rl.analyse(result), 0, 4)
+    assert roll.outcome.tolist() == [0, 0, 2]
+    assert np.c_[roll.press_time, roll.press_end].ravel() == pytest.approx(
+        [1.02, 1.1, 2, 2.5, 2.25, 2.35]
+    )
+    assert roll.is_stray.tolist() == [False, False, True]
+    assert rl.analyse(result).key_down_ms == {0: pytest.approx([80])}
+    top, bottom = rl.plots.side_by_side(result, played(chart), 0, 4).axes
+    assert top.get_xlim() == bottom.get_xlim() == (0, 4)
 
 
 def test_the_plots_of_a_player_half_a_gap_late():

@@ -10,7 +10,7 @@ from scipy import stats
 
 import rhythmlab as rl
 from rhythmlab.analysis.stats.estimate import mean_interval
-from tests.analysis.plays import AWKWARD, played, pressed, song, thin_plays
+from tests.analysis.plays import AWKWARD, STRICT, played, pressed, song, thin_plays
 
 
 def words(html):
@@ -73,6 +73,15 @@ def test_the_card_has_three_sentences_and_calls_a_bot_simulated():
     assert "Simulated play" in card
     assert "set your offset to -2" in card
     assert "Simulated" not in pressed(song(), [])._repr_html_()
+
+
+def test_the_card_has_the_largest_error_and_the_grade_ratio_and_explains_each_figure():
+    chart = rl.Chart.from_notes([1.0, 2.0, 3.0, 4.0])
+    presses = [(1.0, 0, 1.06), (2.0, 0, 2.06), (3.01, 0, 3.07), (3.92, 0, 4.1)]
+    card = words(pressed(chart, presses, rules=STRICT)._repr_html_())
+    for figure in ("Largest error -80 ms", "great : okay 3.00 : 1", "Key-down time 60 ms"):
+        assert figure in card
+    assert "Unstable rate. Ten times" in card
 
 
 def test_a_title_stays_text():

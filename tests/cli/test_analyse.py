@@ -57,6 +57,37 @@ def test_a_report_never_replaces_a_play_and_is_not_taken_for_one(result, tmp_pat
     assert [main(["analyse", ".", "-f", "json"]) for _ in range(2)] == [0, 0]
 
 
+@pytest.mark.parametrize("name", ["grades.csv", "page.html", "data.json"])
+def test_only_an_earlier_report_of_that_kind_is_replaced(result, tmp_path, name):
+    (tmp_path / name).write_text("name,grade")
+    assert main(["analyse", "play.json", "-o", name]) == 1
+    with pytest.raises(rl.RhythmLabError, match="overwrite=True"):
+        rl.save_report(result, name)
+    assert (tmp_path / name).read_text() == "name,grade"
+    plays = [played(song(5), seed=n, details={"player": str(n)}) for n in range(5)]
+    for some, options in ((plays, {"overwrite": True}), (plays[1:], {})):
+        rl.save_report(some, name, **options)
+    other = "json" if name.endswith("csv") else "csv"
+    assert main(["analyse", "play.json", "-f", other, "-o", name]) == 1
+    assert main(["analyse", "play.json", "-f", other, "-o", name, "--force"]) == 0
+
+
+def test_save_report_names_what_it_cannot_read_and_refuses_if_that_is_all(result, tmp_path):
+    (tmp_path / "cut.json").write_text('{"format": "rhythm')
+    with pytest.warns(UserWarning, match="cut"):
+        assert "cut.json" in rl.save_report(".", "out/report.html").read_text("utf-8")
+    with pytest.raises(rl.RhythmLabError, match="cut"):
+        rl.save_report(["cut.json"], "none.html")
+    assert not (tmp_path / "none.html").exists()
+
+
+def test_in_a_clone_it_finds_the_plays_beside_the_notebooks(result, monkeypatch, capsys):
+    monkeypatch.delenv("RHYTHMLAB_HOME")
+    replace(result.replay, player=None).save("rhythmlab-notebooks/my-rhythmlab/plays/1.json")
+    assert main(["analyse", "-o", "-"]) == 0
+    assert ",you," in capsys.readouterr().out
+
+
 def test_a_damaged_file_is_named_and_the_rest_are_reported(result, tmp_path, capsys):
     (tmp_path / "cut.json").write_text('{"format": "rhythm')
     assert main(["analyse", "cut.json", "gone.json", "play.json", "-o", "out.csv"]) == 1

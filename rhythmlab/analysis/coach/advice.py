@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 MOST_FINDINGS = 4
 MINOR = 0.05
-"""A finding that costs less than this share of the costliest one is not advised."""
+"""A finding that costs less than this share of the costliest one, and of 5%, is not advised."""
 
 
 def advice_list(latest: "Analysis", diagnosis: Diagnosis, titles: Sequence[str]) -> list[Finding]:
@@ -22,7 +22,8 @@ def advice_list(latest: "Analysis", diagnosis: Diagnosis, titles: Sequence[str])
         return [Finding("misses", 0.0, " ".join(_too_little(latest)))]
     findings = []
     ranked = _ranked(latest, diagnosis, is_one)
-    for finding in (f for f in ranked[:MOST_FINDINGS] if f.cost >= MINOR * ranked[0].cost):
+    least = MINOR * min(ranked[0].cost, 0.05)
+    for finding in (f for f in ranked[:MOST_FINDINGS] if f.cost >= least):
         if (passage := finding.passage) and str(passage) not in finding.sentence:
             song = "" if is_one else f" of {titles[passage.play]}"
             finding = finding._replace(sentence=f"{finding.sentence} Practise {passage}{song}.")

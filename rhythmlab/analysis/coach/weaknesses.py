@@ -91,11 +91,12 @@ def find_weaknesses(pooled: Pooled) -> list[Weakness]:
             break
         for cost, excess in zip(costs, excesses, strict=True):
             cost.expected = excess.expected
-        regained = lost * inside * (1 - 1 / excesses[1].ratio)
-        lost, rest = lost - regained, rest & ~inside
+        rest = rest & ~inside
+        others = rest if rest.sum() >= FEWEST_NOTES else ~inside
+        regained = lost * inside * _avoidable_share(lost, pooled, inside, others)
+        lost = lost - regained
         is_open &= [not _is_variant(group, groups[place]) for group in groups]
-        enough_left = rest.sum() >= FEWEST_NOTES
-        found.append(Weakness(groups[place], inside, rest if enough_left else ~inside, regained))
+        found.append(Weakness(groups[place], inside, others, regained))
     return found
 
 
@@ -113,6 +114,17 @@ def _candidates(notes: Notes) -> tuple[list[Group], Floats, Integers]:
             kept.setdefault(mask.tobytes(), (group, mask))  # Of equal groups, the simplest.
     masks = np.array([mask for _, mask in kept.values()], np.float64).reshape(-1, len(examples))
     return [group for group, _ in kept.values()], masks, cell
+
+
+def _avoidable_share(lost: Floats, pooled: Pooled, inside: Flags, others: Flags) -> float:
+    """The share of a group's lost points that is above the rate of each play's other notes."""
+    lost_in, worth_in, lost_out, worth_out = (
+        np.bincount(pooled.play, values * mask)
+        for mask in (inside, others)
+        for values in (lost, pooled.notes["worth"])
+    )
+    usual = np.where(worth_out > 0, worth_in * lost_out / np.maximum(worth_out, 1e-9), lost_in)
+    return max(1 - float(usual.sum()) / max(float(lost_in.sum()), 1e-9), 0.0)
 
 
 def _needed_z(risk: float, groups: int) -> float:

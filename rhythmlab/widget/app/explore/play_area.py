@@ -46,6 +46,10 @@ class PlayArea(Panel):
         self.start(result)
         self.game.seek(time)  # type: ignore[union-attr]
 
+    def close(self) -> None:
+        close_all(self.speed)
+        super().close()
+
     @property
     def has_unsaved_work(self) -> bool:
         return any(getattr(child, "has_unsaved_work", False) for child in self.children)

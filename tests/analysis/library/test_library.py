@@ -1,0 +1,95 @@
+"""Reading an osu! folder, the cache, and the worker processes."""
+
+import os
+import zipfile
+
+import pytest
+
+import rhythmlab as rl
+from rhythmlab.analysis.library import files, workers
+from tests.judging.plays import osr_bytes, osu_text
+
+REPLAYS = 24
+
+
+def chart_bytes(song):
+    return osu_text([(1000 + (200 + song) * n, n % 4) for n in range(40)])
+
+
+def replay_bytes(number, mode=3):
+    song, late = number % 3, number
+    downs = [(1000 + (200 + song) * n + late + n % 5, 1 << n % 4) for n in range(40)]
+    frames = [frame for time, key in downs for frame in ((time, key), (time + 50, 0))]
+    return osr_bytes(chart_bytes(song), frames, mode, counts=(40, 0, 0, 0, 0, 0))
+
+
+@pytest.fixture
+def osu(tmp_path):
+    folder = tmp_path / "osu!"
+    for place in ("Songs/0", "Songs/1", "Replays", "Skins"):
+        (folder / place).mkdir(parents=True)
+    for song in range(2):
+        (folder / f"Songs/{song}/chart.osu").write_bytes(chart_bytes(song))
+    with zipfile.ZipFile(folder / "Songs/2.osz", "w") as archive:
+        archive.writestr("chart.osu", chart_bytes(2))
+    for number in range(REPLAYS):
+        (folder / f"Replays/{number}.osr").write_bytes(replay_bytes(number))
+    (folder / "Skins/skin.json").write_text("{")
+    return folder
+
+
+def test_replays_find_their_charts_in_the_songs_folder(osu, tmp_path):
+    for place in (osu, osu / "Replays"):
+        assert rl.history(place).mean_ms.tolist() == pytest.approx(range(2, REPLAYS + 2))
+    assert len(rl.coach(osu).records) == REPLAYS
+    elsewhere = (osu / "Replays").rename(tmp_path / "elsewhere")
+    with pytest.warns(UserWarning, match="chart=|14 more files"):
+        assert rl.history(elsewhere).empty
+    assert len(rl.history(elsewhere, chart=osu / "Songs")) == REPLAYS
+
+
+def test_a_file_is_read_again_only_if_it_changed(osu, monkeypatch):
+    (osu / "Replays/standard.osr").write_bytes(replay_bytes(0, mode=0))
+    with pytest.warns(UserWarning, match="Only mania and taiko"):
+        first = rl.history(osu)
+    read, judge_file = [], files._judge_file
+    monkeypatch.setattr(files, "_judge_file", lambda *a: read.append(a[0].name) or judge_file(*a))
+    with pytest.warns(UserWarning, match="Only mania and taiko"):
+        assert rl.history(osu).equals(first)
+    (osu / "Replays/standard.osr").unlink()
+    (osu / "Replays/3.osr").write_bytes(replay_bytes(30))
+    os.utime(osu / "Replays/3.osr", (1, 1))
+    assert rl.history(osu).mean_ms[3] == pytest.approx(32)
+    assert read == ["3.osr"]
+
+
+def test_a_cached_coach_says_the_same_and_a_damaged_cache_costs_only_time(osu, home):
+    card = rl.coach(osu)._repr_html_()
+    assert rl.coach(osu)._repr_html_() == card
+    (home / ".cache/plays.sqlite").write_bytes(b"not a database" * 100)
+    assert rl.coach(osu)._repr_html_() == card
+
+
+def test_a_chart_that_arrives_later_is_found(osu):
+    chart = (osu / "Songs/0/chart.osu").rename(osu / "Songs/0/hidden")
+    with pytest.warns(UserWarning, match="has no chart"):
+        assert len(rl.history(osu)) == 16
+    chart.rename(chart.with_suffix(".osu"))
+    assert len(rl.history(osu)) == REPLAYS
+
+
+def test_a_large_library_is_advised_on_its_latest_plays(osu, monkeypatch):
+    monkeypatch.setattr("rhythmlab.analysis.coach.coach.MOST_PLAYS", 5)
+    coach = rl.coach(osu)
+    assert [record.file.stem for record in coach.recent] == ["19", "20", "21", "22", "23"]
+    assert len(coach.progress.relative_errors) == REPLAYS
+    assert coach.skills.notes["left hand"] == 5 * 20
+
+
+@pytest.mark.slow
+def test_workers_give_the_same_table(osu, tmp_path, monkeypatch):
+    alone = rl.history(osu)
+    monkeypatch.setenv("RHYTHMLAB_HOME", str(tmp_path / "another home"))
+    monkeypatch.setattr(files, "BATCH_BYTES", 0)
+    monkeypatch.setattr(files, "share_out", lambda work, jobs: workers._with_workers(work, jobs, 1))
+    assert rl.history(osu).equals(alone)
