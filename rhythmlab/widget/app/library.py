@@ -17,7 +17,7 @@ from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled, home
 from rhythmlab.judging import Replay, Result, load_replay
-from rhythmlab.music import draft
+from rhythmlab.music import draft, redraft
 
 REPLAY_SUFFIXES = (".json", ".osr")
 
@@ -55,6 +55,12 @@ class Selection(NamedTuple):
             if is_draft or np.isin(played.time.round(4), chart.time.round(4)).all():
                 return Selection(self.path, self.charts, which)
         return None
+
+    def with_reading(self, other: Chart) -> "Selection":
+        """With the chosen chart drafted again on the tempo map of `other`."""
+        old = self.chart
+        new = redraft(other, level=str(old.meta.get("draft", "normal")), stage=old.layout)
+        return self._replace(charts=tuple(new if one is old else one for one in self.charts))
 
 
 def find(what: str | PathLike[str] | Chart | Replay | Result) -> tuple[Selection, Replay | None]:

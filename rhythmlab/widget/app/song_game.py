@@ -13,6 +13,7 @@ from rhythmlab.widget.app.calibration import Calibration
 from rhythmlab.widget.app.game import Game
 from rhythmlab.widget.app.library import Selection
 from rhythmlab.widget.app.panels import PANELS, GamePanel, SongsPanel, Tabs
+from rhythmlab.widget.app.uploads import replace_draft
 
 
 class SongGame(Game):
@@ -119,10 +120,13 @@ class SongGame(Game):
     def _on_scene(self, scene: Scene) -> None:
         if isinstance(scene, Title):
             self.screen.notice = self.settings().problem
-            if scene.song.chart is not self.song.chart:  # The player chose a draft's other reading.
-                self.selection = Selection(self.selection.path, (scene.song.chart,))
-                self.chosen = scene.song
-            self.screens = scene.screens
+            if scene.song is not self.song:  # The player chose a draft's other reading.
+                self.screens, self.chosen = scene.screens, scene.song
+                self.attempt(self._keep_reading)
+
+    def _keep_reading(self) -> None:
+        old, self.selection = self.selection, self.selection.with_reading(self.song.chart)
+        replace_draft(old, self.selection.chart)
 
     def _update_seek_bar(self, *_: object) -> None:
         """In whole seconds, so that it costs one message a second."""

@@ -11,17 +11,17 @@ from itertools import count
 from pathlib import Path
 
 from rhythmlab.audio import Sound
-from rhythmlab.chart import Chart
+from rhythmlab.chart import Chart, load_chart
 from rhythmlab.chart.formats import READERS
 from rhythmlab.chart.loading import ARCHIVES, chart_files, load_charts, read_file
 from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Replay, load_replay
 from rhythmlab.judging.files.own import to_bytes
-from rhythmlab.music import draft
+from rhythmlab.music import draft, redraft
 from rhythmlab.saving import safe_name, save_under_free_name
 from rhythmlab.widget.app import library
-from rhythmlab.widget.app.library import REPLAY_SUFFIXES
+from rhythmlab.widget.app.library import REPLAY_SUFFIXES, Selection
 
 MAX_BAD_CHARTS_NAMED = 10
 """For each zip."""
@@ -195,6 +195,15 @@ def add_music(song: Path, name: str, data: bytes) -> None:
     if not (wanted := missing_music(song)):
         raise RhythmLabError(f"was not added: {song.name} has its music.", name)
     save_under_free_name({song / safe_name(Path(wanted).stem + Path(name).suffix): data})
+
+
+def replace_draft(song: Selection, new: Chart) -> None:
+    """Save another draft over that of uploaded music, unless somebody has edited that one."""
+    old, folder = song.chart, song.path
+    if folder and folder.parent == library.songs_folder() and old.music and "draft" in old.meta:
+        file = folder / f"{Path(old.music.name).stem}.csv"
+        if file.is_file() and load_chart(file).identity == redraft(old).identity:
+            new.save(file)
 
 
 def _is_osr(file: Path) -> bool:

@@ -18,7 +18,7 @@ def test_with_no_play_the_panels_say_so():
     game = rl.play(CHART)
     control(open_panel(game, "Plays"), "Watch").click()
     assert "no play yet" in message(game.panel)
-    assert "no play yet" in message(open_panel(game, "Coach"))
+    assert "no play" in message(open_panel(game, "Coach"))
 
 
 def test_plays_are_listed_newest_first_and_a_best_is_never_practice_or_another_rate():
@@ -86,3 +86,15 @@ def test_the_results_screen_keeps_the_suggested_offset_and_opens_the_coach():
     assert rl.Settings.load().offset_ms == offset
     page.still("KeyC")
     assert (game.tabs.opened, message(game.panel)) == ("Coach", "")
+
+
+@pytest.mark.slow
+def test_the_coach_starts_a_passage_in_the_same_game_with_its_music():
+    chart = rl.load_chart("night-drive")
+    notes = zip(chart.time.tolist(), chart.lane.tolist(), strict=True)
+    save_play(rl.Replay.from_presses(chart, [note for note in notes if not 20 < note[0] < 28]))
+    game = rl.play()
+    open_panel(game, "Coach").coaching.practise[0].click()
+    assert (game.panel, game.song.loop, game.song.music.name) == (None, True, "night-drive.ogg")
+    assert game.song.section[0] < 28
+    assert game.song.section[1] > 20

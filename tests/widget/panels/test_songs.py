@@ -1,11 +1,15 @@
 import io
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import rhythmlab as rl
 from rhythmlab.judging.files.plays import save_play
+from rhythmlab.music import draft
 from rhythmlab.widget.app import library
+from tests.widget.page import Page
 from tests.widget.using import (
     CLICKS,
     ask,
@@ -179,6 +183,24 @@ def test_music_alone_becomes_a_song_and_joins_no_other(home, game, panel):
     ]
     song = shown(game).song
     assert (round(song.chart.music_data.bpm), song.music.data) == (120, CLICKS.data)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_drafts_other_reading_is_kept_unless_the_draft_was_edited(home, is_edited):
+    folder = home / "songs" / "b"
+    drafted = draft(CLICKS)
+    chart = replace(drafted, meta=drafted.meta | {"other_reading": "2"})
+    (chart.section(0, 8) if is_edited else chart).save(
+        folder / f"{Path(chart.music.name).stem}.csv"
+    )
+    game = rl.play(folder)
+    page = Page(game.screen)
+    page.still(pause=True)
+    page.still("KeyB")
+    control(open_panel(game, "Songs"), "Play").click()
+    assert round(game.song.chart.music_data.bpm) == 240
+    assert round(rl.load_chart(folder).music_data.bpm) == (120 if is_edited else 240)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from rhythmlab.widget.app.panels.coach import CoachPanel
 from rhythmlab.widget.app.panels.game_panel import GamePanel
 from rhythmlab.widget.app.panels.plays import PlaysPanel
 from rhythmlab.widget.app.panels.practice import PracticePanel
@@ -15,11 +14,19 @@ from rhythmlab.widget.app.panels.tabs import Tabs
 if TYPE_CHECKING:
     from rhythmlab.widget.app.song_game import SongGame
 
+
+def _coach_panel(game: "SongGame") -> GamePanel:
+    """The analysis is imported only now, so that a game starts sooner."""
+    from rhythmlab.widget.app.panels.coach import GameCoachPanel
+
+    return GameCoachPanel(game)
+
+
 PANELS: dict[str, Callable[["SongGame"], GamePanel]] = {
     "Songs": SongLibraryPanel,
     "Practice": PracticePanel,
     "Plays": PlaysPanel,
-    "Coach": CoachPanel,
+    "Coach": _coach_panel,
     "Settings": SettingsPanel,
 }
 
