@@ -14,7 +14,7 @@ from rhythmlab.course.inspectors.browsing import Browsing
 from rhythmlab.course.inspectors.figures import sized
 from rhythmlab.course.inspectors.roll import Soundtrack, lane_names
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.game import Song
+from rhythmlab.game import Settings, Song
 from rhythmlab.widget.app.kit import Panel
 from rhythmlab.widget.link.screen import Screen
 
@@ -40,7 +40,7 @@ def chart_picture(
     ax.set_xlim(start, end)
     if chart.music:
         times = np.linspace(start, end, 1201)
-        peaks = 0.48 * Soundtrack(Song(chart).music).outline(times)
+        peaks = 0.48 * Soundtrack(Song(chart)).outline(times)
         ax.fill_between(times[:-1], -peaks, peaks, color=style.GREY, linewidth=0)
     _draw_beats(ax, chart, start, end)
     seen = (chart.time <= end) & (np.fmax(chart.time, chart.end) >= start)
@@ -71,7 +71,7 @@ class ChartViewer(Panel):
 
     def __init__(self, chart: Chart) -> None:
         super().__init__("chart viewer")
-        self.scene = Browsing(chart, Soundtrack(Song(chart).music))
+        self.scene = Browsing(chart, Settings.load)
         bpm = chart.music_data.main_bpm(chart.duration)
         facts = f"<b>{escape(chart.title)}</b> {escape(chart.name)} · {len(chart):,} notes"
         heading = ipywidgets.HTML(f"<p>{facts} · {bpm:.5g} BPM</p>")

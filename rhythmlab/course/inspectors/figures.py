@@ -51,7 +51,7 @@ class LiveFigure(Panel):
         figure = style.Sheet(figsize=(8.8, 3.5), dpi=100)
         # Fixed margins: working out a layout would cost more than drawing.
         self._ax = figure.add_axes((0.085, 0.14, 0.9, 0.77))
-        self._picture = ipywidgets.HTML()
+        self._picture = ipywidgets.HTML(_dom_classes=["rhythmlab-figure"])
         self.fill(row(*controls.values()), self._picture, paragraph(hint))
         for control in controls.values():
             self.on_change(control, self._redraw)

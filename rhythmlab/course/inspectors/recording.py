@@ -29,7 +29,7 @@ PHASES = ("inputs", "update", "final_update", "collisions", "draw", "events")
 MAX_ROWS, MAX_VALUES = 100, 12
 """A snapshot describes this many objects, and this many attributes of each."""
 MAX_FRAMES = 10_000
-_SHOWN_ELSEWHERE = ("name", "is_dead", "is_doomed", "is_running")
+_SHOWN_ELSEWHERE = ("name", "is_dead", "is_doomed", "is_running", "reported")
 
 Presses = Mapping[int, str | Input | Sequence[str | Input]]
 """For some frame numbers, the keys that go down in that frame."""

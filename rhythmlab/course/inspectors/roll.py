@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rhythmlab.audio import Sound, waveform
+from rhythmlab.audio import waveform
 from rhythmlab.chart import Chart
 from rhythmlab.chart.columns import AVOID_TYPES
 from rhythmlab.engine import Box
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
+from rhythmlab.game import Song
 from rhythmlab.game.graphics.look import (
     AMBER,
     DEEP,
@@ -22,12 +23,15 @@ from rhythmlab.game.graphics.look import (
     PINK,
     SKY,
     VIOLET,
+    is_small,
+    text_size,
     write,
 )
 
 LEFT, WIDE = 72, 716
 OVERVIEW, RULER = Box(LEFT, 8, WIDE, 28), Box(LEFT, 42, WIDE, 22)
-WAVE, LANES = Box(LEFT, 64, WIDE, 96), Box(LEFT, 164, WIDE, 192)
+WAVE = Box(LEFT, 64, WIDE, 96)
+LANES_TOP = 164
 MARGIN = 12
 """Room at both ends of a page, so that a note on its first beat is whole."""
 PEAKS_A_SECOND = 400
@@ -36,10 +40,10 @@ _COLOURS = (SKY, AMBER, PINK)
 
 
 class Soundtrack:
-    """A sound, and its outline at any scale."""
+    """A song's sound, and its outline at any scale, moved by its sync as the game moves it."""
 
-    def __init__(self, sound: Sound) -> None:
-        self.sound = sound
+    def __init__(self, song: Song) -> None:
+        self.sound, self._sync = song.music, song.sync_ms / 1000
 
     @cached_property
     def _peaks(self) -> NDArray[np.float32]:
@@ -48,13 +52,15 @@ class Soundtrack:
 
     def outline(self, edges: NDArray[np.float64]) -> NDArray[np.float32]:
         """The peak, from 0 to 1, between each time and the next. Outside the sound it is 0."""
-        places = (edges * PEAKS_A_SECOND + 1).clip(0, len(self._peaks) - 1).astype(int)
+        places = (
+            ((edges + self._sync) * PEAKS_A_SECOND + 1).clip(0, len(self._peaks) - 1).astype(int)
+        )
         return np.maximum.reduceat(self._peaks[: places[-1] + 1], places)[:-1]
 
 
 def lane_names(chart: Chart) -> list[str]:
     """The runner's moves, the drum's strokes, or else numbers."""
-    words = {"runner": AVOID_TYPES, "drum": ("don", "kat")}.get(chart.stage, ())
+    words = {"runner": AVOID_TYPES, "drum": ("don", "kat")}.get(chart.layout, ())
     return [words[lane] if lane < len(words) else f"lane {lane}" for lane in range(chart.lanes)]
 
 
@@ -64,6 +70,12 @@ class Page(NamedTuple):
     chart: Chart
     first: float
     beats: int
+    bottom: float
+    """The y at which the lanes end."""
+
+    @property
+    def lane_height(self) -> float:
+        return (self.bottom - LANES_TOP) / self.chart.lanes
 
     @property
     def beat_width(self) -> float:
@@ -77,10 +89,7 @@ class Page(NamedTuple):
 
     def y(self, lane: int) -> float:
         """The middle of a lane's row."""
-        return LANES.y + (lane + 0.5) * LANES.height / self.chart.lanes
-
-    def lane_at(self, y: float) -> int:
-        return int((y - LANES.y) / LANES.height * self.chart.lanes)
+        return LANES_TOP + (lane + 0.5) * self.lane_height
 
     def draw(self, canvas: Canvas, soundtrack: Soundtrack, length: float, parts: int) -> None:
         """The song lasts `length` seconds, and the grid cuts each beat into `parts`."""
@@ -89,13 +98,10 @@ class Page(NamedTuple):
         canvas.fill_style = DEEP
         canvas.fill_rect(*OVERVIEW)
         canvas.fill_rect(*WAVE)
-        height = LANES.height / self.chart.lanes
+        height = self.lane_height
         for lane in range(self.chart.lanes):
             canvas.fill_rect(LEFT, self.y(lane) - height / 2 + 1, WIDE, height - 2)
-        for lane, name in enumerate(lane_names(self.chart)):
-            write(canvas, name, LEFT - 8, self.y(lane) + 4, int(min(14, height)), PAPER, "right")
-        for name, box in (("song", OVERVIEW), ("beat", RULER), ("sound", WAVE)):
-            write(canvas, name, LEFT - 8, box.y + box.height / 2 + 4, 13, MIST, "right")
+        self._draw_labels(canvas)
         music = self.chart.music_data
         times = music.times_at(np.linspace(self.beat_at(LEFT), self.beat_at(LEFT + WIDE), 359))
         left, right = LEFT + WIDE * (times[[0, -1]] / length).clip(0, 1)
@@ -111,8 +117,21 @@ class Page(NamedTuple):
         x = self.x(beat)
         if LEFT <= x <= LEFT + WIDE:
             canvas.fill_style = colour
-            canvas.fill_rect(x - 1, WAVE.y, 2, LANES.y + LANES.height - WAVE.y)
+            canvas.fill_rect(x - 1, WAVE.y, 2, self.bottom - WAVE.y)
             canvas.fill_polygon([(x - 7, WAVE.y - 4), (x + 7, WAVE.y - 4), (x, WAVE.y + 8)])
+
+    def _draw_labels(self, canvas: Canvas) -> None:
+        """A label is left out where text of a readable size would not fit."""
+        size = text_size(canvas, 12)
+        names = enumerate(lane_names(self.chart))
+        rows = [(name, self.y(lane), self.lane_height, PAPER) for lane, name in names]
+        for name, box in (("song", OVERVIEW), ("beat", RULER), ("sound", WAVE)):
+            rows.append((name, box.y + box.height / 2, box.height, MIST))
+        for name, y, height, colour in rows:
+            if height >= 0.9 * size:
+                write(
+                    canvas, name, LEFT - 8, y + size / 3, 13, colour, "right", max_width=LEFT - 10
+                )
 
     def _draw_grid(self, canvas: Canvas, parts: int) -> None:
         measure = self.chart.music_data.beats_per_measure
@@ -121,14 +140,16 @@ class Page(NamedTuple):
                 steps = np.arange(round(self.beats / step) + 1, dtype=np.float32)
                 xs = self.x(self.first) - width / 2 + steps * step * self.beat_width
                 canvas.fill_style = f"rgba(244, 241, 255, {alpha})"
-                canvas.fill_rects(xs, WAVE.y, width, LANES.y + LANES.height - WAVE.y)
-        for beat in range(0, self.beats + 1, 1 if self.beats <= 16 else measure):
+                canvas.fill_rects(xs, WAVE.y, width, self.bottom - WAVE.y)
+        for beat in range(
+            0, self.beats + 1, 1 if self.beats <= 16 and not is_small(canvas) else measure
+        ):
             colour = MIST if beat % measure else PAPER
             write(canvas, f"{self.first + beat:.0f}", self.x(self.first + beat), 56, 12, colour)
 
     def _draw_notes(self, canvas: Canvas, start: float, end: float) -> None:
         chart, music = self.chart, self.chart.music_data
-        radius = min(11, 0.4 * LANES.height / chart.lanes, max(self.beat_width / 4, 5))
+        radius = min(11, 0.4 * self.lane_height, max(self.beat_width / 4, 5))
         rows = np.flatnonzero((chart.time <= end) & (np.fmax(chart.time, chart.end) >= start))
         for row in rows[:MAX_NOTES]:
             lane, head = int(chart.lane[row]), self.x(music.beat_at(chart.time[row]))
