@@ -14,6 +14,8 @@ Change = tuple[int, str]
 """A note's row, and what was done there."""
 
 SAME_TIME = 1e-9
+QUAVER_MINE_GAP = 0.02
+"""In Quaver, a key that is down within 18 ms of a mine sets it off."""
 MOST_CHANGES = 1000
 
 
@@ -67,11 +69,12 @@ def _shorten_holds(chart: Chart, changes: list[Change]) -> tuple[Rows, Numbers]:
 def _remove_covered_mines(chart: Chart, rows: Rows, changes: list[Change]) -> Chart:
     time, lane = np.array(chart.mines).T
     is_kept = np.ones(len(time), dtype=bool)
+    gap = QUAVER_MINE_GAP if chart.meta.get("format") == "qua" else SAME_TIME
     for key in set(lane.tolist()):
         notes, mines = np.flatnonzero(chart.lane == key), np.flatnonzero(lane == key)
-        before = chart.time[notes].searchsorted(time[mines] + SAME_TIME) - 1
+        before = chart.time[notes].searchsorted(time[mines] + gap) - 1
         mines, notes = mines[before >= 0], notes[before[before >= 0]]
-        is_covered = time[mines] <= np.fmax(chart.time[notes], chart.end[notes]) + SAME_TIME
+        is_covered = time[mines] <= np.fmax(chart.time[notes], chart.end[notes]) + gap
         is_kept[mines[is_covered]] = False
         for mine, note in zip(mines[is_covered][:MOST_CHANGES], notes[is_covered], strict=False):
             place = f"the mine at {time[mine]:.3f} s falls on a note of its lane"

@@ -210,7 +210,9 @@ class ChartFile:
             lines = lines[np.lexsort((np.broadcast_to(lane, len(time)), np.asarray(time)))]
         duration = chart.duration
         bpm = chart.music_data.main_bpm(duration)
-        if not MAIN_BPM[0] <= bpm <= MAIN_BPM[1]:
+        # Some charts jump from note to note at a huge tempo, and pass their time in stops.
+        is_paused = 2 * sum(seconds for _, seconds in chart.music_data.stops) > duration
+        if bpm < MAIN_BPM[0] or (bpm > MAIN_BPM[1] and not is_paused):
             raise self.error(f"the song's tempo is {bpm:g} BPM. Write one from 1 to 10,000.")
         if max(duration, -chart.time[0] if len(chart) else 0) > MAX_HOURS * 3600:
             row = np.fmax(np.abs(chart.time), chart.end).argmax()

@@ -13,6 +13,7 @@ OVERLAPPING = {
         [(1, 1, 1.44), (1.5, 1, 2.5)],
     ),
     "b.osu": (osu("0,0,1000,1,0\n0,0,1000,128,0,3000\n0,0,1020,1,0"), [(1, 0, 1.01), (1.02, 0)]),
+    "b.qua": (QUA % "{Lane: 1, StartTime: 1000}, {Lane: 1, StartTime: 990, Type: Mine}", [(1, 0)]),
     "a.qua": (
         QUA % "{Lane: 1, EndTime: 2000}, {Lane: 1, StartTime: 1000, Type: Mine}",
         [(0, 0, 2)],

@@ -18,6 +18,7 @@ from rhythmlab.reading import WESTERN
 
 MAX_DEPTH = 20
 MAX_LANE = 11
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # The game reads past these, but not YAML.
 MODE_NUMBERS = {"1": "Keys4", "2": "Keys7"}
 
 
@@ -155,7 +156,7 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
     target, key = None, None
     parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        for event in iter(parser(file.text).get_event, None):
+        for event in iter(parser(_CONTROL.sub("", file.text)).get_event, None):
             kind = type(event)
             if kind is yaml.ScalarEvent:
                 if key is None:

@@ -79,7 +79,7 @@ class Timing:
         """The opening tempo and its changes. The game passes over a tempo of zero."""
         written, line = self._pairs("BPMS"), self.tags.get("BPMS", NO_TAG).line
         changes = sorted((change for change in written if change[1]), key=lambda change: change[0])
-        if not any(0 < bpm <= WARP_BPM for _, bpm in changes):
+        if not any(0 < bpm <= (FASTEST_BPM if self.is_ssc else WARP_BPM) for _, bpm in changes):
             raise self.file.error("has no possible tempo. Write one such as #BPMS:0=120;", line)
         if len(changes) < len(written):
             self.file.fault("a tempo of 0 is passed over. Use #STOPS for a pause.", line)

@@ -8,7 +8,7 @@ HEAD = "Mode: Keys4\nTimingPoints:\n- Bpm: 120\n- {StartTime: 4000, Bpm: 240}\n"
 
 def test_zeros_are_left_out(tmp_path):
     text = (
-        f"{HEAD}HasScratchKey: true\nTitle: 'No: 1'\nHitObjects:\n- Lane: 1\n  EndTime: 0\n"
+        f"{HEAD}HasScratchKey: true\nTitle: 'No: 1\x7f'\nHitObjects:\n- Lane: 1\n  EndTime: 0\n"
         "- KeySounds: &none\n  - {Sample: 1, Lane: 9}\n"
         "  StartTime: 500\n  Lane: 5\n  EndTime: 900\n"
         "- KeySounds: *none\n  Lane: 2\n  Type: Mine\n"

@@ -111,6 +111,11 @@ def test_only_an_sm_turns_odd_timing_into_warps(tmp_path):
     assert faults(tmp_path / "a.ssc").count("negative") == 2
 
 
+def test_a_chart_may_pass_its_time_in_stops_at_a_huge_tempo(tmp_path):
+    text = ssc(("", "1000 0100 0010 0000"), tags="#BPMS:0=1e9;#STOPS:0=1,1=1;")
+    assert notes(load(tmp_path, "a.ssc", text)) == [(0, 0), (1, 1), (2, 2)]
+
+
 def test_the_cells_of_pump_simulators(tmp_path):
     rows = "{1|s|0|0}000X {1|v|1|0}y1{2|n|1|0}0 {2|h|0|0}3030 {3|h|0|0}000H"
     chart = load(tmp_path, "a.ssc", ssc(("#STEPSTYPE:pump-single;", rows)))
