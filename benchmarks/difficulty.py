@@ -18,7 +18,8 @@ from scipy.stats import spearmanr
 import rhythmlab as rl
 from benchmarks.replays import least_ms
 from rhythmlab.analysis.difficulty import difficulty, pattern_masks
-from rhythmlab.analysis.difficulty.notes import count_between
+from rhythmlab.analysis.difficulty.causes import causes
+from rhythmlab.analysis.difficulty.notes import NoteTimes, count_between
 from tools.difficulty.fitting import left_out_predictions, sample_of
 from tools.difficulty.plays import load_plays
 
@@ -101,6 +102,14 @@ def main():
             both = by_note, by_density(play.result.replay)[0]
             found = [correlation(play.mean_by_stretch(v), play.error_by_stretch()) for v in both]
             print("\nA taiko play: ours {:.2f}, density {:.2f}".format(*found))
+
+    crowd = [play for play in plays if sum(p.song == play.song for p in plays) == 33]
+    chart, errors = crowd[0].result.replay.chart, np.mean([p.error_by_stretch() for p in crowd], 0)
+    notes = NoteTimes(chart, 1)
+    alone = {**causes(chart), "notes under 80 ms after another": notes.row_gap[notes.row] < 0.08}
+    print(f"\nThe 33 plays: mean error {errors.mean():.1f} ms. Each cause alone:")
+    for name, amount in alone.items():
+        print(f"- {name}: {correlation(crowd[0].mean_by_stretch(amount * 1.0), errors):.2f}")
 
     print("\n| Notes | difficulty, ms | patterns, ms | rosu-pp's stars, ms |\n|--:|--:|--:|--:|")
     charts = sorted((replay.chart for replay in replays), key=len)

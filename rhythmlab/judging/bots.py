@@ -1,6 +1,7 @@
 """Simulated players, whose faults are known, to test the judge and the statistics against."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import accumulate
@@ -101,6 +102,9 @@ def simulate(
         pressed &= ~(chart.end > chart.time)
     if rules.lifts and "lift" in chart.kind:
         _release_on_lifts(chart, presses, pressed, rules.reach_ms / 1000 * rate)
+    if rules.second_key_ms:
+        second_keys = _second_keys(chart, presses, pressed, rules.second_key_ms / 1000 * rate)
+        rolls = np.concatenate([rolls, second_keys])
     presses = np.concatenate([presses[pressed], strays, rolls])
     presses = presses[np.argsort(presses[:, 0], kind="stable")]
     _release_in_time(presses, _mines_to_avoid(chart, rules, rate))
@@ -177,15 +181,27 @@ def _release_on_lifts(
 ) -> None:
     """Make each lift a release. A key that is down just before it stays down until then."""
     latest: dict[int, int] = {}
+    by_lane = sorted((lane, time) for time, lane in chart.mines)
     for note in np.flatnonzero(pressed).tolist():
         lane, time = int(chart.lane[note]), presses[note, 0]
         before, latest[lane] = latest.get(lane), note
         if chart.kind[note] != "lift":
             continue
-        gap = math.inf if before is None else max(time - presses[before, 2], 0)
-        presses[note] = time - min(TAP_S, gap / 3), lane, time
-        if before is not None and gap <= reach and chart.kind[before] != "lift":
-            presses[before, 2], pressed[note] = max(time, presses[before, 0]), False
+        up = -math.inf if before is None else presses[before, 2]
+        down = -math.inf if before is None else presses[before, 0]
+        since = max(down, time - 2 * reach)
+        mines = bisect_left(by_lane, (lane, time)) - bisect_left(by_lane, (lane, since))
+        lead = KEY_UP_S / 2 if mines else min(TAP_S, max(time - up, 0) / 3)
+        presses[note] = time - lead, lane, time
+        if before is not None and time - up <= reach and chart.kind[before] != "lift" and not mines:
+            presses[before, 2], pressed[note] = max(time, down), False
+
+
+def _second_keys(chart: Chart, presses: Floats, pressed: NDArray[np.bool_], wait: float) -> Floats:
+    """A second press for each big note that would otherwise use up the next note's press."""
+    is_big = pressed & (np.array(chart.kind, dtype=object) == "big")
+    is_followed = np.diff(presses[:, 0], append=np.inf) <= wait + KEY_UP_S
+    return np.asarray(presses[is_big & is_followed])
 
 
 def _mines_to_avoid(chart: Chart, rules: Rules, rate: float) -> list[tuple[float, int]]:

@@ -97,3 +97,16 @@ def test_autoplay_is_perfect_on_every_real_chart(corpus):
         result = judge(simulate(chart, sd_ms=0))
         assert result.is_full_combo or not result.judgments, chart
         assert result.accuracy == pytest.approx(1 if result.judgments else 0), chart
+
+
+@pytest.mark.parametrize(
+    ("rules", "times", "kinds", "mines"),
+    [
+        ("stepmania", [0.225], ["lift"], ((0.15, 0),)),
+        ("stepmania", [0.309, 0.399], ["", "lift"], ((0.318, 0),)),
+        ("osu!taiko", [1.006, 1.029], ["big", ""], ()),
+    ],
+)
+def test_autoplay_is_perfect_where_special_notes_are_close(rules, times, kinds, mines):
+    chart = Chart.from_notes(times, kind=kinds, mines=mines)
+    assert judge(simulate(chart, sd_ms=0, rules=rules)).accuracy == 1

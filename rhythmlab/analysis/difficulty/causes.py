@@ -23,13 +23,13 @@ def causes(chart: Chart, rate: float = 1.0) -> dict[str, Floats]:
     """How much of each cause every note has. Times are real seconds."""
     notes = NoteTimes(chart, rate)
     time, is_drum = notes.time, chart.layout == "drum"
-    finger_gap, hand_gap = _drum_gaps(notes) if is_drum else _key_gaps(notes)
+    finger_gap, hand_gap, fingers = _drum_gaps(notes) if is_drum else _key_gaps(notes)
     strain = np.maximum(1 - finger_gap / FINGER_S, 0) ** 2
     flam = np.minimum(hand_gap / FLAM_S, 50)
     keys = min(max(chart.lanes, 4), 10)  # The range that the model was fitted on.
     return {
         "jacks": _mean_between(strain, time, time - 0.5, time + 0.25),
-        "flams": flam * np.exp(-flam),
+        "flams": flam * np.exp(-flam) / fingers,
         "chordjack": chordjacks(notes) * 1.0,
         "holds": notes.holds_down() * float(not is_drum),
         "reading": np.sqrt(count_between(time, time - 1, time)) * np.log(keys / 3),
@@ -38,21 +38,23 @@ def causes(chart: Chart, rate: float = 1.0) -> dict[str, Floats]:
     }
 
 
-def _key_gaps(notes: NoteTimes) -> tuple[Floats, Floats]:
-    """The time since the same finger last pressed, and since the same hand did."""
+def _key_gaps(notes: NoteTimes) -> tuple[Floats, Floats, Floats]:
+    """The time since the same finger pressed, and the same hand, and how many fingers it uses."""
     is_left = hand_of_lane(notes.chart)[notes.lane] < 0
-    hand_gap = np.empty(len(notes.time))
+    hand_gap, fingers = np.empty((2, len(notes.time)))
     for hand in (is_left, ~is_left):
         rows, place = np.unique(notes.row[hand], return_inverse=True)
         hand_gap[hand] = np.diff(notes.row_time[rows], prepend=-np.inf)[place]
-    return notes.since(notes.time, notes.before_in_lane), hand_gap
+        fingers[hand] = np.bincount(place)[place]
+    return notes.since(notes.time, notes.before_in_lane), hand_gap, fingers
 
 
-def _drum_gaps(notes: NoteTimes) -> tuple[Floats, Floats]:
+def _drum_gaps(notes: NoteTimes) -> tuple[Floats, Floats, Floats]:
     """The same for a drummer, whose hands take turns."""
     hand: Ints = np.arange(len(notes.time), dtype=np.int64) % 2
     finger = 2 * notes.lane + hand
-    return notes.since(notes.time, previous(finger)), notes.since(notes.time, previous(hand))
+    finger_gap, hand_gap = (notes.since(notes.time, previous(one)) for one in (finger, hand))
+    return finger_gap, hand_gap, np.ones(len(hand))
 
 
 def _mean_between(values: Floats, time: Floats, first: Floats, last: Floats) -> Floats:

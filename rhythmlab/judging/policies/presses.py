@@ -45,4 +45,10 @@ class Lifts(Policy):
         if stroke.down:
             return None if note in self.targets.lifts else note
         note = self.judge.first_open_note(stroke, now)
-        return note if note in self.targets.lifts else None
+        if note is None or note not in self.targets.lifts:
+            return None
+        distance = abs(now - self.targets.time[note])
+        is_mine_nearer = self.targets.lanes[stroke.lane].mines_between(
+            now - distance + 1, now + distance - 1
+        )
+        return None if is_mine_nearer else note
