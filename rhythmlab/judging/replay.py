@@ -206,12 +206,6 @@ class Replay:
         position = (has["x"], has["y"]) if {"x", "y"} <= has.keys() else None
         return int(has["note"]) if "note" in has else None, has.get("velocity"), position
 
-    def inputs(self) -> list[tuple[float, int, bool]]:  # OLD
-        stamps = np.column_stack([self.time, self.release]).ravel()
-        order = np.argsort(stamps, kind="stable")[: np.count_nonzero(~np.isnan(stamps))]
-        lanes, down = self.lane[order // 2], order % 2 == 0
-        return list(zip(stamps[order].tolist(), lanes.tolist(), down.tolist(), strict=True))
-
     def __repr__(self) -> str:
         who = "" if self.player is None else f" by {self.player!r}"
         kind = "Simulated replay" if self.simulated else "Replay"

@@ -188,7 +188,8 @@ class Lane:
         self.longest_wait = 3 * max(self.late, *self.release_windows.late) // 2 + 1000
         """No hold is still under way this long after its end."""
         self.mine, self.second_key = limit(rules.mine_ms), limit(rules.second_key_ms)
-        empty_ms = (rules.scratch_empty_ms if self.is_scratch else None) or rules.empty_ms
+        empty_ms = rules.empty_ms and (rules.empty_ms[0], rules.empty_ms[1] + extra)
+        empty_ms = (rules.scratch_empty_ms if self.is_scratch else None) or empty_ms
         self.empty = empty_ms and (limit(empty_ms[0]), limit(empty_ms[1]))
         self.hold_plans: dict[str, HoldPlan] = {}
         """For each kind of note, once a prediction has needed it."""
