@@ -2,9 +2,10 @@
 """
 # 1. Play
 
-Click the code below and run it with **Shift+Enter**. Then click the game, and press **Enter**. As
-each obstacle reaches the white line, jump with **Space**, slide with **↓** or strike with **→**.
-Hold the key down along a beam. **Esc** pauses.
+You will learn to measure your timing. Run the code below with **Shift+Enter**. Click the game, and
+press **Enter**. At the white line, jump with **Space**, slide with **↓** or strike with **→**. Hold
+the key along a beam. On a touch screen, tap. (Back on a new server? Upload your work in the last
+cell.)
 """
 
 # %%
@@ -17,12 +18,17 @@ game
 """
 ## How close were you?
 
-You pressed a key when the music told you to, and it felt exact. It was not. Nobody's press is, and
-the way in which yours missed is as personal as handwriting.
+In this notebook you learn to:
 
-The game wrote down the moment of every press. For each one we can work out an **error**: the time
-of the press minus the time of its note, in milliseconds (ms). A negative error is early, and a
-positive one is late. Play the song to its end, then run the next two cells to see yours.
+- read a plot of timing errors;
+- describe a player with two numbers, bias and spread;
+- treat a play as data that a program can judge again.
+
+You pressed with the music, and it felt exact. But nobody presses exactly on time.
+
+The game saved the time of every press. So each press has an [[error]]: the time of the press minus
+the time of its note, in milliseconds (ms). A negative error is early, and a positive error is late.
+Play the song to its end. Then run the next two cells to see your errors.
 """
 
 # %%
@@ -38,19 +44,20 @@ rl.plots.report(result)
 
 # %% [markdown] figure
 """
-Left: a histogram, whose bars count the presses that had each size of error. They heap up inside the
-darker band, and a diamond marks their mean. Right: the same errors in the order of the song, as
-dots. Any note that was missed is a cross along the bottom.
+Left: a histogram. Its bars count the presses with each size of error. Most are inside the darker
+band, and a diamond marks their mean. Right: the same errors as dots, in the order of the song. A
+missed note is a cross at the bottom.
 """
 
 # %% [markdown]
 """
-For now, look at the heap and the dots. The thin lines through them are for notebook 9.
+For now, look at the bars and the dots. Notebook 9 explains the thin lines.
 
-The shaded bands are the game's **windows**. A press less than 100 ms from its note is a *success*.
-One that is further off, but under 200 ms, is a *failure*. A note that no press takes is a *miss*.
-Each of these is a **verdict**, and a held note earns a second one when you let go. Behind the plot
-is a plain table of them. Its `time` is when the note was due, in seconds, and its `lane` is the
+The shaded bands are the game's [[timing windows|timing window]]. A press less than 100 ms from its
+note is a *success*. A press from 100 ms up to 200 ms away is a *failure*. A note with no press is a
+*miss*. Each of these is a [[verdict]]. A held note gets a second verdict when you release the key.
+
+The plot comes from a table of verdicts. `time` is when the note was due, in seconds. `lane` is the
 move: 0 for jump, 1 for slide and 2 for strike.
 """
 
@@ -65,91 +72,97 @@ result.hits.head().round(2)
 
 # %% [markdown]
 """
-## A score hides the story
+## One number is not enough
 
-The simple way to describe a play is with one number: its **accuracy**, the share of verdicts that
-are successes. Let us see what that leaves out. A `Bot` is a simulated player whose faults we choose
-ourselves. Here are two of them on a longer song. One is always about 85 ms early, and the other is
-all over the place. (Their slips are random. The same `seed` gives the same slips each time.)
+The simplest way to describe a play is its [[accuracy]]: the share of verdicts that are successes.
+What does that number leave out?
+
+A `Bot` is a simulated player, and we choose its faults. Here are two bots on a longer song. One is
+always about 85 ms early. The other is sometimes early and sometimes late. (Their errors are random.
+The same [[seed]] gives the same errors each time.)
 """
 
 # %%
 song = rl.load_chart("pixel-chase")
-hasty = rl.judge(rl.simulate(song, rl.Bot(bias_ms=-85, sd_ms=15), seed=2))
-shaky = rl.judge(rl.simulate(song, rl.Bot(bias_ms=0, sd_ms=70), seed=2))
+early = rl.judge(rl.simulate(song, rl.Bot(bias_ms=-85, sd_ms=15), seed=2))
+unsteady = rl.judge(rl.simulate(song, rl.Bot(bias_ms=0, sd_ms=70), seed=2))
 
-print(f"hasty scores {hasty.accuracy:.0%}, and shaky scores {shaky.accuracy:.0%}")
+print(f"The early bot scores {early.accuracy:.0%}, and the unsteady bot {unsteady.accuracy:.0%}")
 
 # %% [markdown]
 """
-By their scores they are much the same player, and you would give them the same advice. Now look at
-their errors.
+Their scores are almost the same. Now look at their errors.
 """
 
 # %% claims
-assert abs(hasty.accuracy - shaky.accuracy) < 0.05
+assert abs(early.accuracy - unsteady.accuracy) < 0.05
 
 # %%
-ax = course.axes("Much the same score", "← early   error (ms)   late →", "presses")
+ax = course.axes("Almost the same score", "← early   error (ms)   late →", "presses")
 ax.axvspan(-100, 100, alpha=0.1, label="success")
 bins = range(-200, 201, 10)
-ax.hist(hasty.errors_ms, bins, histtype="step", linewidth=2, label="hasty")
-ax.hist(shaky.errors_ms, bins, histtype="step", linewidth=2, linestyle="--", label="shaky")
+ax.hist(early.errors_ms, bins, histtype="step", linewidth=2, label="early")
+ax.hist(unsteady.errors_ms, bins, histtype="step", linewidth=2, linestyle="--", label="unsteady")
 ax.legend()
 plt.show()
 
 # %% [markdown] figure
 """
-Two histograms. Hasty's is a tall, narrow spike that leans on the early edge of the success window.
-Shaky's is low and wide, centred on zero, and spills over both edges.
+Two histograms. The early bot's is tall and narrow, at the early edge of the success window. The
+unsteady bot's is low and wide. Its centre is zero, and it goes past both edges.
 """
 
 # %% claims
-near = abs(shaky.errors_ms - shaky.errors_ms.mean()) < shaky.errors_ms.std()
-assert abs(near.mean() - 2 / 3) < 0.07 and abs(shaky.errors_ms.mean()) < 10
+near = abs(unsteady.errors_ms - unsteady.errors_ms.mean()) < unsteady.errors_ms.std()
+assert abs(near.mean() - 2 / 3) < 0.07 and abs(unsteady.errors_ms.mean()) < 10
 
 # %% [markdown]
 """
-They have nothing in common. It takes two numbers to say why:
+They are very different players. We need two numbers to describe each:
 
-- The **bias** is where the heap stands: the mean of the errors.
-- The **spread** is how wide it is: their standard deviation, or SD. In a heap shaped like a bell,
-  about two errors in three lie within one SD of the mean.
+- The [[bias]] is the mean of the errors. It says where the histogram is.
+- The [[spread]] is the standard deviation (SD) of the errors. It says how wide the histogram is.
+  Usually about two errors in three are within one SD of the mean.
 
-Those are the `bias_ms` and `sd_ms` that we gave the bots. Hasty is an excellent player with a large
-bias. Shaky has no bias and a large spread. The difference matters because a bias can be subtracted.
-An **offset** is an amount that the game takes off the time of every press, so let us judge the same
-presses again, each bot with its own bias taken off.
+These are the `bias_ms` and `sd_ms` that we gave the bots. The first bot has a large bias and a
+small spread. The second has no bias and a large spread.
+
+The difference matters, because a game can subtract a bias. An [[offset]] is an amount that the game
+subtracts from the time of every press. Let us judge the same presses again, with each bot's bias as
+its offset.
 """
 
 # %%
-for name, play in [("hasty", hasty), ("shaky", shaky)]:
-    mended = rl.judge(play.replay, offset_ms=play.errors_ms.mean())
-    print(f"{name}: {play.accuracy:.0%} becomes {mended.accuracy:.0%}")
+for name, play in [("early", early), ("unsteady", unsteady)]:
+    again = rl.judge(play.replay, offset_ms=play.errors_ms.mean())
+    print(f"{name}: {play.accuracy:.0%} becomes {again.accuracy:.0%}")
 
 # %% [markdown]
 """
-One setting cures Hasty. Shaky had next to no bias to take off, so the offset only nudges a few
-presses over an edge, one way or the other. Shaky will have to practise.
+One setting fixes the early bot. The unsteady bot has almost no bias, so an offset changes little.
+That player needs practice.
 
 ## A play is data
 
-Notice what we just did: we judged a play a second time, with nobody playing. That works because the
-game keeps three things apart.
+We just judged a play a second time, and nobody was playing. That works because the game keeps three
+things separate.
 
 | Thing | What it holds | In code |
 |---|---|---|
-| A **chart** | when each note is due, and its move | `rl.load_chart(name)` |
-| A **replay** | a chart, and when each key went down and came up | `result.replay` |
-| A **result** | the verdicts that a replay earns under some rules | `rl.judge(replay)` |
+| A [[chart]] | when each note is due, and its move | `rl.load_chart(name)` |
+| A [[replay]] | a chart, and when each key went down and came up | `result.replay` |
+| A [[result]] | the verdicts that a replay gets under some rules | `rl.judge(replay)` |
 
-Your play and a bot's are the same kind of thing, and one judge serves both. Here is the code that
-does it. `course.source` reads the package's own files, so what you see in these notebooks is always
-what really runs. You need not follow every line. It makes a `Judge`, feeds it the replay's presses,
-and returns the verdicts: no screen, key or clock appears in it.
+![A key press gets a stamp in the browser, and travels to Python. The judge compares it with the chart and gives a verdict. The stamps are saved as a replay, which the judge can read again.](diagrams/key-to-verdict.svg)
 
-Two things in such listings may be new. Labels like `: Replay` and `-> Result` say what type a value
-has, and change nothing. Lines that begin with `>>>` are examples, each followed by its answer.
+Your play and a bot's play are the same kind of data, and the same judge reads both. Its code is
+below. `course.source` reads the package's own files, so you always see the code that really runs.
+You do not need to follow every line. It makes a `Judge`, gives it the presses, and returns the
+verdicts. It uses no screen, keyboard or clock.
+
+Two things in such listings may be new to you. Labels such as `: Replay` and `-> Result` say what
+type a value has. They do not change what the code does. Lines that begin with `>>>` are examples,
+each with its answer below it.
 """
 
 # %% live
@@ -160,20 +173,21 @@ course.source(rl.judge)
 ## Exercises
 
 In each exercise, replace the line `raise NotImplementedError` with your code, and run the cell.
-`course.check` tries your answer on cases of its own. If one fails, it shows you the case, what it
-expected, and a hint. You can try as often as you like.
+`course.check` tests your answer. If a test fails, it shows the input, the expected result and a
+hint. You can try as often as you like. The last exercise of each notebook is larger than the
+others.
 
 ### 1.1 A chart of your own
 
-Charts are written in beats, which count from 0, with one move for each. This one has three notes.
-Its **tempo** is 120 beats a minute (BPM):
+A chart is written in beats, which count from 0. Each note has a beat and a move. This chart has
+three notes. Its [[tempo]] is 120 beats a minute (BPM):
 
 ```python
 rl.Chart.from_beats([4, 6, 6.5], ["jump", "slide", "strike"], bpm=120)
 ```
 
-Write `make_chart(bpm)`. It should return a chart at that tempo, with at least eight notes and all
-three moves. Put each note on a whole or half beat of its own, and none before beat 4.
+Write `make_chart(bpm)`. It returns a chart at that tempo, with at least eight notes and all three
+moves. Put each note on a different whole or half beat, and none before beat 4.
 """
 
 
@@ -207,12 +221,12 @@ their standard deviation $s$.
 $$m = \frac{e_1 + \dots + e_n}{n} \qquad
 s = \sqrt{\frac{(e_1 - m)^2 + \dots + (e_n - m)^2}{n - 1}}$$
 
-Plain Python will do: `x ** 2` is a square, and `x ** 0.5` a square root. Or use NumPy, which is
-imported as `np`: it has `np.mean(xs)` and `np.std(xs, ddof=1)`, where `ddof=1` takes 1 off the
-divisor.
+Plain Python is enough: `x ** 2` is a square, and `x ** 0.5` a square root. Or use NumPy, which is
+imported as `np`: it has `np.mean(xs)` and `np.std(xs, ddof=1)`, where `ddof=1` makes the
+divisor $n - 1$.
 
 The divisor is $n - 1$ because the errors lie a little closer to their own mean than to your true
-bias, and the smaller divisor makes up for that.
+bias, and the smaller divisor corrects that.
 """
 
 
@@ -249,36 +263,105 @@ course.check(bot_like)
 
 # %% [markdown]
 """
-Now send your double to play a song that you have never seen. Then try `rl.play("night-drive")` in a
-new cell. If you do worse than the bot, what does the bot not know about being a person?
+Now let your bot play another song. Then play that song yourself: run `rl.play("night-drive")` in a
+new cell. Are you worse than the bot? If so, what is hard for a person, but not for a bot?
 """
 
 # %% live
 if course.solved(bot_like):
-    double = rl.simulate(rl.load_chart("night-drive"), bot_like(result), seed=0)
-    display(rl.plots.report(double))
+    bots_play = rl.simulate(rl.load_chart("night-drive"), bot_like(result), seed=0)
+    display(rl.plots.report(bots_play))
+
+# %% [markdown]
+"""
+### 1.4 A results screen
+
+Write `results_screen(hits)`. `hits` is a list with one `(lane, verdict, error_ms)` for each note,
+in the order of the song. It is never empty. For a `"miss"`, `error_ms` is `None`. Return a
+dictionary with four keys:
+
+| Key | Value |
+|---|---|
+| `"accuracy"` | The share of notes whose verdict is `"success"`, from 0 to 1 |
+| `"combo"` | The largest number of successes in a row |
+| `"bias"` | A dictionary from each lane to its mean error. Leave out a lane that has no error |
+| `"worst lane"` | The lane whose bias is furthest from 0, early or late. `None` if no lane has a bias |
+
+For example, `[(0, "success", 10), (1, "failure", -120), (0, "miss", None), (0, "success", 30)]`
+gives `{"accuracy": 0.5, "combo": 1, "bias": {0: 20, 1: -120}, "worst lane": 1}`.
+"""
+
+
+# %% exercise
+def results_screen(hits):
+    # begin solution
+    successes = combo = best_combo = 0
+    errors = {}
+    for lane, verdict, error_ms in hits:
+        if verdict == "success":
+            successes += 1
+            combo += 1
+            best_combo = max(best_combo, combo)
+        else:
+            combo = 0
+        if error_ms is not None:
+            errors.setdefault(lane, []).append(error_ms)
+    bias = {lane: sum(values) / len(values) for lane, values in errors.items()}
+    return {
+        "accuracy": successes / len(hits),
+        "combo": best_combo,
+        "bias": bias,
+        "worst lane": max(bias, key=lambda lane: abs(bias[lane]), default=None),
+    }
+    # end solution
+
+
+course.check(results_screen)
+
+# %% live
+if course.solved(results_screen):
+    taps = [one for one in result.judgments if one.part != "release"]
+    hits = [(t.lane, t.verdict, None if t.verdict == "miss" else round(t.error_ms)) for t in taps]
+    print(results_screen(hits))
 
 # %% [markdown]
 """
 ## What to remember
 
-- An error is the press minus the note. Negative is early.
-- A score hides two separate things. Bias can be subtracted, and spread cannot.
-- A play is data: a chart and the times of some presses. Anything that is data can be judged again,
-  plotted, simulated and tested.
+- An error is the time of the press minus the time of the note. Negative is early.
+- A score hides two separate things. A game can subtract bias, but not spread.
+- A play is data: a chart, and the times of some presses. So we can judge it again, plot it,
+  simulate it and test it.
 
-The rest of the course takes this game apart, and puts it together again as yours. It starts with
-the part that every game has: [the loop](02-the-loop.ipynb).
+## In other engines
+
+- **Unity.** A chart can be a `ScriptableObject`, which holds data outside any scene.
+  `JsonUtility.ToJson` turns a replay into text.
+- **Godot.** A chart can be a `Resource`. `JSON.stringify` turns a replay into text, and
+  `FileAccess` writes it.
+- **pygame.** It has no type for game data. Use Python's own lists and its `json` module.
+
+## Further reading
+
+- Robert Nystrom, [Game Programming Patterns:
+  Command](https://gameprogrammingpatterns.com/command.html), on inputs as data.
+- [Notebook 11](11-your-own-plays.ipynb) is about your own plays: `rl.history()`,
+  `rl.explore(result)` and `rl.coach()`.
+
+The rest of the course shows how this game works, part by part. Next: [The loop](02-the-loop.ipynb),
+which every game has.
 """
 
 # %% [markdown]
 """
 ## Keep your work
 
-If you are on Binder, the free online Jupyter, it forgets everything when you leave. Save this
-notebook (**Ctrl+S**), then download your work: one file holds all your notebooks and plays. Upload
-it here next time to carry on, or give it to your teacher. Every notebook ends with these buttons.
+Binder, the free online Jupyter, deletes your files when you leave. So download your work: one file
+holds all your notebooks and plays. Next time, run only this cell and upload the file. You can also
+give the file to your teacher. Every notebook ends with these buttons.
 """
 
 # %% live
-course.hand_in()
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

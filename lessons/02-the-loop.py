@@ -1,12 +1,18 @@
 # %% [markdown]
-r"""
+"""
 # 2. The loop
 
-Nothing on a screen ever moves. A game paints a still picture, throws it away and paints another,
-and your eye supplies the rest. Each picture, with the work that leads up to it, is a **frame**.
+In this notebook you learn to:
 
-So how far should a thing move between one frame and the next? It sounds like a small question. The
-obvious answer is wrong, and so is the answer that replaces it.
+- write a game object with `update` and `draw`;
+- move it by delta time, so that its speed is the same on every machine;
+- use a fixed timestep, so that the *results* are the same too.
+
+Nothing on a screen really moves. A game draws one still picture after another, and we see motion.
+One picture, with the work that makes it, is a [[frame]].
+
+How far should an object move from one frame to the next? The first answer that most people try is
+wrong. The second answer has a fault too.
 """
 
 # %%
@@ -19,12 +25,15 @@ from rhythmlab.course import inspectors
 
 # %% [markdown]
 """
-## Three phases, for ever
+## Input, update, draw
 
-Most programs wait until you ask them for something. A game cannot wait: the world has to go on
-whether you touch a key or not. So it runs a **game loop**, which reads the *input*, *updates* the
-world a little, *draws* it, and starts again. Here is a whole game, with a line of text for a screen
-and a script for a player.
+Most programs wait until you ask them for something. A game cannot wait: its world moves even when
+you press nothing. So it runs a [[game loop]]. The loop reads the *input*, *updates* the world a
+little, *draws* it, and starts again.
+
+![The game loop: input, then update, then draw, and back to input. One turn is one frame.](diagrams/loop.svg)
+
+Here is a whole game. Its screen is a line of text, and its player is a script.
 """
 
 # %%
@@ -39,20 +48,20 @@ for number in range(8):
 
 # %% [markdown]
 """
-An engine writes that loop once, and lets you fill in those **phases**. You describe each thing in
-the world as a class with an `update` and a `draw`, and put the objects in a `Scene`. Writing
-`class Jumper(rl.GameObject)` makes a **subclass**: it has all the methods of a `GameObject`, except
-those that it writes for itself. You never call the two methods. The loop does, and hands them two
-things.
+An engine writes that loop once, and you fill in the [[phases|phase]]. Each thing in the world is a
+class with an `update` and a `draw` method, and the objects go in a [[scene]].
+`class Jumper(rl.GameObject)` makes a *subclass*: it has all the methods of `GameObject`, and may
+replace some of them. You never call the two methods yourself. The loop calls them, and passes two
+things:
 
-- `frame` describes this frame. `frame.pressed("Space")` says whether that key has just gone down.
-  `frame.dt` is the time since the frame before, in seconds; we shall see in a moment why it is
-  there.
-- `canvas` is the picture: 800 pixels wide and 450 high, with *y* growing **downward**. Set its
-  `fill_style` to a colour, and then call `fill_circle(x, y, radius)`,
+- `frame` describes this frame. `frame.pressed("Space")` is true if that key has just gone down.
+  `frame.dt` is the time since the previous frame, in seconds. We explain it below.
+- `canvas` is the picture. It is 800 pixels wide and 450 high, and *y* grows **downward**. Set its
+  `fill_style` to a colour. Then call `fill_circle(x, y, radius)`,
   `fill_rect(left, top, width, height)` or `fill_text(text, x, y)`.
 
-Run this, click the picture, press Enter, and jump with Space.
+Run this, click the picture, press Enter, and jump with Space. The `rl.Button` makes a click or a
+touch count as Space too.
 """
 
 
@@ -80,24 +89,23 @@ def scene_of(*objects):
     scene = rl.Scene()
     for thing in objects:
         scene.add(thing)
+    scene.controls.buttons.append(rl.Button("Space", rl.Box(0, 0, 800, 450)))
     return scene
 
 
 rl.play(scene_of(Jumper()))
 
 # %% claims
-from rhythmlab.engine.canvas import HEIGHT, WIDTH
-
-assert (WIDTH, HEIGHT) == (800, 450)
 loop = rl.Loop(scene_of(jumper := Jumper()))
 loop.step(inputs=[rl.Input("Space", True, 0)]), loop.step()
-assert jumper.height > 0
+assert jumper.height > 0 and (loop.canvas.width, loop.canvas.height) == (800, 450)
 
 # %% [markdown]
 """
-At full speed the phases blur together. The **stepper** runs the same scene by hand. Click *Frame
-▶▶*, then *Press Space*, and then *Phase ▶* again and again. Watch `height` change in the *update*
-phase, while the picture stays as it was until *draw*. The other phases belong to notebooks 6 and 7.
+At full speed you cannot see the phases. The *stepper* runs the same scene one phase at a time.
+Click *Frame ▶▶*, then *Press Space*, and then *Phase ▶* several times. `height` changes in the
+*update* phase, but the picture does not change until *draw*. Notebooks 6 and 7 explain the other
+phases.
 """
 
 # %%
@@ -105,11 +113,11 @@ inspectors.stepper(scene_of(Jumper()))
 
 # %% [markdown]
 """
-## The obvious answer: so much per frame
+## First answer: a distance for each frame
 
-Our text game moved three places in each frame. Let us try that on three machines, each with its own
-**frame rate**, in frames a second (fps). An `rl.Loop` runs a scene with no browser: each call of
-`step` is one frame, at whatever time we claim that it is.
+Our text game moved three places in each frame. Let us try that on three machines. Each has a
+different [[frame rate]], in frames a second (fps). An `rl.Loop` runs a scene with no browser. Each
+call of `step` is one frame, at the time that we give it.
 """
 
 
@@ -130,15 +138,16 @@ for fps in (30, 60, 144):
 
 # %% [markdown]
 """
-Buy a better screen and the game gets harder. The cure is to give speeds in pixels a *second*, and
-multiply by the time that the frame took: `self.x += 180 * frame.dt`. A slow machine then takes
-fewer, longer strides, and arrives at the same moment. This is a **variable step**.
+On a faster screen, the game is faster. To fix that, give each speed in pixels a *second*, and
+multiply it by the length of the frame: `self.x += 180 * frame.dt`. The name `dt` is short for
+[[delta time]]. A slow machine now takes fewer, longer steps, and arrives at the same moment. This
+is a [[variable timestep]].
 
-## The second answer breaks too
+## Second answer: delta time
 
-`Jumper` already uses `dt`, so it should jump the same on every machine. Let us make sure. We add a
-fourth machine, which is quick but stalls once for 0.15 s, as any machine will when something else
-wants its attention. Such a stall is a **lag spike**.
+`Jumper` already uses `dt`, so its jump should be the same on every machine. Let us check. We add a
+fourth machine. It is fast, but it stops once for 0.15 s because another program is busy. Such a
+stop is a [[lag spike]].
 """
 
 # %%
@@ -164,18 +173,19 @@ def plot_jumps(kind, title):
         peaks.append(max(heights))
         ax.plot(times, heights, label=f"{name}: reaches {max(heights):.0f}")
     ax.axhline(93, color="grey", linewidth=1)
-    ax.text(0, 94, "a ledge")
+    ax.text(0, 94, "a platform")
     ax.legend(loc="lower center", bbox_to_anchor=(0.43, 0), fontsize="small")
     plt.show()
     return peaks
 
 
-peaks = plot_jumps(Jumper, "One jump, with a variable step")
+peaks = plot_jumps(Jumper, "One jump, with a variable timestep")
 
 # %% [markdown] figure
 """
-Four arcs of the same jump, and a ledge 93 pixels up. The jumps at 144 and 60 frames a second clear
-the ledge. The one at 30 falls just short, and the one with a lag spike falls far short.
+The same jump on four machines, and a platform 93 pixels high. The jumps at 144 and 60 frames a
+second go above the platform. The jump at 30 is a little too low, and the jump with a lag spike is
+much too low.
 """
 
 # %% claims
@@ -185,17 +195,20 @@ assert round(max(np.diff(machines["60 fps, one spike"])), 3) == 0.15
 
 # %% [markdown]
 """
-The same key, pressed in the same place, reaches the ledge on one machine and not on another.
+The same press reaches the platform on one machine, and not on another.
 
-The line `height += speed * dt` pretends that the speed stays the same for the whole frame. It does
-not: gravity is changing it all the while. The pretence costs a small error in each frame, and the
-longer the frame, the larger the error. With a variable step, *the result depends on the machine*.
+The line `height += speed * dt` assumes that the speed is constant for the whole frame. It is not,
+because gravity changes it all the time. So each frame adds a small error, and a longer frame adds a
+larger one. With a variable timestep, *the result depends on the machine*.
 
-## A fixed step
+## A fixed timestep
 
-We cannot make the error vanish, but we can make it the same for everyone. Let the world move only
-in steps of one fixed length. Each frame pays the time that it took into a bank, called the
-**accumulator**, and the world spends that time in whole steps. The change stays in the bank.
+We cannot remove the error, but we can make it the same for everyone. With a [[fixed timestep]], the
+world moves only in steps of one length. Each frame adds its `dt` to a variable, called the
+[[accumulator]]. Then we run as many whole steps as fit, and subtract their time. The time that is
+left stays in the accumulator for the next frame.
+
+![Three frames of different lengths add time to the accumulator. Each runs the whole steps that fit, and passes the rest to the next frame.](diagrams/accumulator.svg)
 """
 
 # %%
@@ -203,7 +216,7 @@ STEP = 1 / 120
 
 
 class FixedJumper(Jumper):
-    saved = 0  # Seconds that have passed, and that the world has not yet lived through.
+    saved = 0  # The accumulator: seconds that have passed, but are not yet simulated.
 
     def update(self, frame):
         self.saved += frame.dt
@@ -213,12 +226,13 @@ class FixedJumper(Jumper):
             self.height = max(self.height + self.speed * STEP, 0)
 
 
-peaks = plot_jumps(FixedJumper, "One jump, with a fixed step")
+peaks = plot_jumps(FixedJumper, "One jump, with a fixed timestep")
 
 # %% [markdown] figure
 """
-The same four machines with a fixed step. Their arcs lie on top of each other, and all clear the
-ledge. The machine with the spike shows no frames for a while, and then rejoins the same arc.
+The same four machines with a fixed timestep. Their curves are on top of each other, and all go
+above the platform. The machine with the lag spike shows no frames for a while, and then is on the
+same curve again.
 """
 
 # %% claims
@@ -227,15 +241,15 @@ assert np.ptp(peaks) < 0.5
 
 # %% [markdown]
 """
-Every machine now lives through the very same steps, and differs only in which of them it shows.
-This has two costs, and you will pay both in the exercises.
+Every machine now runs exactly the same steps. They differ only in which steps they show. This
+brings two new problems, and you will solve both in the exercises.
 
-The first is that a slow frame owes many steps, which make the next frame slower, which then owes
-more. This is the *spiral of death*, and the way out is a **cap** on the steps of one frame. The
-rest of the debt is forgiven.
+First, a slow frame must run many steps. That makes the next frame slow too, so it must run even
+more steps. This is known as the [[spiral of death]]. The fix is a *cap*: a limit on the steps in
+one frame. The game skips the steps above the cap.
 
-The second is that frames and steps no longer line up. Some frames get one step more than others, so
-steady motion looks uneven. With a long step it is easy to see:
+Second, frames and steps do not line up. Some frames run one step more than others, so steady motion
+looks uneven. With a long step it is easy to see:
 """
 
 # %%
@@ -252,8 +266,8 @@ plt.show()
 
 # %% [markdown] figure
 """
-Position against frame number. Drawing the latest step gives an uneven staircase, whose treads are
-two or three frames long. Blending the last two steps gives a straight line, a little behind it.
+Position against frame number. Drawing the latest step gives uneven stairs, each two or three frames
+long. Blending the last two steps gives a straight line, a little behind the stairs.
 """
 
 # %% claims
@@ -261,12 +275,12 @@ assert set(np.unique(stepped, return_counts=True)[1][:-1]) == {2, 3}
 
 # %% [markdown]
 """
-The cure is **interpolation**: draw the object part of the way between its last two positions. The
-picture runs one step behind the world, and is smooth.
+The fix is [[interpolation]]: draw the object between its last two positions. The picture is then
+one step behind the world, but it is smooth.
 
 ## The real loop
 
-This is the loop that ran your game in notebook 1, whole.
+This is the whole loop that ran your game in notebook 1.
 """
 
 # %% live
@@ -274,28 +288,26 @@ course.source(rl.Loop.step)
 
 # %% [markdown]
 """
-Its first line is the input phase: it packs the time and the keys into the `frame`. Then come update
-and draw, among three more phases that can wait for notebooks 6 and 7, as `watermark` can for
-notebook 3. The `trace` lines only keep a record, for the stepper. Three things are worth a second
-look.
+Its first line is the input phase: it puts the time and the keys in the `frame`. Then come update
+and draw, with three more phases that notebooks 6 and 7 explain. Notebook 3 explains `watermark`.
+The `trace` lines only keep a record for the stepper. Notice three things.
 
-- **There is no `while`, and no `sleep`.** Whoever calls `step` sets the pace. In a game that is the
-  browser; above, it was a `for` loop of ours. That is why we could try four machines on one.
-- **The clock is read once.** `now` goes into the `frame`, and every object gets that same frame. If
-  each read the clock for itself, the last would live a little later than the first.
-- **Update and draw are kept apart.** Every object has moved before any is drawn, and drawing
-  changes nothing. So a picture always shows one moment.
+- **There is no `while` and no `sleep`.** The caller of `step` sets the pace. In a game, that is the
+  browser. Above, it was our own `for` loop, so we could simulate four machines.
+- **The clock is read once.** `now` goes in the `frame`, and every object gets the same frame. If
+  each object read the clock itself, each would get a different time.
+- **Update and draw are separate.** Every object moves before any is drawn, and drawing changes
+  nothing. So a picture always shows one moment.
 
-The engine hands out a variable `dt`, and an object that needs a fixed step keeps its own
-accumulator, as `FixedJumper` did. The rhythm game needs neither, for a reason that is the subject
-of the next notebook.
+The engine gives a variable `dt`. An object that needs a fixed timestep keeps its own accumulator,
+as `FixedJumper` does. The rhythm game needs neither, and the next notebook says why.
 
 ## Exercises
 
 ### 2.1 A moving object
 
 Write `Puck.update`. The puck moves at `self.speed` pixels a second, at any frame rate. When it
-passes one edge of the picture it comes back in at the other: an `x` of 810 becomes 10, and −10
+leaves one side of the picture, it comes back at the other: an `x` of 810 becomes 10, and −10
 becomes 790.
 """
 
@@ -323,14 +335,14 @@ if course.solved(Puck):
 
 # %% [markdown]
 """
-### 2.2 An accumulator that survives a stall
+### 2.2 An accumulator with a cap
 
-Write `steps_due(saved, dt, step, most)`. The bank holds `saved` seconds, and a frame has just taken
-`dt` more. Return two things: how many steps of length `step` to run now, and what is then left in
-the bank.
+Write `steps_due(saved, dt, step, most)`. The accumulator holds `saved` seconds, and this frame adds
+`dt`. Return two values: how many steps of length `step` to run now, and the time that is left in
+the accumulator. The number of steps must be an `int`.
 
-Never run more than `most` steps. If more are due, forget the extra whole steps, but keep the
-fraction of a step. For example, `steps_due(0, 4.5, 1, 3)` is `(3, 0.5)`.
+Never run more than `most` steps. If more are due, skip the extra whole steps, but keep the fraction
+of a step. For example, `steps_due(0, 4.5, 1, 3)` is `(3, 0.5)`.
 """
 
 
@@ -352,9 +364,10 @@ if course.solved(steps_due):
 """
 ### 2.3 Interpolation
 
-Write `blend(previous, current, saved, step)`, which says where to draw an object. `previous` and
-`current` are its positions after the last two steps, and `saved` is what is left in the bank. With
-nothing saved, draw it at `previous`. With half a step saved, draw it halfway to `current`.
+Write `blend(previous, current, saved, step)`, which returns where to draw an object. `previous` and
+`current` are its positions after the last two steps. `saved` is the time that is left in the
+accumulator. If `saved` is 0, draw the object at `previous`. If it is half a step, draw it halfway
+to `current`.
 """
 
 
@@ -369,8 +382,8 @@ course.check(blend)
 
 # %% [markdown]
 """
-Here are your last two answers at work, in a world that takes only eight steps a second. The upper
-disc is drawn at the latest step. The lower one is the same object, blended.
+This scene uses your last two answers. Its world runs only eight steps a second. The upper circle is
+drawn at the latest step. The lower circle is the same object, with interpolation.
 """
 
 
@@ -400,15 +413,84 @@ if course.solved(blend):
 
 # %% [markdown]
 """
+### 2.4 A ball that bounces the same on every machine
+
+Now put the parts together. Write `Bouncer.update`, with a fixed timestep of `self.STEP` seconds and
+a cap of `self.MOST_STEPS` steps in a frame. As in 2.2, skip the whole steps above the cap. One step
+does these things, in this order:
+
+1. Copy `height` to `previous`.
+2. Subtract `1800 * STEP` from `speed`.
+3. Add `speed * STEP` to `height`.
+4. If `height` is now below 0, the ball bounces: set `height` to 0, and multiply `speed` by −0.8.
+
+After the steps, set `self.shown` to the interpolated height, as in 2.3.
+"""
+
+
+# %% exercise
+class Bouncer(rl.GameObject):
+    STEP, MOST_STEPS = 1 / 128, 16
+
+    def __init__(self, height):
+        self.height = self.previous = self.shown = height
+        self.speed = self.saved = 0
+
+    def update(self, frame):
+        # begin solution
+        steps, self.saved = divmod(self.saved + frame.dt, self.STEP)
+        for _ in range(min(int(steps), self.MOST_STEPS)):
+            self.previous = self.height
+            self.speed -= 1800 * self.STEP
+            self.height += self.speed * self.STEP
+            if self.height < 0:
+                self.height = 0
+                self.speed *= -0.8
+        share = self.saved / self.STEP
+        self.shown = self.previous + (self.height - self.previous) * share
+        # end solution
+
+    def draw(self, canvas, frame):
+        canvas.fill_style = "crimson"
+        canvas.fill_circle(200, 330 - self.shown, 20)
+
+
+course.check(Bouncer)
+
+# %% live
+if course.solved(Bouncer):
+    display(rl.play(scene_of(Bouncer(300), Jumper())))
+
+# %% [markdown]
+"""
 ## What to remember
 
-- A frame is input, update, draw. Read the clock once, and change nothing while drawing.
-- Movement per frame ties the game's speed to the machine. Movement per second frees it.
-- A variable step still ties the game's *results* to the machine. A fixed step does not, at the
-  price of an accumulator, a cap and interpolation.
+- A frame is input, update, draw. Read the clock once, and change nothing while you draw.
+- Give speeds for each second, and multiply by delta time. Then the game has the same speed on every
+  machine.
+- With a variable timestep, the *results* still depend on the machine. A fixed timestep solves that.
+  It needs an accumulator, a cap and interpolation.
 
-Next: [Clocks](03-clocks.ipynb), where the time that the cap forgave comes back to haunt us.
+## In other engines
+
+- **Unity.** `Update` runs once in each frame, and `Time.deltaTime` is `dt`. `FixedUpdate` runs on a
+  fixed timestep, `Time.fixedDeltaTime`. `Time.maximumDeltaTime` is the cap, and
+  `Rigidbody.interpolation` turns on interpolation.
+- **Godot.** `_process(delta)` runs once in each frame. `_physics_process(delta)` runs on a fixed
+  timestep, 60 times a second by default. `Engine.max_physics_steps_per_frame` is the cap.
+- **pygame.** You write the `while` loop yourself. `Clock.tick(60)` waits for the next frame, and
+  returns the delta time in milliseconds. You also write the accumulator yourself.
+
+## Further reading
+
+- Robert Nystrom, [Game Programming Patterns: Game
+  Loop](https://gameprogrammingpatterns.com/game-loop.html).
+- Glenn Fiedler, [Fix Your Timestep!](https://gafferongames.com/post/fix_your_timestep/)
+
+Next: [Clocks](03-clocks.ipynb). The cap skips time, and in a rhythm game that is a problem.
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

@@ -2,9 +2,14 @@
 """
 # 3. Clocks
 
-What time is it? A rhythm game has to answer that in every frame, to within a few milliseconds, and
-go on being right for the length of a song. It has three clocks that it could ask, and they do not
-agree.
+In this notebook you learn to:
+
+- choose between three clocks, and say why a rhythm game uses the audio clock;
+- compute a position from the time;
+- keep a press's time exact over a slow network.
+
+A rhythm game must know the time in every frame, to a few milliseconds, for a whole song. It could
+use any of three clocks, and they do not agree.
 """
 
 # %%
@@ -19,9 +24,10 @@ from rhythmlab.course import exhibits, inspectors
 """
 ## A game that loses the beat
 
-An **exhibit** is a small game with one deliberate fault. This one runs on a pretend machine that
-stalls for 150 ms every few seconds. Tap Space in time with the *music*, and trust your ears over
-your eyes. You will start well and end badly.
+An *exhibit* is a small game with one fault that we put in on purpose. This one runs on a simulated
+machine, which has a [[lag spike]] of 150 ms every few seconds. Press Space, or tap, in time with
+the *music*. Listen, and do not trust the picture. Your first presses will be good, and your last
+will be bad.
 """
 
 # %%
@@ -29,8 +35,8 @@ rl.play(exhibits.SummedDt(spike_ms=150))
 
 # %% [markdown]
 """
-It was not you. To prove that, here is a bot with perfect timing. It plays the exhibit, and then
-`TapGame`, which is the same game on the same stalling machine, without the fault.
+That was not your fault. To prove it, here is a bot with perfect timing. It plays the exhibit. Then
+it plays `TapGame`: the same game on the same machine, but without the fault.
 """
 
 # %%
@@ -46,32 +52,33 @@ assert right.counts["success"] == len(perfect.chart) > 2 * wrong.counts["success
 
 # %% [markdown]
 """
-The two differ in one method, the one that says how far into the song we are.
+The two games differ in only one method. It returns the time in the song.
 """
 
 # %% live
 course.source(exhibits.SummedDt.song_time, exhibits.TapGame.song_time)
 
 # %% claims
-assert exhibits.timing.LONGEST_DT == 0.1
+assert exhibits.LONGEST_DT == 0.1
 
 # %% [markdown]
 """
 ## Three clocks
 
-**Summed `dt`** is what the last notebook would suggest: start at zero, and add the length of each
-frame. But the last notebook also taught us to forgive the debt of a slow frame, and many engines
-cap `dt` for that reason. The exhibit's `LONGEST_DT` is 0.1 s, so a frame that took 0.15 s counts as
-0.1. In a platform game nobody misses the lost time. Here, the music played on through the stall. A
-sum has no way to notice that it is wrong, so each loss is for ever.
+**Summed `dt`** starts at zero, and adds the [[delta time]] of each frame. But many engines put a
+cap on `dt`, as in the last notebook. The exhibit's `LONGEST_DT` is 0.1 s, so a frame of 0.15 s
+counts as 0.1 s. In a platform game, nobody notices the lost time. Here, the music keeps playing
+during the lag spike. The sum never finds out, so the lost time never comes back.
 
-The **wall clock** is the computer's own, as in `time.perf_counter()`. It does not stop for a stall,
-which is a great improvement. But the music is paced by the sound hardware, which counts time with a
-crystal of its own, and no two crystals tick quite alike. The gap between two such clocks grows
-steadily, and that is **drift**. Nor does the wall clock know when the music really began.
+The [[wall clock]] is the computer's own clock, such as `time.perf_counter()`. It does not stop
+during a lag spike, so it is much better. But the sound hardware has a separate clock, and no two
+clocks run at exactly the same speed. The gap between them grows slowly, and this is called
+[[drift]]. Also, the wall clock does not know when the music really started.
 
-The **audio clock** is the count of sound that has been played. It may be a little fast or slow as
-well, and that does not matter at all, because it is the clock that the player is listening to.
+The [[audio clock]] counts the sound that has been played. It may be a little fast or slow too. That
+does not matter, because the player listens to this same clock.
+
+![Three clocks after a lag spike. The audio clock is with the music. The wall clock is a little ahead. Summed dt is behind, because the cap cut the long frame.](diagrams/clocks.svg)
 """
 
 # %%
@@ -80,15 +87,15 @@ plt.show()
 
 # %% [markdown] figure
 """
-Each clock's distance from the music, over one song on a pretend machine. The audio clock stays at
-zero. The wall clock, whose drift is exaggerated here, creeps ahead in a straight line. Summed dt
-drops behind in a staircase, one stair for each stall, and never climbs back.
+Each clock's distance from the music, during one song on a simulated machine. The audio clock stays
+at zero. The wall clock goes slowly ahead in a straight line; its drift is larger here than in real
+life. Summed dt falls further behind at each lag spike, and never recovers.
 """
 
 # %% [markdown]
 """
-Real drift is gentler than that, but songs are long. Crystals are rated in parts per million (ppm).
-One that is 20 ppm fast gains 20 seconds in a million:
+Real drift is smaller than that, but songs are long. A clock's accuracy is given in parts per
+million (ppm). A clock that is 20 ppm fast gains 20 seconds in a million seconds:
 """
 
 # %%
@@ -98,26 +105,26 @@ for parts_per_million in (20, 100):
 
 # %% [markdown]
 """
-So a rhythm game has one rule about time: **ask the music, in every frame, and work out everything
-else from the answer.** Do not move a note a little in each frame. Compute where it must be *now*.
-Then a stall costs a few pictures, and the first frame after it is exactly right.
+So a rhythm game has one rule about time: **read the audio clock in every frame, and compute
+everything else from it.** Do not move a note a little in each frame. Compute where it must be
+*now*. Then a lag spike only loses a few pictures, and the next frame is exactly right.
 
-That is why our game needs no fixed step. Steps add up their errors, and it takes no steps.
+That is why our game needs no fixed timestep. Errors add up only when you move in steps.
 
 ## What a network does to a press
 
-In a notebook there is one more difficulty. The music and the keyboard are in your browser, while
-the game is Python, in a **kernel** that may be on another continent. A press takes time to get
-there, and not the same time twice.
+A notebook has one more problem. The music and the keyboard are in your browser. The game is Python,
+and it runs in a [[kernel]] that may be in another country. A press needs time to get there, and
+that time is different for each press.
 
-If Python looks at the clock when the press *arrives*, the journey counts as your error. The cure is
-a postmark. The browser writes the audio clock's reading on each press as it happens, and that
-**stamp** travels with it. Here are the same presses, over a slow link, timed in four ways:
+If Python reads the clock when the press *arrives*, the travel time counts as your error. So the
+browser reads the audio clock when the key goes down, and sends that time with the press. We call it
+the press's [[stamp]]. Here are the same presses on a slow network, timed in four ways:
 
 | Way | The time of a press is |
 |---|---|
-| stamped | the audio clock, as the key goes down |
-| wall clock | the wall clock, as the key goes down |
+| stamped | the audio clock, when the key goes down |
+| wall clock | the wall clock, when the key goes down |
 | frame time | the audio clock, in the frame in which the press arrives |
 | summed dt | the sum of `dt`, in that same frame |
 """
@@ -128,15 +135,15 @@ plt.show()
 
 # %% [markdown] figure
 """
-The error that each way of timing adds to each press. Stamped presses lie on zero. Presses timed by
-the frame in which they arrive are scattered around the late edge of the success window. The wall
-clock's error climbs slowly. That of summed dt starts late, and sinks with every stall.
+The error that each way adds to each press. Stamped presses are at zero. Presses at frame time are
+scattered around the late edge of the success window. The wall clock's error grows slowly. The error
+of summed dt starts late, and becomes earlier at each lag spike.
 """
 
 # %% [markdown]
 """
-Now work the machine yourself. Before you move each slider, predict which of the four will suffer.
-Can you find any setting that moves the stamped presses?
+Now change the machine yourself. Before you move a slider, predict which of the four ways it will
+harm. Can you find a setting that moves the stamped presses?
 """
 
 # %%
@@ -148,31 +155,29 @@ assert timed["stamped"].accuracy == 1 > timed["frame time"].accuracy
 
 # %% [markdown]
 """
-Stamps settle when a press happened. They leave one puzzle: when may the game say that a note was
-*missed*? No press has arrived, but one may still be on its way. So the browser also sends, again
-and again, a promise: "you now have every press up to this time". That time is the **watermark**,
-and a note is missed only once the watermark has passed its window.
+Stamps tell us when a press happened. One question is left: when may the game say that a note was
+*missed*? No press has arrived, but one may still be on its way. So the browser also sends this
+message many times a second: "you now have every press up to this time". That time is the
+[[watermark]]. A note is missed only when the watermark has passed its window.
 
 ## The real source
 
-The loop's clock, `frame.now`, is the browser's audio clock. This **loop time** only goes forward,
-and it was running before the song began. A `Timeline` turns it into **song time**, the seconds
-since the start of the music. To retry a song, the game simply makes a new one. (Its `rate` is 1,
-unless you slow a song down to practise.)
+`frame.now` is the browser's audio clock. We call it [[loop time]]. It only goes forward, and it was
+running before the song began. A `Timeline` converts it to [[song time]]: the seconds since the
+start of the music. To retry a song, the game makes a new `Timeline`. (Its `rate` is 1, unless you
+slow a song down to practise.)
 
-Below it is the place where the game judges. A *stroke* is a key going down or coming up, with its
-stamp. The last line hands the watermark to the judge, here called `referee`.
+The second listing shows where the game judges. A [[stroke]] is a key that goes down or comes up,
+with its stamp. The last line gives the watermark to the judge.
 """
 
 # %% live
-from rhythmlab.game.play.timeline import Timeline
-
-course.source(Timeline, rl.InGame.judge)
+course.source(rl.Timeline, rl.InGame.judge)
 
 # %% [markdown]
 """
-Musicians count in beats, and the tempo may change in mid-song. So there is one more conversion,
-from beats to song time, and a chart's `music_data` does it. It holds the **tempo map**: the first
+Musicians count in beats, and the tempo may change during a song. So we need one more conversion,
+from beats to song time. A chart's `music_data` does it. It holds the [[tempo map]]: the first
 tempo, and each change.
 """
 
@@ -192,9 +197,9 @@ plt.show()
 
 # %% [markdown] figure
 """
-Song time against beat: a line that bends at each change of tempo, and never jumps. It gets steeper
-where the music slows down, and flatter where it speeds up. A dashed straight line, which ignores
-the changes, parts from it at the first bend.
+Song time against beat. The line bends at each change of tempo, and never jumps. It is steeper where
+the music is slower, and flatter where it is faster. A dashed straight line ignores the changes, and
+leaves it at the first bend.
 """
 
 # %% [markdown]
@@ -234,10 +239,10 @@ if course.solved(seconds_at):
 """
 ### 3.2 Position from time
 
-A note comes in at `x = 800`, and travels left at a steady speed. It takes `approach` seconds to
-reach the target at `x = 200`, arrives exactly at `note_time`, and flies on. Write
+A note appears at `x = 800`, and moves left at a constant speed. It takes `approach` seconds to
+reach the target at `x = 200`. It arrives exactly at `note_time`, and then keeps moving. Write
 `note_x(note_time, now, approach)`, its position at song time `now`. You need no `dt`, and nothing
-from the frame before.
+from the previous frame.
 """
 
 
@@ -254,13 +259,14 @@ course.check(note_x)
 """
 ### 3.3 Measure the drift
 
-You have read two clocks together many times, and kept the readings, in seconds, in the lists
-`audio` and `wall`. The clocks did not start together, and each reading is a little noisy. Write
-`drift_ms_per_min(audio, wall)`: the milliseconds that the wall clock gains in each minute of audio.
+You have read two clocks at the same moments, many times. The readings, in seconds, are in the lists
+`audio` and `wall`. The clocks did not start together, and each reading has a small random error.
+Write `drift_ms_per_min(audio, wall)`: how many milliseconds the wall clock gains in each minute of
+audio.
 
-Plot the gap between them in your head: it is a noisy straight line, and you want its slope.
-`slope, intercept = np.polyfit(xs, ys, 1)` fits a line through all the points, and `np.array(wall)`
-makes a list into something that you can subtract from.
+The gap between the clocks, `wall` minus `audio`, is almost a straight line. You need its slope.
+`np.array(wall)` makes a list into an array, and you can subtract arrays.
+`slope, intercept = np.polyfit(xs, ys, 1)` fits a line through all the points.
 """
 
 
@@ -276,14 +282,91 @@ course.check(drift_ms_per_min)
 
 # %% [markdown]
 """
+### 3.4 A song clock with pause, seek and rate
+
+A practice mode must pause a song, jump to a place in it, and play it more slowly. Write a clock
+that does all three, and never adds up `dt`. Every method gets `now`, the loop time.
+
+| Method | What it does |
+|---|---|
+| `song_time(now)` | Returns the song time. It changes nothing |
+| `play(now)` | The song goes on from where it is. If it is playing already, nothing changes |
+| `pause(now)` | The song stops where it is. If it is paused already, nothing changes |
+| `seek(now, position)` | The song time becomes `position`. A paused song stays paused |
+| `set_rate(now, rate)` | From now on, one second of loop time is `rate` seconds of the song. The song time does not jump |
+
+A new clock is paused at song time 0, with a rate of 1. Hint: remember one pair of a loop time and a
+song time, and compute from that pair. When must you replace the pair?
+"""
+
+
+# %% exercise
+class PracticeClock:
+    def __init__(self):
+        self.is_playing, self.rate = False, 1
+        self.since, self.position = 0, 0  # At loop time `since`, the song was at `position`.
+
+    def song_time(self, now):
+        # begin solution
+        if not self.is_playing:
+            return self.position
+        return self.position + (now - self.since) * self.rate
+        # end solution
+
+    def seek(self, now, position):
+        # begin solution
+        self.since, self.position = now, position
+        # end solution
+
+    def play(self, now):
+        # begin solution
+        self.seek(now, self.song_time(now))
+        self.is_playing = True
+        # end solution
+
+    def pause(self, now):
+        # begin solution
+        self.seek(now, self.song_time(now))
+        self.is_playing = False
+        # end solution
+
+    def set_rate(self, now, rate):
+        # begin solution
+        self.seek(now, self.song_time(now))
+        self.rate = rate
+        # end solution
+
+
+course.check(PracticeClock)
+
+# %% [markdown]
+"""
 ## What to remember
 
-- The audio clock is the only *now*, because it is the one that the player hears.
-- Compute positions from the time. A sum keeps every error that it ever made.
-- Stamp an input where and when it happens, and call a miss only from the watermark.
+- Use the audio clock, because it is the clock that the player hears.
+- Compute positions from the time. A sum keeps all its errors.
+- Stamp an input where and when it happens. Decide a miss only from the watermark.
 
-Next: [Charts and sprites](04-charts-and-sprites.ipynb), or what to draw once you know the time.
+## In other engines
+
+- **Unity.** `AudioSettings.dspTime` is the audio clock. `AudioSource.PlayScheduled` starts the
+  music at an exact time on that clock.
+- **Godot.** The song time is `AudioStreamPlayer.get_playback_position()`, plus
+  `AudioServer.get_time_since_last_mix()`, minus `AudioServer.get_output_latency()`.
+- **pygame.** `pygame.mixer.music.get_pos()` gives how long the music has played, in milliseconds.
+  It does not count the position at which you started it.
+
+## Further reading
+
+- Godot's manual, [Sync the gameplay with audio and
+  music](https://docs.godotengine.org/en/stable/tutorials/audio/sync_with_audio.html).
+- Chris Wilson, [A tale of two clocks](https://web.dev/articles/audio-scheduling), on the browser's
+  audio clock.
+
+Next: [Charts and sprites](04-charts-and-sprites.ipynb). Now we know the time, so we can draw.
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

@@ -2,9 +2,15 @@
 """
 # 4. Charts and sprites
 
-Somebody wrote a list of beats, and somebody drew a fox. Between those two files and the game that
-you played there is some code. How should it be arranged, so that a new kind of obstacle takes ten
-lines, and a long song costs no more than a short one?
+In this notebook you learn to:
+
+- read a chart as a file, a table and a picture;
+- animate a sprite sheet from the time;
+- split a large class, so that a new kind of note needs only new code.
+
+The game is made from a list of beats, some pictures of a fox, and the code between them. How should
+we arrange that code? A new kind of obstacle should take ten lines, and a long song should run as
+fast as a short one.
 """
 
 # %%
@@ -16,29 +22,28 @@ import matplotlib.pyplot as plt
 import rhythmlab as rl
 from rhythmlab import course
 from rhythmlab.course import editor, exhibits, inspectors
-from rhythmlab.folders import bundled
 
 # %% [markdown]
 """
 ## One chart, three views
 
-As a **file**, a chart is a table that any spreadsheet can open, with a row for each note. Only
-`beat` and `type`, the move, have to be filled in. `length` makes a hold, `interval` is how many
-beats ahead the note appears, and `kind` chooses its look. A second file, beside it, has the tempo
-and names the music.
+As a **file**, a [[chart]] is a table with a row for each note. Any spreadsheet can open it. Only
+`beat` and `type`, the move, are required. `length` makes a hold. `interval` is how many beats early
+the note appears, and `kind` chooses its look. A second file has the tempo and the name of the
+music.
 """
 
 # %%
-rows = (bundled("charts") / "first-steps.csv").read_text().splitlines()
-print(*rows[:3], "...", *rows[-4:], "", sep="\n")
-print((bundled("charts") / "first-steps.toml").read_text())
+table, settings = course.chart_files("first-steps")
+rows = table.splitlines()
+print(*rows[:3], "...", *rows[-4:], "", settings, sep="\n")
 
 # %% [markdown]
 """
-People write beats, so that a chart survives a correction to its tempo. The game wants seconds.
-Loading turns one into the other, once, and gives a **table** that never changes again. Each move
-becomes a numbered **lane** (jump is 0, slide 1 and strike 2), and a note with a `length` becomes a
-hold with an `end`. (`NaN` means that there is no value.)
+People write beats, because beats stay right if the tempo is corrected later. The game needs
+seconds. Loading converts beats to seconds once, and gives a **table** that never changes. Each move
+becomes a numbered [[lane]]: jump is 0, slide is 1 and strike is 2. A note with a `length` becomes a
+[[hold]] with an `end`. (`NaN` means that there is no value.)
 """
 
 # %%
@@ -56,9 +61,9 @@ plt.show()
 
 # %% [markdown] figure
 """
-First Steps along a time axis: the outline of its sound, and a row for each move. It teaches one
-move at a time: four jumps, four slides and four strikes. Then it mixes them, and ends with two
-holds, drawn as bars.
+First Steps along a time axis: the shape of its sound, and a row for each move. It teaches one move
+at a time: four jumps, four slides and four strikes. Then it mixes them. It ends with two holds,
+which are drawn as bars.
 """
 
 # %% claims
@@ -72,9 +77,9 @@ inspectors.chart_viewer(chart)
 """
 ## One image, many frames
 
-An animation is a handful of drawings. They are kept side by side in one image, a **sprite sheet**,
-which is loaded once. To draw one of them, the game copies a rectangle out of the sheet. These
-drawings are called frames too, though each may last for several frames of the loop.
+An animation is a few drawings. They are stored side by side in one image, a [[sprite sheet]], which
+is loaded once. To show one drawing, the game copies a rectangle from the sheet. These drawings are
+also called frames, but each may last for several frames of the loop.
 """
 
 # %%
@@ -92,9 +97,9 @@ assert run.num_frames == 12
 
 # %% [markdown]
 """
-Which one should be on screen? You could go on to the next in each `update`, but you know by now
-what that does on a faster machine. As with positions, we work it out from the time. Each drawing
-lasts `switch_span` seconds, and after the last comes the first. Try some spans:
+Which drawing should be on screen? If you go to the next one in each `update`, the animation is
+faster on a faster machine. So we compute it from the time, as we do for positions. Each drawing
+lasts `switch_span` seconds, and the first comes again after the last. Try some values:
 """
 
 # %%
@@ -102,10 +107,10 @@ inspectors.sprite_viewer(run)
 
 # %% [markdown]
 """
-## The class that owns everything
+## One class that does everything
 
-Now to put them together. The natural first design is one class, often called a manager, that does
-it all. Read its `update` and its `draw`, and count the jobs.
+Now we put charts and sprites together. Most people first write one class that does everything, and
+call it a manager. Read its `update` and its `draw`, and count its jobs.
 """
 
 # %% live
@@ -113,8 +118,8 @@ course.source(exhibits.StageManager)
 
 # %% [markdown]
 """
-It works, and for a weekend's game it is the right design. Trouble comes when the game grows. Give
-it a chart with a new kind of note:
+It works, and for a very small game it is a good design. The problems start when the game grows.
+Give it a chart with a new kind of note:
 """
 
 # %%
@@ -126,11 +131,12 @@ except NotImplementedError as error:
 
 # %% [markdown]
 """
-To teach it, you would add a branch to `update` for the motion and another to `draw` for the look,
-in the midst of code that already works. Every kind of note is spread over the whole class. And it
-has a second fault, which shows when we give it longer songs and count the notes that it looks at in
-a single frame. For the engine, we count with a kind of note that keeps a tally. Any subclass of
-`rl.Note` is a new kind, which a chart asks for by its name: here, `kind="Counted"`.
+To add that note, you must change `update` for its motion and `draw` for its look. So you must edit
+code that already works, and the code of each note is in several places.
+
+The class has a second fault. Let us give it longer and longer songs, and count the notes that it
+looks at in one frame. To count the same in the engine, we make a kind of note with a counter. Any
+subclass of `rl.Note` is a new kind of note. A chart asks for it by name: here, `kind="Counted"`.
 """
 
 
@@ -165,8 +171,8 @@ plt.show()
 
 # %% [markdown] figure
 """
-Notes looked at in one frame, against the length of the chart, on logarithmic axes. The manager's
-line climbs to ten thousand. The engine's is flat, at under ten.
+The notes looked at in one frame, against the length of the chart, on logarithmic axes. The
+manager's line rises to ten thousand. The engine's line is flat, below ten.
 """
 
 # %% claims
@@ -180,37 +186,38 @@ assert 2**13 < sizes[-1] <= 2**14
 """
 ## Three classes, three questions
 
-The real game cuts the manager up along the lines where things change for different reasons.
+The real game splits the manager into three classes. Each has its own reason to change.
 
 | Class | The one question that it answers | You change it when |
 |---|---|---|
-| `InGame` | What happens in a frame, and in what order? | the game gains a part |
+| `InGame` | What happens in a frame, and in what order? | the game gets a new part |
 | `Notes` | Which notes are on screen now? | the search is too slow |
 | `Note` | Where am I, and what do I look like? | never: you write a subclass |
 
-`InGame` only conducts. `Notes` keeps the notes sorted by when they appear, so it finds the visible
-ones by **bisection**: look at the middle, discard the half that cannot hold them, and repeat. (The
-tally above leaves out those few glances at a list of times: 14 halvings are enough for 10,000
-notes.) A `Note` knows nothing of any other note, or of the rules.
+`InGame` only calls its parts, in order. `Notes` has an index, in which the notes are sorted by
+time. So it can find the visible notes by [[binary search]]: look at the middle, drop the half that
+cannot hold them, and repeat. For 10,000 notes, 14 such steps are enough. (The plot above does not
+count these steps.) A `Note` knows nothing about other notes, or about the rules.
 """
 
 # %% live
-course.source(rl.InGame.update, rl.Note.progress, rl.Note.position)
+course.source(rl.InGame.update, rl.Notes.inside_screen, rl.Note.progress, rl.Note.position)
 
 # %% [markdown]
 """
-`progress` is the rule of the last notebook at work: 0 when a note appears, 1 when it reaches the
-player, and computed afresh from `now`. With that inherited, a new kind of note is only what is new
-about it. Here is the whole of the ball that the manager could not draw, and the whole of the dart,
-which overtakes other notes. Both build on `Obstacle`, a `Note` that draws itself from a sprite
-sheet. The ball adds its height above the ground, `lift`. The dart crosses the screen in fewer
-beats, `interval_beat`.
+`progress` follows the rule of the last notebook: it is computed from `now`. It is 0 when a note
+appears, and 1 when it reaches the player. Every subclass gets this method, so a new kind of note
+needs very little code.
+
+Below is all the code of two kinds. One is the ball that the manager could not draw. The other is a
+dart, which passes slower notes. Both are subclasses of `Obstacle`, a `Note` that draws itself from
+a sprite sheet. The ball adds `lift`, its height above the ground. The dart sets `interval_beat`, so
+it crosses the screen in fewer beats.
 """
 
 # %% live
-from rhythmlab.game.stages.runner.obstacles import Ball, Dart
-
-course.source(Ball, Dart)
+ball, dart = rl.InGame(rl.Chart.from_beats([4, 6], kind=["Ball", "Dart"])).notes
+course.source(type(ball), type(dart))
 
 # %% [markdown]
 """
@@ -241,7 +248,8 @@ course.check(Comet)
 
 # %% [markdown]
 """
-A chart asks for it by name, and no line of the game has to change. Strike the comets with **→**.
+A chart asks for it by name, and the game's code does not change. Strike the comets with **→**, or
+touch the right side of the picture.
 """
 
 # %% live
@@ -260,13 +268,15 @@ if course.solved(Comet):
 """
 ### 4.2 Animate by time
 
-Write `frame_at(t, switch_span, num_frames)`: the number of the drawing to show at time `t`. It is
-the count of whole spans since time 0, wrapped round to lie from 0 to `num_frames - 1`.
+Write `frame_at(t, switch_span, num_frames)`: the number of the drawing to show at time `t`. Count
+the whole spans since time 0. After `num_frames - 1`, start again at 0. Use `math.floor`, which
+rounds down, and `%`.
 
-There are two traps. Song time is negative before the music starts, and the animation must run on
-smoothly through zero: just before it, the last drawing is up. And at an exact multiple of the span
-the new drawing should be up, though in floating point `0.3 / 0.1` is `2.9999999999999996`. You will
-want `math.floor`, which rounds down, and `%`.
+Be careful with two cases:
+
+- Song time is negative before the music starts. Just before time 0, the last drawing is shown.
+- At an exact multiple of the span, the new drawing is shown. But in floating point, `0.3 / 0.1` is
+  `2.9999999999999996`.
 """
 
 
@@ -290,7 +300,7 @@ When yours passes, compare it with `course.source(rl.AnimationTexture.animate_by
 
 `times` is a sorted list of note times. Write `visible(times, now, behind, ahead)`, which returns a
 list of those from `now - behind` to `now + ahead`, both ends included. The check counts how many
-notes you look at, so a loop over all of them will not do.
+notes you look at, so a loop over all of them fails.
 
 Two functions from Python's `bisect` module are imported. `bisect_left(times, t)` is the index of
 the first time that is `t` or more. `bisect_right(times, t)` is that of the first that is over `t`.
@@ -308,29 +318,104 @@ course.check(visible)
 
 # %% [markdown]
 """
+### 4.4 A chart format of your own
+
+Many games store charts as text. Write `read_pattern(text)` for this format:
+
+```text
+x...x...x.x.x...
+..x...o---..x.o-
+```
+
+- Each line is one lane, starting with lane 0. Ignore empty lines, and spaces at the start or end of
+  a line.
+- Each character is half a beat. The first is at beat 4.
+- `x` is a tap, and `.` is a rest.
+- `o` starts a hold. Each `-` directly after it makes the hold half a beat longer.
+
+Return a sorted list of `(beat, lane, length)`, where a tap has length 0. For example,
+`read_pattern("x.o--")` is `[(4, 0, 0), (5, 0, 1)]`.
+
+Raise `ValueError` for any other character, for an `o` with no `-` after it, and for a `-` that is
+not part of a hold.
+"""
+
+
+# %% exercise
+def read_pattern(text):
+    # begin solution
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    notes = []
+    for lane, line in enumerate(lines):
+        place = 0
+        while place < len(line):
+            letter, beat = line[place], 4 + place / 2
+            place += 1
+            if letter == "x":
+                notes.append((beat, lane, 0))
+            elif letter == "o":
+                dashes = len(line[place:]) - len(line[place:].lstrip("-"))
+                if dashes == 0:
+                    raise ValueError("A hold needs at least one - after its o.")
+                notes.append((beat, lane, dashes / 2))
+                place += dashes
+            elif letter != ".":
+                raise ValueError("A note is x or o, and a rest is a dot.")
+    return sorted(notes)
+    # end solution
+
+
+course.check(read_pattern)
+
+# %% live
+if course.solved(read_pattern):
+    notes = read_pattern("x...x...x.x.x...x...x...\n..x...o--.....x...x...o-")
+    beats, lanes, lengths = zip(*notes, strict=True)
+    display(rl.play(rl.Chart.from_beats(beats, lanes, length=lengths, bpm=90, title="Mine")))
+
+# %% [markdown]
+"""
 ## Edit a chart
 
-You need not type charts. In the editor, click to place notes over the song's waveform, or tap along
-to the music. Make First Steps harder, and click *Try it* to play your version. *Save* keeps it, and
-`desk.chart` gives it to your code.
+You do not have to type charts. In the editor, a click places a note, and a drag makes a hold. You
+can also tap the notes in with the music. Make First Steps harder, and click *Try it* to play your version. *Save* keeps it,
+and `editing.chart` gives it to your code.
 """
 
 # %%
-desk = editor.edit("first-steps")
-desk
+editing = editor.edit("first-steps")
+editing
 
 # %% [markdown]
 """
 ## What to remember
 
-- A chart is data that never changes. The notes on screen are views of it.
-- Choose an animation's frame from the time, as you do a position.
-- Split a class where its parts change for different reasons. A new kind of thing should be new
-  code, and no edit to old code.
-- A frame's work should grow with what is on screen, and not with the length of the song.
+- A chart is data that never changes. The notes on screen only show it.
+- Compute an animation's frame from the time, as you compute a position.
+- Split a class where its parts change for different reasons. A new kind of thing should need new
+  code, and no change to old code.
+- The work in a frame should depend on what is on screen, and not on the length of the song.
 
-Next: [Judgment windows](05-judgment-windows.ipynb), the one job of the manager's that we left out.
+## In other engines
+
+- **Unity.** The Sprite Editor cuts a sheet into sprites, and a `SpriteRenderer` draws one. A new
+  kind of note is usually a new *prefab*: a saved object that you copy with `Instantiate`.
+- **Godot.** `Sprite2D` cuts a sheet with `hframes` and `vframes`, and `frame` chooses the drawing.
+  `AnimatedSprite2D` plays an animation. A new kind of note is usually a new scene.
+- **pygame.** `Surface.blit(sheet, position, area)` copies one rectangle of a sheet. A new kind of
+  note is a subclass of `pygame.sprite.Sprite`.
+
+## Further reading
+
+- Robert Nystrom, Game Programming Patterns: [Update
+  Method](https://gameprogrammingpatterns.com/update-method.html) and
+  [Component](https://gameprogrammingpatterns.com/component.html).
+- Python's manual, [the `bisect` module](https://docs.python.org/3/library/bisect.html).
+
+Next: [Judgment windows](05-judgment-windows.ipynb), the manager's last job.
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

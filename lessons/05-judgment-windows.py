@@ -2,9 +2,14 @@
 """
 # 5. Judgment windows
 
-No press is exactly on time, so every rhythm game has to decide how close is close enough. That is
-one number, and choosing it is the easy half of the problem. The hard half is a question that you
-may not have thought to ask: close to *which note*?
+In this notebook you learn to:
+
+- choose timing windows, and compare those of real games;
+- match each press to one note;
+- keep rules as data.
+
+No press is exactly on time. So every rhythm game must decide how close is close enough. That is the
+easy question. The hard question is: close to *which note*?
 """
 
 # %%
@@ -20,9 +25,9 @@ from rhythmlab.course import exhibits, inspectors
 """
 ## How close is close enough?
 
-Here is a simulated play by a fair player who is a little early. (To use your own, put
-`game = rl.play("night-drive")` in a new cell, with `game` on a line below it, and finish the song.
-Then change the second line below to `result = game.result`.)
+Here is a simulated play by an average player who is a little early. (To use your own play, run
+`game = rl.play("night-drive")` in a new cell, with `game` on the next line. Finish the song. Then
+change the second line below to `result = game.result`.)
 """
 
 # %%
@@ -34,8 +39,8 @@ plt.show()
 
 # %% [markdown] figure
 """
-A bell-shaped histogram of errors, a little left of zero, under windows half as wide as the usual
-ones. Most of the bell is inside the success window, and more spills out early than late.
+A histogram of errors, a little left of zero. The windows are half as wide as usual. Most errors are
+inside the success window. Of the others, more are early than late.
 """
 
 # %% claims
@@ -43,9 +48,9 @@ assert (result.errors_ms <= -50).sum() > (result.errors_ms >= 50).sum()
 
 # %% [markdown]
 """
-Accuracy is the share of the heap that lies between the edges. Drag the windows over the same
-presses. How narrow can you make them before this player drops under 90%? How much of that does the
-offset win back?
+Accuracy is the share of the errors that are inside the [[timing window]]. The sliders below change
+the windows for the same presses. How narrow can the windows be before this player is below 90%? How
+much does an offset help?
 """
 
 # %%
@@ -53,10 +58,10 @@ inspectors.window_explorer(result)
 
 # %% [markdown]
 """
-Real games disagree widely, and most have several windows, one inside another. Each window earns a
-**grade**, and each grade has a **weight**: the share of a full point that it is worth. Accuracy is
-then the share of all the points that you won. Our own game is called the **runner**. Its grades are
-*success*, worth 1, and *failure*, worth 0. Here it is above five well-known games.
+Real games are very different. Most have several windows, one inside another. Each window gives a
+[[grade]], and each grade has a *weight*: its points, from 0 to 1. Accuracy is then the share of all
+the points that you won. Our own game is called the *runner*. Its grades are *success*, with weight
+1, and *failure*, with weight 0. Here it is with five well-known games.
 """
 
 # %%
@@ -87,12 +92,11 @@ assert all(rl.rules_named(name).grades[0].late_ms < 100 / 3 for name in names[1:
 
 # %% [markdown]
 """
-The player did not change. A score means nothing until you know its rules.
+The player did not change. So a score means nothing until you know its rules.
 
-## The judge that everyone writes first
+## The judge that most people write first
 
-With the windows chosen, the code seems to write itself: in each frame, if a key is down, see how
-far away the notes are.
+The code seems easy. In each frame, if a key is down, check how far away the notes are.
 """
 
 # %% live
@@ -100,7 +104,7 @@ course.source(exhibits.NaiveJudge.frame)
 
 # %% [markdown]
 """
-Play it, with Space, and watch the counts. Then try leaving the keyboard alone.
+Play it with Space or by touch, and watch the counts. Then press nothing for a while.
 """
 
 # %%
@@ -108,10 +112,10 @@ rl.play(exhibits.NaiveJudging())
 
 # %% [markdown]
 """
-Something is badly wrong, but a game in motion is a poor place to find out what. Let us slow down to
-two notes (`from_notes` takes their times in seconds, not in beats) and one press, which is 60 ms
-late for the first note and held for 60 ms. We call the judge for each frame, and mark every verdict
-that it gives.
+Something is wrong, but it is hard to find a bug in a moving game. So let us make the case very
+small: two notes and one press. (`from_notes` takes times in seconds, not in beats.) The press is 60
+ms late for the first note, and the key is down for 60 ms. We call the judge in each frame, and mark
+every verdict.
 """
 
 # %%
@@ -145,8 +149,8 @@ assert [verdict for note, verdict in given if note == 1] == ["failure"] * 4
 
 # %% [markdown]
 """
-One good press earned eight verdicts. There are four separate faults here, and each has a case small
-enough to check by eye:
+One good press got eight verdicts. This judge has four separate faults. Each has a small case that
+you can check yourself:
 """
 
 # %%
@@ -154,19 +158,21 @@ exhibits.compare_judges()
 
 # %% [markdown]
 """
-All four come from one mistake. The naive judge thinks about *states*: the key is down, the note is
-near. But a press is an *event*, which happens once, and a note is a thing that gets used up.
-Judging is **matching** presses to notes, and these four rules do it:
+All four come from one mistake. This judge looks at *states*: the key is down, and the note is near.
+But a press is an *event*: it happens once. And a note can be judged only once. So judging is
+[[matching]] presses to notes, with these four rules:
 
 1. A press looks only at the notes of its lane that are **not yet judged**.
-2. Of those less than 200 ms away, it takes the **nearest**, and only that one. On a tie it takes
-   the earlier. If there is none, the press does nothing.
-3. The note taken is a `success` if the press was less than 100 ms away, and otherwise a `failure`.
+2. Of those less than 200 ms away, it takes the **nearest**, and only that one. If two are equally
+   near, it takes the earlier. If there is none, the press does nothing.
+3. That note is a `success` if the press was less than 100 ms away. Otherwise it is a `failure`.
 4. A note that no press took is a `miss`.
 
-Rule 2 is a choice. Some games take the *oldest* note in reach, and you can feel the difference.
-Suppose that you skip the first of five quick notes, and play the other four perfectly. We can write
-that replay by hand, with a `(time, lane)` for each press:
+![A press between two notes is inside the windows of both. It takes only the nearer note. The other note stays open until its window ends, and then it is a miss.](diagrams/matching.svg)
+
+Rule 2 is a choice. Some games take the *oldest* note that is near enough, and players feel the
+difference. Suppose that you skip the first of five quick notes, and play the other four perfectly.
+We can write that replay ourselves, with a `(time, lane)` for each press:
 """
 
 # %%
@@ -184,26 +190,29 @@ assert rl.judge(replay).counts["success"] == 4
 
 # %% [markdown]
 """
-Under *oldest*, each press is spent on the note before its own, and one slip ruins the whole run.
-*Nearest* has its own flaw: a press that is very late for one note is counted as early for the next.
-There is no perfect rule, so it should be one that you can swap.
+With *oldest*, each press takes the note before its own, so one mistake spoils all five notes.
+*Nearest* has a weakness too: a press that is very late for one note counts as early for the next.
+No rule is perfect, so the rule should be easy to replace.
 
 ## The real judge
 
-A rule set is only data, as you have just seen, and one judge serves them all. This is its heart.
-Look for the four rules: `within_reach` gives the notes in order of preference, `_open` says which
-are still unjudged, `_close` gives one its verdict, and `return` stops there. (The lines about
-mines, blocking and second keys are for other games' rules.) Misses come from `advance`, which takes
-the watermark of notebook 3.
+A rule set is only data, as you have just seen, and one judge uses all of them. Here are its main
+methods. Look for the four rules:
+
+- `within_reach` gives the notes near the press, the nearest first.
+- `first_open_note` returns the first of them that is not yet judged.
+- `take` gives that note its verdict. A *policy* adds a game's extra rules, such as holds or mines.
+  Plain taps have no policy.
+- `advance` gives the misses. It takes the [[watermark]] of notebook 3.
 """
 
 # %% live
-course.source(rl.Judge._take, rl.Judge.advance)
+course.source(rl.Judge.take, rl.Judge.first_open_note, rl.Judge.advance)
 
 # %% [markdown]
 """
-Inside, it counts in whole microseconds. Seconds in floating point would put a press that is exactly
-on an edge on either side of it, depending on where in the song it fell:
+Inside, the judge counts in whole microseconds. Floating-point numbers are not exact. With them, a
+press exactly on a window's edge would be inside for one note and outside for another:
 """
 
 # %%
@@ -216,7 +225,7 @@ assert (1.2 - 1.1 < 0.1) != (2.2 - 2.1 < 0.1)
 """
 ## Exercises
 
-### 5.1 A judge that survives
+### 5.1 A correct judge
 
 Write `verdicts(notes, presses)` by the four rules. Both lists are sorted, in whole milliseconds,
 and all in one lane. Return a list with one verdict for each *note*. For example,
@@ -257,7 +266,7 @@ rl.Rules("simple", [rl.Grade("hit", 40, 60, weight=1)])
 ```
 
 Write `make_rules(width_ms)`, which returns rules with two grades. `"perfect"` reaches `width_ms` to
-each side, and is worth 1. `"good"` is kinder to the late: it reaches twice that width early and
+each side, and is worth 1. `"good"` allows more for late presses: it reaches twice that width early and
 three times that width late, and is worth 0.5.
 """
 
@@ -281,21 +290,22 @@ if course.solved(make_rules):
 """
 ### 5.3 A window to fit the player
 
-A designer works backward: "I want this player to score 95%. How wide is the window?" Take the
-errors to be a bell curve, `bell = NormalDist(bias_ms, sd_ms)`. Then `bell.cdf(x)` is the share of
-errors below `x`, and `bell.cdf(w) - bell.cdf(-w)` is the share within `w` of the note.
+A designer starts from the goal: "I want this player to score 95%. How wide must the window be?"
+Assume that the errors follow a [[normal distribution]], `errors = NormalDist(bias_ms, sd_ms)`. Then
+`errors.cdf(x)` is the share of errors below `x`. So `errors.cdf(w) - errors.cdf(-w)` is the share
+within `w` of the note.
 
-Write `window_for(bias_ms, sd_ms, share)`, which returns the `w` that holds that share, to within 1
-ms. A plain search will do: start at 0, and widen `w` a little at a time until it holds at least
-that share.
+Write `window_for(bias_ms, sd_ms, share)`. It returns the `w` that holds that share, correct to 1
+ms. A simple search is enough: start at 0, and make `w` a little larger until it holds at least that
+share.
 """
 
 
 # %% exercise
 def window_for(bias_ms, sd_ms, share):
     # begin solution
-    bell, w = NormalDist(bias_ms, sd_ms), 0
-    while bell.cdf(w) - bell.cdf(-w) < share:
+    errors, w = NormalDist(bias_ms, sd_ms), 0
+    while errors.cdf(w) - errors.cdf(-w) < share:
         w += 0.1
     return w
     # end solution
@@ -305,7 +315,7 @@ course.check(window_for)
 
 # %% [markdown]
 """
-Does the theory hold? Let the real judge try your window on the play from the top of this notebook.
+Does it work? The real judge now uses your window on the play from the top of this notebook.
 """
 
 # %% live
@@ -316,16 +326,85 @@ if course.solved(window_for):
 
 # %% [markdown]
 """
+### 5.4 A judge for a live game
+
+Your judge in 5.1 gets all the presses at once. In a real game, they arrive one at a time. Write
+`LiveJudge` for one lane, with the same four rules. Times are whole milliseconds, and `notes` is
+sorted. Calls come in the order of their times.
+
+- `advance(watermark)` gives a `"miss"` to each open note that is 200 ms or more before `watermark`.
+- `press(time)` first gives the misses up to `time`, as `advance` does. Then it judges the press.
+
+Both return a list of the new verdicts, in order, each as `(index of the note, verdict)`. Both keep
+`self.combo` up to date: a success adds 1, and any other verdict sets it to 0. For example, with
+notes at 1000 and 2000, `press(2050)` returns `[(0, "miss"), (1, "success")]`.
+"""
+
+
+# %% exercise
+class LiveJudge:
+    def __init__(self, notes):
+        self.notes = notes
+        self.open = list(range(len(notes)))  # The indexes of the notes with no verdict yet.
+        self.combo = 0
+
+    def advance(self, watermark):
+        # begin solution
+        missed = [i for i in self.open if watermark - self.notes[i] >= 200]
+        for i in missed:
+            self.open.remove(i)
+            self.combo = 0
+        return [(i, "miss") for i in missed]
+        # end solution
+
+    def press(self, time):
+        # begin solution
+        given = self.advance(time)
+        if not self.open:
+            return given
+        distance, nearest = min((abs(time - self.notes[i]), i) for i in self.open)
+        if distance < 200:
+            self.open.remove(nearest)
+            verdict = "success" if distance < 100 else "failure"
+            self.combo = self.combo + 1 if verdict == "success" else 0
+            given.append((nearest, verdict))
+        return given
+        # end solution
+
+
+course.check(LiveJudge)
+
+# %% [markdown]
+"""
 ## What to remember
 
-- Judging is matching: one press takes at most one note, and each note is judged exactly once.
-- A miss is the absence of a press, so only the passing of time can give one.
-- Keep rules as data, and compare in whole numbers.
-- When a game misbehaves, shrink the case until you can check it by eye.
+- Judging is matching. One press takes at most one note, and each note is judged exactly once.
+- A miss means that no press came. So a miss comes from time passing, and not from an input.
+- Keep rules as data, and compare times as whole numbers.
+- When a game has a bug, make the case smaller until you can check it yourself.
 
-Next: [Deferred events](06-deferred-events.ipynb). A note that is hit should vanish, and making
-things vanish is harder than it looks.
+## In other engines
+
+- **Unity.** `Input.GetKey` is the *state*: it is true in every frame while the key is down.
+  `Input.GetKeyDown` is the *event*: it is true only in the first frame. You write the matching
+  yourself.
+- **Godot.** `Input.is_action_pressed` is the state, and `Input.is_action_just_pressed` is the
+  event.
+- **pygame.** `pygame.key.get_pressed()` is the state. A `KEYDOWN` from `pygame.event.get()` is the
+  event.
+
+## Further reading
+
+- The osu! wiki, [the osu!mania judgement
+  system](https://osu.ppy.sh/wiki/en/Gameplay/Judgement/osu%21mania).
+- Python's tutorial, [Floating-Point
+  Arithmetic](https://docs.python.org/3/tutorial/floatingpoint.html).
+
+Next: [Deferred events](06-deferred-events.ipynb). A note that is hit should disappear, and deleting
+an object safely is not easy.
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

@@ -2,9 +2,15 @@
 """
 # 6. Deferred events
 
-A bubble pops. A bullet hits. A spark burns out. Each time, an object has to leave the world, and it
-finds that out in the middle of a frame, while the loop is still working through the list that it is
-on. When is it safe to take it away?
+In this notebook you learn to:
+
+- explain why deleting an object during a frame causes bugs;
+- use an event queue to make changes at one safe point;
+- reuse objects with an object pool.
+
+A bubble pops. A bullet hits. Each time, an object must leave the world. It learns this in the
+middle of a frame, while the loop is still going through the list of objects. When is it safe to
+remove it?
 """
 
 # %%
@@ -16,9 +22,9 @@ from rhythmlab.course import exhibits, inspectors
 
 # %% [markdown]
 """
-## Sawing off the branch
+## Deleting during a loop
 
-Each of these six bubbles pops when Space is pressed. Press it once. (R brings new bubbles.)
+Each of these six bubbles pops when you press Space, or tap. Do that once. (R makes new bubbles.)
 """
 
 # %%
@@ -26,7 +32,7 @@ rl.play(exhibits.DeleteAtOnce())
 
 # %% [markdown]
 """
-Half of them are still there, and there was no error message. The fault needs no game at all:
+Half of them are still there, and there was no error message. We can show the same bug with no game:
 """
 
 # %%
@@ -40,10 +46,10 @@ assert bubbles == [2, 4, 6]
 
 # %% [markdown]
 """
-A `for` loop keeps its place by counting. When the item at place 0 goes, the rest slide down, and
-the loop moves on to place 1. The item that has just slid into place 0 is never seen.
+A `for` loop goes through a list by index. When the item at index 0 is removed, the others move down
+by one. The loop then goes on to index 1, so it never sees the item that has just moved to index 0.
 
-The engine can record everything that it does. Here is that record as a timeline, with Space pressed
+The engine can record everything that it does. Here is that record as a timeline. Space is pressed
 in frame 2.
 """
 
@@ -53,34 +59,35 @@ plt.show()
 
 # %% [markdown] figure
 """
-A row for each of six bubbles, across six frames. Bubbles 1, 3 and 5 are freed, or taken out of the
-world, in frame 2. Bubbles 2, 4 and 6 have no update in that frame, so they never hear of the key,
-and they live on.
+A row for each of six bubbles, over six frames. Bubbles 1, 3 and 5 are freed, which means removed
+from the world, in frame 2. Bubbles 2, 4 and 6 get no update in that frame. So they never see the
+key, and they stay.
 """
 
 # %% [markdown]
 """
-You could loop over a copy of the list, and the bubbles would pop. But now an object that was
-deleted early in the frame is still updated later in it, and whether a dying enemy gets its last
-shot depends on where it stood in the list. *Adding* has the same trouble: is a new bullet moved in
-the frame of its birth, or not? The real fault is that the world changes shape while we are looking
-at it.
+You could loop over a copy of the list, and then all the bubbles would pop. But then an object that
+is deleted early in a frame is still updated later in that frame. Can a dying enemy fire one last
+shot? That would depend on its place in the list. *Adding* an object has the same problem: does a
+new bullet move in its first frame, or not? The real fault is that the list changes while we use it.
 
-## Ask now, act later
+## Ask now, change later
 
-So let us forbid that. **For the length of a frame, the set of objects is frozen.** An object that
-wants a change writes a request, called an **event**, and puts it in a **queue**. When the frame has
-been drawn and nobody is looping over anything, the engine **flushes** the queue: it carries out the
-requests, in order.
+So we make a rule: **during a frame, the set of objects does not change.** An object that wants a
+change makes a request, called an *event*, and puts it in the [[event queue]]. After the draw, no
+loop is running. The engine then [[flushes|flush]] the queue: it applies the events, in order.
+Because they wait, they are called [[deferred events|deferred event]].
 
-| You write | It asks to |
+![During update, objects post events to the back of a queue. The scene does not change. After the draw, the flush takes the events from the front and applies them to the scene.](diagrams/queue.svg)
+
+| You write | It asks the engine to |
 |---|---|
 | `frame.events.create(obj)` | add an object |
-| `frame.events.delete(obj)` | take one away |
+| `frame.events.delete(obj)` | remove an object |
 | `frame.events.change_scene(scene)` | run another scene |
 
-Here is a rocket that bursts in frame 2, and reports the calls that it gets. One is new to us:
-`final_update` is called on every object once all of them have had their `update`.
+Here is a rocket that bursts in frame 2. It prints each call that it gets. One call is new:
+`final_update` is called on every object after all objects have had their `update`.
 """
 
 
@@ -117,19 +124,21 @@ for _ in range(5):
 
 # %% [markdown]
 """
-The rocket is still drawn in frame 2, after it asked to go, and the burst begins in frame 3. So no
-picture has both, and no picture has neither. But the rocket is heard from once more, in frame 3.
-Deletion takes three frames:
+The rocket is still drawn in frame 2, after it asks to be deleted. The burst begins in frame 3. So
+every picture shows exactly one of them. But the rocket gets one more call, in frame 3. Deleting
+takes three frames:
+
+![An object's life. It is created, and is alive from the next frame. In frame N its deletion is requested, and it is doomed. In frame N + 1 it is dead. In frame N + 2 it is freed.](diagrams/object-life.svg)
 
 | Frame | An object whose deletion is requested in frame N |
 |---|---|
-| N | It is **doomed**, but alive: updated, collided with and drawn. |
+| N | It is **doomed**: it will be deleted, but it is still updated, can collide, and is drawn. |
 | N + 1 | It is **dead**. It gets no `update` and no `draw`, only a last `final_update`. |
 | N + 2 | It has been **freed**. The engine no longer holds it. |
 
-Why keep a corpse for a frame? Because other objects may still point at it: a missile that was
-chasing it, or a switch that it stood on. The dead frame gives each of them one whole frame in which
-to see `is_dead`, and let go. Here are the bubbles again, done properly.
+Why keep a dead object for one frame? Other objects may still refer to it, such as a missile that is
+following it. The [[dead frame]] gives them one whole frame to see `is_dead`, and to stop using it.
+Here are the bubbles again, with deferred events.
 """
 
 # %%
@@ -144,10 +153,10 @@ the bubble is dead through frame 3, and it is freed at that frame's end.
 
 # %% [markdown]
 """
-The flush is the last phase of a frame, called *events*. It marks each doomed object dead, and puts
-it on the **dead list**, to be freed a frame later. Step through it yourself. Click *Press Space*,
-then *Phase ▶* again and again. Watch the queue fill in *update*, and empty onto the dead list in
-*events*. When does the dead list empty?
+The flush is the last phase of a frame, called *events*. It marks each doomed object as dead, and
+puts it on the *dead list*. One frame later, it frees the objects on that list. Try it in the
+stepper. Click *Press Space*, then *Phase ▶* several times. The queue fills in *update*. In
+*events*, its objects move to the dead list. When does the dead list become empty?
 """
 
 # %%
@@ -155,14 +164,15 @@ inspectors.stepper(exhibits.Bubbles(count=3))
 
 # %% [markdown]
 """
-## Two ways to get the queue wrong
+## Two common mistakes
 
-**Forgetting the dead.** Leave out the one line that empties the dead list, and at first all seems
-well. This fountain uses the same three drops again and again, as games do with bullets.
+**Not clearing the dead list.** Remove the one line that clears the dead list, and at first nothing
+seems wrong. This fountain uses the same three drops again and again. That is called an
+[[object pool]], and games often use one for bullets.
 """
 
 # %%
-for name, kind in [("The engine:   ", rl.Loop), ("Never emptied:", exhibits.LeakyLoop)]:
+for name, kind in [("The engine:   ", rl.Loop), ("Never cleared:", exhibits.LeakyLoop)]:
     loop = kind(exhibits.Fountain())
     lengths = [len(loop.step().events.dead) for _ in range(12)]
     print(name, "the dead list's length in each frame is", *lengths)
@@ -172,8 +182,8 @@ plt.show()
 
 # %% [markdown] figure
 """
-Three drops, with a dead list that is never emptied. Each has one full life. After that it is freed
-again in every frame, so that each new life is cut short after one update.
+Three drops, with a dead list that is never cleared. Each drop has one full life. After that, it is
+freed again in every frame. So each new life ends after one update.
 """
 
 # %% claims
@@ -181,16 +191,16 @@ assert lengths == sorted(lengths) and lengths[-1] == 3
 
 # %% [markdown]
 """
-A drop that is brought back to life is still on the list, and is freed for a death that it died long
-ago. With new objects in place of reused ones you would see nothing wrong at all. The list would
-just grow, and keep every one of them in memory, until the game slowed to a crawl.
+A drop that is used again is still on the dead list, so it is freed again at once. If the game made
+new objects and did not reuse them, you would see nothing wrong. But the list would keep them all in
+memory, and the game would get slower and slower. That is a [[memory leak]].
 """
 
 # %% [markdown]
 """
-**Deleting twice.** A doomed object is alive for the rest of its frame, so two players can both pick
-up the same coin. Both ask for its deletion, and both take the prize. The engine's `delete` guards
-against that: it returns `True` only to the first who asks.
+**Deleting twice.** A doomed object is alive for the rest of its frame. So two players can pick up
+the same coin. Both ask to delete it, and both get the point. The engine's `delete` prevents that:
+it returns `True` only the first time.
 """
 
 
@@ -210,8 +220,8 @@ table = rl.Scene()
 coin = table.add(rl.GameObject())
 players = [table.add(Grabber(coin)), table.add(Grabber(coin))]
 rl.Loop(table).step()
-print("Paid for one coin, by asking is_dead:", sum(player.careless for player in players))
-print("Paid for one coin, by asking delete: ", sum(player.careful for player in players))
+print("Points for one coin, by checking is_dead:", sum(player.careless for player in players))
+print("Points for one coin, by checking delete: ", sum(player.careful for player in players))
 
 # %% claims
 assert [(player.careless, player.careful) for player in players] == [(1, 1), (1, 0)]
@@ -220,32 +230,30 @@ assert [(player.careless, player.careful) for player in players] == [(1, 1), (1,
 """
 ## The real source
 
-An event is an object with one method, `apply`. `frame.events` is an `EventManager`: its `post` puts
-an event in the queue, and its `flush` calls each one's `apply`. It needs to know nothing else about
-them, so you can add kinds of your own. (`@dataclass` only saves writing an `__init__`.)
+An event is an object with one method, `apply`. `frame.events` is an `EventManager`. Its `post` puts
+an event in the queue, and its `flush` calls `apply` on each. It knows nothing else about events, so
+you can add your own kinds. (`@dataclass` only writes the `__init__` for us.)
 """
 
 # %% live
-from rhythmlab.engine import Delete
-
-course.source(Delete, rl.EventManager.delete, rl.EventManager.flush)
+course.source(rl.Delete, rl.EventManager.delete, rl.EventManager.flush)
 
 # %% [markdown]
 """
-See how `flush` counts the queue before it starts. An event may post another event, which may post
-another. If `flush` ran until the queue was empty, it might never end. As it is, the newcomers wait
+Notice that `flush` counts the events before it starts. An event may post another event, which may
+post another. If `flush` ran until the queue was empty, it might never stop. So the new events wait
 for the next frame.
 
-The price of all this is delay, since nothing that you ask for has happened when the next line runs.
-In return, every object sees the same world for the whole of a frame.
+The cost of this design is a delay: when your next line runs, the change has not happened yet. The
+benefit is that every object sees the same world for a whole frame.
 
 ## Exercises
 
 ### 6.1 A small event queue
 
-Here an event is just a function with no arguments. Write `post`, which keeps one for later, and
-`flush`, which calls each waiting function once, oldest first. One that is posted *during* a flush
-must wait for the next flush.
+Here, an event is just a function with no arguments. Write `post`, which keeps a function for later.
+Write `flush`, which calls each waiting function once, oldest first. A function that is posted
+*during* a flush must wait for the next flush.
 """
 
 
@@ -271,11 +279,11 @@ course.check(Queue)
 
 # %% [markdown]
 """
-### 6.2 The double-delete guard
+### 6.2 Delete only once
 
-This world's objects are plain strings, and it has no dead frame. `delete(obj)` should doom an
-object and return `True`. If the object is doomed already, or is not in the world, it should do
-nothing and return `False`. `flush()` takes the doomed objects out of `self.objects`.
+In this world, the objects are strings, and there is no dead frame. `delete(obj)` marks an object as
+doomed, and returns `True`. If the object is already doomed, or is not in the world, it does nothing
+and returns `False`. `flush()` removes the doomed objects from `self.objects`.
 """
 
 
@@ -306,11 +314,11 @@ course.check(World)
 """
 ### 6.3 An event of your own
 
-A scene keeps its objects in named **groups**: `scene.add(obj, "ghosts")` puts one in, and
-`scene.group("ghosts")` gives them all. Write the `apply` of a smart bomb for the real engine. The
-flush calls it, and it may ask things of `frame.events`, just as an `update` does. After
-`frame.events.post(ClearGroup("ghosts"))`, every object of that group should be deleted, each with
-its proper dead frame.
+A scene keeps its objects in named *groups*. `scene.add(obj, "ghosts")` puts one in a group, and
+`scene.group("ghosts")` gives all of them. Write the `apply` of a bomb for the real engine. The
+flush calls `apply`, and it may use `frame.events`, as an `update` does. After
+`frame.events.post(ClearGroup("ghosts"))`, every object of that group must be deleted, each with its
+dead frame.
 """
 
 
@@ -330,8 +338,8 @@ course.check(ClearGroup)
 
 # %% [markdown]
 """
-The bomb below is posted in frame 1. Before you look, work out in which frame the ghosts are dead.
-What happens to a request that is made *during* a flush?
+The bomb below is posted in frame 1. Before you look, predict the frame in which the ghosts are
+dead. What happens to a request that is made *during* a flush?
 """
 
 
@@ -356,15 +364,84 @@ if course.solved(ClearGroup):
 
 # %% [markdown]
 """
+### 6.4 An object pool
+
+Making thousands of bullets a second is slow, so games reuse them. Write a pool that never makes
+more than `limit` objects. `make` is a function that returns a new one.
+
+| Method | What it does |
+|---|---|
+| `take()` | Returns an object, which is now *in use*. It uses the free object that has been free longest. If none is free, it makes a new one. At the limit, it returns `None` |
+| `give_back(obj)` | Returns `True`, and the object is no longer in use. But it is not free until the next `flush`, because others may use it for the rest of this frame. If `obj` is not in use, it does nothing and returns `False` |
+| `flush()` | Frees the objects that were given back, in that order |
+"""
+
+
+# %% exercise
+class Pool:
+    def __init__(self, make, limit):
+        self.make, self.limit = make, limit
+        self.in_use, self.given_back, self.free = [], [], []
+
+    def take(self):
+        # begin solution
+        if self.free:
+            obj = self.free.pop(0)
+        elif len(self.in_use) + len(self.given_back) < self.limit:
+            obj = self.make()
+        else:
+            return None
+        self.in_use.append(obj)
+        return obj
+        # end solution
+
+    def give_back(self, obj):
+        # begin solution
+        if obj not in self.in_use:
+            return False
+        self.in_use.remove(obj)
+        self.given_back.append(obj)
+        return True
+        # end solution
+
+    def flush(self):
+        # begin solution
+        self.free += self.given_back
+        self.given_back = []
+        # end solution
+
+
+course.check(Pool)
+
+# %% [markdown]
+"""
 ## What to remember
 
-- Never change a collection while something is walking through it.
+- Never change a list while a loop is going through it.
 - Ask for changes at any time. Make them at one known point in the frame.
-- Doomed in N, dead in N + 1, gone in N + 2. The dead frame lets others let go.
-- Whatever can be asked for twice needs a guard.
+- An object is doomed in frame N, dead in N + 1, and gone in N + 2. In the dead frame, others can
+  stop using it.
+- If something can be requested twice, make sure that it happens only once.
 
-Next: [Collisions and scenes](07-collisions-and-scenes.ipynb), where the dead frame earns its keep.
+## In other engines
+
+- **Unity.** `Destroy(obj)` is deferred: the object is destroyed after the current `Update` loop.
+  `UnityEngine.Pool.ObjectPool` is an object pool.
+- **Godot.** `queue_free()` deletes a node at the end of the frame, and `is_queued_for_deletion()`
+  is our `is_doomed`. `call_deferred` defers any method call.
+- **pygame.** `Sprite.kill()` removes a sprite from its groups at once. A `for` loop over a `Group`
+  uses a copy of its list, so it skips nothing.
+
+## Further reading
+
+- Robert Nystrom, Game Programming Patterns: [Event
+  Queue](https://gameprogrammingpatterns.com/event-queue.html) and [Object
+  Pool](https://gameprogrammingpatterns.com/object-pool.html).
+
+Next: [Collisions and scenes](07-collisions-and-scenes.ipynb), where we need the dead frame.
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

@@ -2,8 +2,14 @@
 """
 # 7. Collisions and scenes
 
-A crate slides onto a pressure plate, and a door opens. The crate slides off, and the door shuts.
-Then somebody blows the crate up while it is on the plate. Who tells the door?
+In this notebook you learn to:
+
+- turn overlapping boxes into enter, stay and exit events;
+- change the scene safely;
+- write a state machine.
+
+A crate slides onto a plate in the floor, and a door opens. The crate slides off, and the door
+shuts. Then somebody destroys the crate while it is on the plate. What tells the door to shut?
 """
 
 # %%
@@ -17,19 +23,21 @@ from rhythmlab.course import exhibits, inspectors
 """
 ## Enter, stay, exit
 
-To the engine, an object's shape is its **hitbox**: a rectangle, given as left, top, width and
-height. Two objects touch when their hitboxes overlap. But "they are touching" is a state, and, as
-with the keys in notebook 5, a game mostly wants events. So the engine compares each frame with the
-one before, and tells both objects which of three things has happened.
+To the engine, an object's shape is its [[hitbox]]: a rectangle, given as left, top, width and
+height. It is never rotated, so its usual name is an axis-aligned bounding box, or [[AABB]]. Two
+objects touch when their hitboxes overlap.
 
-| Touching before? | Touching now? | The call | Good for |
+"They are touching" is a state. But a game usually wants events, as it did for keys in notebook 5.
+So the engine compares each frame with the previous one, and tells both objects what has changed.
+
+| Touching before? | Touching now? | The call | Use it for |
 |---|---|---|---|
 | no | yes | `on_collision_enter` | a hit, a pick-up, a sound |
-| yes | yes | `on_collision_stay` | lava, at so much a second |
+| yes | yes | `on_collision_stay` | fire that hurts in every second |
 | yes | no | `on_collision_exit` | undoing what *enter* did |
 
-Here is the room. The plate counts what is on it. Watch the crate cross, and then press Space to
-blow it up while it is on the plate.
+Here is the room. The plate counts the objects that are on it. Watch the crate pass over it. Then
+press Space, or tap, to destroy the crate while it is on the plate.
 """
 
 
@@ -73,7 +81,8 @@ def room():
     scene = rl.Scene()
     scene.add(Plate(), "plates")
     scene.add(Crate(), "crates")
-    scene.collide("crates", "plates")  # Only these pairs are ever compared.
+    scene.collide("crates", "plates")  # Only these groups are compared.
+    scene.controls.buttons.append(rl.Button("Space", rl.Box(0, 0, 800, 450)))
     return scene
 
 
@@ -81,11 +90,11 @@ rl.play(room())
 
 # %% [markdown]
 """
-## The exit that the dead owe
+## A deleted object must exit too
 
-The door shut, as it should. Now let us write the collisions ourselves, in the natural way: for each
-crate, compare *touching now* with *touching before*. We run our version beside the engine, and blow
-the crate up in both at the same moment.
+The door shut, as it should. Now let us write the collisions ourselves, in the simplest way: for
+each crate, compare *touching now* with *touching before*. We run our version beside the engine, and
+destroy both crates at the same moment.
 """
 
 # %%
@@ -128,14 +137,13 @@ assert (engines[20], engines[21], ours[-1]) == (1, 0, 1)
 
 # %% [markdown]
 """
-Our loop asks each crate whether it has left. A crate that no longer exists is never asked, so its
-*exit* is never sent, and the plate is pressed by a ghost. You have met this bug if you have heard a
-wrecked car go on humming.
+Our loop checks each crate. A crate that no longer exists is never checked, so its *exit* is never
+sent. The plate thinks that the crate is still there.
 
-The promise that we want is that **every enter is followed by exactly one exit**, and this is what
-the dead frame of notebook 6 is for. A dead object touches nothing, so its contacts end in the
-ordinary way. And it has not been freed, so the other side can still ask it questions. Here is a
-ball that takes a coin in frame 2.
+We want this promise: **every enter is followed by exactly one exit.** That is the reason for the
+[[dead frame]] of notebook 6. A dead object touches nothing, so its contacts end in the usual way.
+And it is not yet freed, so the other object can still read its attributes. Here is a ball that
+takes a coin in frame 2.
 """
 
 # %%
@@ -154,22 +162,20 @@ inspectors.stepper(exhibits.Pickup())
 
 # %% [markdown]
 """
-The engine remembers *contacts*, and loops over those, where we looped over the crates. Any contact
-that it remembers and does not find again has ended, whatever the reason. In the source, `touching`
-is this frame's contacts and `self.contacts` is the last frame's. The `frozenset` is only a name for
-a pair, which is the same whichever way round the two come.
+We looped over the crates. The engine loops over the *contacts* that it remembers. If it does not
+find a contact again, that contact has ended, for whatever reason. In the source, `touching` is this
+frame's contacts, and `self.contacts` is the previous frame's. The `frozenset` is a key for a pair
+of objects. It is the same in either order.
 """
 
 # %% live
-from rhythmlab.engine.collisions import Collisions
-
-course.source(Collisions.update)
+course.source(rl.Box.overlaps, rl.Collisions.update)
 
 # %% [markdown]
 """
-In the rhythm game, collisions make the fox stumble, and never decide a verdict. They are tested
-once a frame, so they depend on the frame rate. A quick enough object can even pass clean through a
-thin one between two frames, which is called **tunnelling**:
+In the rhythm game, a collision makes the fox stumble, but it never decides a verdict. Collisions
+are tested once in each frame, so they depend on the frame rate. A fast object can even pass through
+a thin one between two frames. That is called [[tunnelling]]:
 """
 
 
@@ -202,11 +208,11 @@ assert hit == {60: 1, 30: 0}
 
 # %% [markdown]
 """
-## Changing the scene in mid-frame
+## Changing the scene during a frame
 
-A title screen, a level and a pause menu are each a scene, and a subclass of `rl.Scene` can have an
-`update` and a `draw` of its own. Going from one scene to another is the largest deletion there is.
-Do it at once, and the rest of the frame runs in a different world from the one in which it began.
+A title screen, a level and a pause menu are each a [[scene]]. A subclass of `rl.Scene` can have its
+own `update` and `draw`. Changing the scene replaces every object. If you do that at once, the frame
+starts in one scene and ends in another.
 """
 
 
@@ -220,21 +226,21 @@ class Level(rl.Scene):
         print(f"frame {frame.number}: the level is drawn, with its camera at {self.camera:.1f}")
 
 
-class HastyTitle(rl.Scene):
+class WrongTitle(rl.Scene):
     def update(self, frame):
         print(f"frame {frame.number}: the title is updated, and starts the level at once")
         frame.events.scene = Level()  # Never do this.
 
 
 try:
-    rl.Loop(HastyTitle()).step()
+    rl.Loop(WrongTitle()).step()
 except AttributeError as error:
     print("Crash:", error)
 
 # %% [markdown]
 """
-The level was drawn before it had ever been updated. The cure is the one that we already have: a
-change of scene is an event, and waits in the queue with the others.
+The level was drawn before its first update. We already know the fix: a change of scene is an event,
+and it waits in the queue.
 """
 
 
@@ -254,13 +260,14 @@ for _ in range(2):
 
 # %% [markdown]
 """
-Each frame now belongs wholly to one scene. One case is left. If an object dies in the very frame in
-which the scene changes, there is no next frame for it to be dead in. So the engine settles its
-debts on the way out:
-"""
+Now each frame belongs to one scene. (If an object dies in the frame in which the scene changes, it
+gets no dead frame. So the engine sends its exits before it leaves the scene.)
 
-# %% live
-course.source(rl.EventManager._leave)
+The scenes of a game form a [[state machine]]. The game is in exactly one state at a time, and an
+event moves it to another state. An event with no arrow does nothing.
+
+![A state machine with four scenes. Enter leads from Title to Playing. Escape leads from Playing to Paused, and Enter leads back. The end of the song leads to Results, and R leads back to Playing.](diagrams/scenes.svg)
+"""
 
 # %% [markdown]
 """
@@ -270,7 +277,7 @@ course.source(rl.EventManager._leave)
 
 In each frame, `update(touching)` is given the set of contacts that exist now, such as `{"a", "b"}`.
 Return three sets: the contacts that **entered**, those that **stayed**, and those that **exited**.
-For sets, `a - b` is what is in `a` alone, and `a & b` is what is in both. Beware: the caller may
+For sets, `a - b` is what is in `a` alone, and `a & b` is what is in both. Be careful: the caller may
 empty its set and fill it again for the next frame.
 """
 
@@ -293,8 +300,9 @@ course.check(Tracker)
 """
 ### 7.2 A pick-up
 
-When something touches a gem, the gem hears of it as `other`. It adds its `worth` to that object's
-`score`, and is deleted. If two players reach it in the same frame, only one of them is paid.
+When an object touches a gem, the gem gets that object as `other`. The gem adds its `worth` to that
+object's `score`, and is deleted. If two players touch it in the same frame, only one of them gets
+the points.
 """
 
 
@@ -323,10 +331,10 @@ course.check(Gem)
 """
 ### 7.3 A pause scene
 
-A pause is a scene that holds on to another. In `draw`, have the scene beneath draw itself, and then
-write something over it with `canvas.fill_text(text, x, y)`. In `update`, leave that scene alone,
-and go back to it when P is pressed. The key's name is `"KeyP"`. This works only because drawing
-changes nothing.
+A pause is a scene that keeps another scene, in `self.beneath`. In `draw`, first let that scene draw
+itself. Then write something over it with `canvas.fill_text(text, x, y)`. In `update`, do not update
+that scene. Change back to it when P is pressed. The key's name is `"KeyP"`. This works only because
+drawing changes nothing.
 """
 
 
@@ -335,6 +343,7 @@ class Pause(rl.Scene):
     def __init__(self, beneath):
         super().__init__()
         self.beneath = beneath
+        self.controls.buttons.append(rl.Button("KeyP", rl.Box(0, 0, 800, 450)))  # For touch.
 
     def update(self, frame):
         # begin solution
@@ -354,8 +363,8 @@ course.check(Pause)
 
 # %% [markdown]
 """
-Here is the crate again, with your gems, and your pause on the P key. It moves by `dt`, so it
-carries on from where it stopped. What would an object that moves by `frame.now` do?
+Here is the crate again, with your gems. Press P, or tap, for your pause. The crate moves by `dt`,
+so it continues from where it stopped. What would happen to an object that moves by `frame.now`?
 """
 
 
@@ -380,6 +389,7 @@ if course.solved(Gem) and course.solved(Pause):
     for x in (60, 350, 500, 650):
         vault.add(Gem(x, 310, worth=10), "gems")
     vault.collide("players", "gems")
+    vault.controls.buttons.append(rl.Button("KeyP", rl.Box(0, 0, 800, 450)))
     display(rl.play(vault))
 
 # %% claims
@@ -392,15 +402,88 @@ if course.solved(Gem) and course.solved(Pause):
 
 # %% [markdown]
 """
+### 7.4 A state machine for the player
+
+Write the states of a hero. `handle(event, now)` gets `"jump"`, `"slide"`, `"stand"` or `"hit"`.
+`update(now)` ends a state whose time is over. Keep in `self.since` the time at which a jump or a hit
+began.
+
+| State | What ends it | Next state |
+|---|---|---|
+| `"running"` | the event `"jump"` or `"slide"` | `"jumping"` or `"sliding"` |
+| `"jumping"` | 0.5 s or more has passed | `"running"` |
+| `"sliding"` | the event `"stand"` or `"jump"` | `"running"` or `"jumping"` |
+| `"hurt"` | 1 s or more has passed | `"running"` |
+| `"out"` | nothing | |
+
+In the first three states, `"hit"` takes one of `self.lives`. The next state is `"hurt"`, or `"out"`
+if no life is left. Any other event does nothing. `handle` must first end a state whose time is
+over, because an event can come before `update`.
+"""
+
+
+# %% exercise
+class Hero:
+    def __init__(self, lives):
+        self.lives, self.state, self.since = lives, "running", 0
+
+    def update(self, now):
+        # begin solution
+        length = {"jumping": 0.5, "hurt": 1}.get(self.state)
+        if length is not None and now - self.since >= length:
+            self.state = "running"
+        # end solution
+
+    def handle(self, event, now):
+        # begin solution
+        self.update(now)
+        changes = {
+            ("running", "jump"): "jumping",
+            ("running", "slide"): "sliding",
+            ("sliding", "stand"): "running",
+            ("sliding", "jump"): "jumping",
+        }
+        if event == "hit" and self.state not in ("hurt", "out"):
+            self.lives -= 1
+            self.state, self.since = "hurt" if self.lives else "out", now
+        elif (self.state, event) in changes:
+            self.state, self.since = changes[self.state, event], now
+        # end solution
+
+
+course.check(Hero)
+
+# %% [markdown]
+"""
 ## What to remember
 
-- Enter, stay and exit come from comparing this frame's contacts with the last frame's.
-- Every enter is owed one exit, even when an object dies or the scene changes.
-- Collisions are sampled once a frame. Use them for effects, and not for timing.
-- A change of scene is one more deferred event. A frame belongs to one scene.
+- Enter, stay and exit come from comparing this frame's contacts with the previous frame's.
+- Every enter gets exactly one exit, even when an object dies or the scene changes.
+- Collisions are tested once in each frame. Use them for effects, and not for timing.
+- A change of scene is a deferred event too. A frame belongs to one scene.
 
-Next: [Input and replay](08-input-and-replay.ipynb), and what else goes on between two frames.
+## In other engines
+
+- **Unity.** The calls are `OnTriggerEnter`, `OnTriggerStay` and `OnTriggerExit`. Unity's manual
+  warns that destroying a collider does not call `OnTriggerExit`: that is our door's bug.
+  `SceneManager.LoadScene` loads the scene in the next frame.
+- **Godot.** An `Area2D` has the signals `area_entered` and `area_exited`.
+  `SceneTree.change_scene_to_file` changes the scene, and the new scene starts at the end of the
+  frame.
+- **pygame.** `Rect.colliderect` tests two AABBs, and `pygame.sprite.spritecollide` tests a sprite
+  against a group. They give the state, so you need your own `Tracker` for the events.
+
+## Further reading
+
+- Robert Nystrom, Game Programming Patterns: [State](https://gameprogrammingpatterns.com/state.html)
+  and [Spatial Partition](https://gameprogrammingpatterns.com/spatial-partition.html).
+- MDN, [2D collision
+  detection](https://developer.mozilla.org/en-US/docs/Games/Techniques/2D_collision_detection).
+
+Next: [Input and replay](08-input-and-replay.ipynb), about the time between two frames.
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

@@ -2,8 +2,14 @@
 """
 # 8. Input and replay
 
-A game sees the world in glimpses, one in each frame. Your finger comes down between two of them.
-When, as far as the game is concerned, did you press?
+In this notebook you learn to:
+
+- measure the error that the frame rate adds to a press;
+- keep every input, with an input buffer;
+- make a game deterministic, and test it with replays.
+
+A game looks at its inputs once in each frame. You press a key between two frames. What time does
+the game give to your press?
 """
 
 # %%
@@ -18,11 +24,12 @@ from rhythmlab.course import exhibits
 
 # %% [markdown]
 """
-## Late, through no fault of yours
+## The frame makes you late
 
-The usual answer is "in the frame that noticed". This exhibit takes that view, on a pretend machine
-that manages only 10 frames a second. Tap Space to the music. Then change `JudgedAtFrameTime` to
-`TapGame`, and play again. It looks just as jerky. Does it judge you the same?
+The usual answer is "the time of the frame that saw it". This exhibit does that, on a simulated
+machine with only 10 frames a second. Press Space, or tap, with the music. Then change
+`JudgedAtFrameTime` to `TapGame`, and play again. The picture is just as uneven. Are your verdicts
+the same?
 """
 
 # %%
@@ -30,8 +37,8 @@ rl.play(exhibits.JudgedAtFrameTime(fps=10))
 
 # %% [markdown]
 """
-The two differ in one method: the one that says when a press happened. `self.now` is the song time
-of this frame. `TapGame` goes back from there by the age of the press, `frame.now - press.time`.
+The two games differ in only one method. It returns the time of a press. `self.now` is the song time
+of this frame. `TapGame` subtracts the age of the press, `frame.now - press.time`.
 """
 
 # %% live
@@ -39,9 +46,9 @@ course.source(exhibits.JudgedAtFrameTime.stamp, exhibits.TapGame.stamp)
 
 # %% [markdown]
 """
-A frame can only notice what has already happened, so the error is always on the late side. Let us
-measure it at some ordinary frame rates. A bot with perfect timing plays notes at random moments,
-and `rl.what_if` judges its play as if each press had waited for the next frame.
+A frame can only see what has already happened, so this error is always late. Let us measure it at
+some usual frame rates. A bot with perfect timing plays notes at random times. `rl.what_if` then
+judges its play as if each press had waited for the next frame.
 """
 
 # %%
@@ -70,12 +77,13 @@ assert all(abs(errors.mean() * fps / 500 - 1) < 0.03 for fps, errors in added.it
 
 # %% [markdown]
 """
-A press is as likely to fall in one part of a frame as in another, so it waits **half a frame on
-average**. In the terms of notebook 1, the frame rate adds both a bias and a spread. An offset could
-take away the bias, until the frame rate changed. Nothing can take away the spread. Does so little
-matter? That depends on the windows. Here is the share of a very good player's presses that earn the
-best grade, given the right offset each time. That grade reaches 100 ms to each side in the runner,
-and under 20 ms in osu!mania.
+A press can come in any part of a frame, so it waits **half a frame on average**. So the frame rate
+adds both a [[bias]] and a [[spread]]. An offset can remove the bias, until the frame rate changes.
+Nothing can remove the spread.
+
+Does such a small error matter? That depends on the windows. The table below shows how many of a
+very good player's presses get the best grade, with the right offset each time. The best window is
+±100 ms in the runner, and less than ±20 ms in osu!mania.
 """
 
 # %%
@@ -101,14 +109,14 @@ assert rl.rules_named("osu!mania V2").grades[0].late_ms < 20
 
 # %% [markdown]
 """
-The runner's wide windows hide it. In a strict game, the better machine wins.
+The runner's wide windows hide the error. In a strict game, the player with the faster machine wins.
 
 ## Lost presses
 
-There is a worse way to read a keyboard, and it is the one in most first games. **Polling** asks,
-once a frame, "which keys are down right now?" A tap that begins and ends between two looks was
-never there. And the usual `if … elif …` over the keys acts on only one of them, so half of a
-**chord**, two notes at once, is lost at any frame rate.
+Most first games read the keyboard in an even worse way. With [[polling]], the game asks once in
+each frame: "which keys are down now?" It never sees a tap that begins and ends between two frames.
+Also, the usual `if … elif …` handles only one key. So it loses half of a [[chord]], which is two
+notes at the same time.
 """
 
 # %% live
@@ -132,13 +140,15 @@ assert len(set(chords.time)) * 2 == len(chords)
 
 # %% [markdown]
 """
-This chart is all chords, so polling loses half of it. At the low frame rate it loses some quick
-taps as well.
+This chart has only chords, so polling loses half of it. At the low frame rate, it also loses some
+quick taps.
 
-The cure for all of this is an **input buffer**. Whatever first hears of a key, which here is the
-browser, writes down *which key*, *down or up*, and *when*, and adds that to a list. Each frame is
-handed all that has arrived since the last one. It is the queue of notebook 6 again, at the other
-end of the frame.
+The fix for all of this is an [[input buffer]]. The first program that sees a key, here the browser,
+records *which key*, *down or up*, and *when*. It adds that to a list. Each frame gets all the
+inputs that have arrived since the previous frame. This is a queue, like the one in notebook 6, but
+at the start of the frame.
+
+![Two presses come between two frames. Polling looks only at each frame, so it sees one press late and never sees the short one. An input buffer keeps both, each with its stamp.](diagrams/input-buffer.svg)
 """
 
 # %% live
@@ -148,46 +158,47 @@ course.source(rl.Input, rl.Frame.pressed)
 """
 ## The same play, every time
 
-Now something remarkable follows. The verdicts depend on the chart, the rules and the stamps, and on
-nothing else: not on the frame rate, nor on stalls. A system whose results follow from its inputs
-alone is **deterministic**. Let us give one shaky play to four very different machines.
+Now the verdicts depend only on the chart, the rules and the stamps. They do not depend on the frame
+rate, or on lag spikes. A system whose results depend only on its inputs is [[deterministic]]. Let
+us give one unsteady play to four very different machines.
 """
 
 # %%
 short = rl.Chart.from_beats(range(4, 16), bpm=133)
-shaky = rl.simulate(short, rl.Bot(sd_ms=70), seed=3)
+unsteady = rl.simulate(short, rl.Bot(sd_ms=70), seed=3)
 
 outcomes = {}
 for kind in (exhibits.JudgedAtFrameTime, exhibits.TapGame):
     print(kind.__name__)
     outcomes[kind] = set()
     for fps, spike_ms in [(144, 0), (60, 0), (12, 0), (30, 400)]:
-        game = exhibits.run(kind(short, fps, spike_ms), shaky)
+        game = exhibits.run(kind(short, fps, spike_ms), unsteady)
         letters = "".join(judgment.verdict[0] for judgment in sorted(game.judgments))
         outcomes[kind].add(letters)
         mean = game.errors_ms.mean()
-        print(f"  {fps:3} fps, stalls of {spike_ms:3} ms: {letters}  {mean:+.2f} ms")
+        print(f"  {fps:3} fps, lag spikes of {spike_ms:3} ms: {letters}  {mean:+.2f} ms")
 
 # %% claims
 assert len(outcomes[exhibits.TapGame]) == 1 < len(outcomes[exhibits.JudgedAtFrameTime])
 
 # %% claims
-stalled = exhibits.run(exhibits.JudgedAtFrameTime(short, 30, 400), shaky)
+stalled = exhibits.run(exhibits.JudgedAtFrameTime(short, 30, 400), unsteady)
 assert stalled.errors_ms[-1] < game.errors_ms[-1] - 100
 assert stalled.errors_ms[:-1].mean() > game.errors_ms.mean() > stalled.errors_ms.mean()
 
 # %% [markdown]
 """
-Each letter is a note's verdict (**s**uccess, **f**ailure or **m**iss), and the number is the mean
-error. Judged at frame time, the play changes with the machine. (With stalls, the mean even looks
-*earlier*: one press was held up for so long that it counted as early for the next note.) Judged by
-stamps, the four machines agree on every one.
+Each letter is a note's verdict: **s**uccess, **f**ailure or **m**iss. The number is the mean error.
+At frame time, the result changes with the machine. (With lag spikes, the mean is even *earlier*.
+One press waited so long that it counted as early for the next note.) With stamps, the four machines
+agree on every verdict.
 
-So to record a play we need no video, only the list of stamps. That list is the **replay** of
-notebook 1, and it is why we could ask "what if" all through this course. It also turns any bug into
-a test. When a player says "I hit that note!", you take their replay, cut it down to the presses
-that matter, and keep it for ever. `assert` does nothing if what follows it is true, and raises an
-error if not:
+So we need no video to record a play. We need only the list of stamps, which is the [[replay]] of
+notebook 1. That is why we can ask "what if" in this course.
+
+A replay also turns a bug into a test. When a player says "I hit that note!", take their replay,
+keep only the presses that matter, and add it to your tests. `assert` does nothing if its condition
+is true, and raises an error if it is false:
 """
 
 # %%
@@ -199,17 +210,19 @@ print("Both notes of a chord count.")
 
 # %% [markdown]
 """
-Determinism is easy to lose. One look at the wall clock will do it, or one random number with no
-seed. That is why `rl.simulate` takes a `seed`.
+It is easy to make a game non-deterministic. One reading of the wall clock is enough, or one random
+number with no [[seed]]. That is why `rl.simulate` takes a `seed`.
 
 ## Exercises
 
 ### 8.1 An input buffer
 
 `push(event)` keeps an `rl.Input`, which has a `key`, a `down` and a `time`. `take(until)` returns a
-list of those whose time is `until` or earlier, oldest first, and forgets them. Later ones stay for
-another frame. Inputs may be pushed out of order; those with equal times keep the order of pushing,
-as they do in `sorted(events, key=lambda event: event.time)`.
+list of the inputs whose time is `until` or earlier, oldest first, and removes them from the buffer.
+Later inputs stay for another frame.
+
+Inputs may be pushed in any order. Inputs with equal times keep the order in which they were pushed.
+`sorted(events, key=lambda event: event.time)` does that.
 """
 
 
@@ -285,8 +298,8 @@ course.check(frame_bias_ms)
 
 # %% [markdown]
 """
-A prediction is most interesting where it fails. Why does the second line below disagree? How many
-frames long is a beat at 120 BPM?
+Why is the prediction wrong in the second line below? Hint: how many frames long is a beat at 120
+BPM?
 """
 
 # %% live
@@ -297,15 +310,83 @@ if course.solved(frame_bias_ms):
 
 # %% [markdown]
 """
+### 8.4 Save a replay, and play it back
+
+A `Tape` holds a list of inputs, in the order of their times. Write its three methods.
+
+- `to_text()` returns one line for each input: its time, its key, and `down` or `up`, with spaces
+  between them. For example: `0.25 Space down`. Do not round the time.
+- `load(text)` replaces `self.inputs` with the inputs in such a text. It ignores empty lines. You
+  make an input with `rl.Input(key, down, time)`.
+- `play(scene, fps)` runs the scene in an `rl.Loop`, with frames at the times 0, `1 / fps`,
+  `2 / fps` and so on. Use `loop.step(now, inputs)`. Each input goes to the first frame at or after
+  its time. Stop after the frame that gets the last input. Afterwards, the tape must still hold its
+  inputs.
+"""
+
+
+# %% exercise
+class Tape:
+    def __init__(self, inputs):
+        self.inputs = list(inputs)
+
+    def to_text(self):
+        # begin solution
+        lines = [f"{one.time} {one.key} {'down' if one.down else 'up'}" for one in self.inputs]
+        return "\n".join(lines)
+        # end solution
+
+    def load(self, text):
+        # begin solution
+        self.inputs = []
+        for line in text.splitlines():
+            if line.strip():
+                time, key, direction = line.split()
+                self.inputs.append(rl.Input(key, direction == "down", float(time)))
+        # end solution
+
+    def play(self, scene, fps):
+        # begin solution
+        loop, waiting, number = rl.Loop(scene), self.inputs, 0
+        while waiting:
+            now = number / fps
+            loop.step(now, [one for one in waiting if one.time <= now])
+            waiting = [one for one in waiting if one.time > now]
+            number += 1
+        # end solution
+
+
+course.check(Tape)
+
+# %% [markdown]
+"""
 ## What to remember
 
-- Judging at frame time makes everyone late by half a frame on average, and less steady.
-- Polling loses presses. Buffer every input, with its stamp.
-- If results follow from inputs alone, a list of inputs is a recording, an experiment and a test.
+- Judging at frame time makes every player late by half a frame on average, and less steady.
+- Polling loses presses. Keep every input in a buffer, with its stamp.
+- In a deterministic game, a list of inputs is a recording, an experiment and a test.
 
-Next: [Calibration and accuracy](09-calibration-and-accuracy.ipynb). The machine now adds no error
-of its own, so we can turn to yours.
+## In other engines
+
+- **Unity.** `Input.GetKey` is polling. In the Input System package, an action's callback gets a
+  `CallbackContext`, whose `time` is the stamp. `InputEventTrace` records inputs and plays them
+  back.
+- **Godot.** `Input.is_key_pressed` is polling. `_input(event)` is called for every input. An
+  `InputEvent` has no stamp, so read `Time.get_ticks_usec()` when it arrives.
+- **pygame.** `pygame.key.get_pressed()` is polling, and `pygame.event.get()` empties the input
+  buffer. A key event has no stamp, so read the buffer often.
+
+## Further reading
+
+- Glenn Fiedler, [Deterministic Lockstep](https://gafferongames.com/post/deterministic_lockstep/).
+- MDN, [Event: timeStamp](https://developer.mozilla.org/en-US/docs/Web/API/Event/timeStamp), where
+  our stamps come from.
+
+Next: [Calibration and accuracy](09-calibration-and-accuracy.ipynb). The machine now adds no error,
+so we can measure yours.
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

@@ -2,8 +2,14 @@
 """
 # 9. Calibration and accuracy
 
+In this notebook you learn to:
+
+- find a player's offset;
+- say how sure a mean is, with a confidence interval;
+- test a method on a simulated player.
+
 Yesterday you were 20 ms early on average. Today you were 12 ms early. Have you improved? Should you
-change your offset? Or would two plays in a row have differed by that much anyway?
+change your offset? Or do two plays often differ that much by chance?
 """
 
 # %%
@@ -21,7 +27,7 @@ from rhythmlab import course
 """
 ## Measure yourself
 
-Here is the plainest chart there is: sixty jumps on a steady beat. Listen more than you look.
+Here is a very simple chart: sixty jumps on a steady beat. Play by listening more than by looking.
 """
 
 # %%
@@ -38,38 +44,38 @@ rl.plots.report(result)
 
 # %% [markdown] figure
 """
-The play's errors, as a histogram and along the song. In the simulated play the heap stands to the
-late side of zero, and the errors wander in slow waves: neighbours tend to be alike.
+The play's errors, as a histogram and along the song. In the simulated play, most errors are late.
+They go up and down slowly, so each error is similar to the one before.
 """
 
 # %% [markdown]
 """
-On the right, the wavy line is the mean of the nearest few errors. The dashed one is their straight
-trend, marked *noise* if luck could explain it. On the left, the bar through the diamond is the
-*interval* that the sentence above gave. We shall come to that.
+On the right, the curved line is the mean of the nearest few errors. The dashed line is their trend.
+It is marked *noise* if chance could explain it. On the left, the bar through the diamond is the
+*interval* from the sentence above. We explain it below.
 
-Your **bias** is partly you and partly your equipment. Sound takes time to get from the browser to
-your ears, above all over wireless headphones, and a key takes time to report. Taps alone cannot
-tell these apart, and for playing they need not: one offset cancels their sum. Finding that offset
-is **calibration**. (The game's settings have a short routine for it, and keep the answer.)
+Your [[bias]] comes partly from you and partly from your equipment. Sound needs time to get from the
+browser to your ears, especially with wireless headphones. A keyboard needs time too. Taps cannot
+separate these delays, but we do not need to: one [[offset]] cancels their sum. Finding that offset
+is [[calibration]]. (The game's settings have a short calibration, and save the result.)
 
-Your **spread** is what no offset can touch. This plot shows what each of the two costs.
+No offset can change your [[spread]]. This plot shows how much accuracy each of the two costs.
 """
 
 # %%
 ax = course.axes("What a window of ±50 ms gives", "bias (ms)", "accuracy (%)")
 biases = np.arange(-100, 101)
 for sd in (10, 25, 50):
-    bells = [NormalDist(bias, sd) for bias in biases]
-    ax.plot(biases, [100 * (bell.cdf(50) - bell.cdf(-50)) for bell in bells], label=f"SD {sd} ms")
+    curves = [NormalDist(bias, sd) for bias in biases]
+    ax.plot(biases, [100 * (one.cdf(50) - one.cdf(-50)) for one in curves], label=f"SD {sd} ms")
 ax.legend()
 plt.show()
 
 # %% [markdown] figure
 """
-Accuracy against bias, for three spreads. Each curve is a hill with its top at zero bias. The
-smallest spread gives a flat top at 100%, with cliffs at the window's edges. The largest gives a
-low, gentle hill that stays under 70%.
+Accuracy against bias, for three spreads. Each curve is highest at zero bias. With the smallest
+spread, the curve is flat at 100%, and falls quickly at the window's edges. With the largest spread,
+it stays below 70%.
 """
 
 # %% claims
@@ -77,18 +83,18 @@ assert 0.65 < NormalDist(0, 50).cdf(50) - NormalDist(0, 50).cdf(-50) < 0.7
 
 # %% [markdown]
 r"""
-An offset moves you along your hill. Only practice moves you to a higher one.
+An offset moves you to the top of your curve. Only practice moves you to a higher curve.
 
 ## How sure is a mean?
 
-The mean of one play is not your bias. It is your bias plus that play's luck. So we give an
-**interval** around it, made by a recipe that catches the true value in 95% of plays. For $n$ errors
-with mean $m$ and SD $s$, the recipe in every textbook is
+The mean of one play is not exactly your bias, because every play has some luck in it. So we give a
+[[confidence interval]]: a range that holds the true value in 95% of plays. For $n$ errors with mean
+$m$ and SD $s$, textbooks give this formula:
 
 $$m \pm 2\,\frac{s}{\sqrt{n}}$$
 
-With a person we could never check it, but a bot's true bias is known. This bot has none. Like a
-person, though, it wanders: `lag1=0.6` makes each error keep 0.6 of the one before.
+We cannot check it on a person, but we know a bot's true bias. This bot has no bias. But like a
+person, it repeats part of its last error: with `lag1=0.6`, each error keeps 0.6 of the one before.
 """
 
 # %%
@@ -101,12 +107,12 @@ def textbook(errors):
     return np.mean(errors) - reach, np.mean(errors) + reach
 
 
-def caught(intervals):
+def coverage(intervals):
     return np.mean([low <= 0 <= high for low, high in intervals])
 
 
 intervals = [textbook(play.errors_ms) for play in plays]
-title = f"Textbook intervals catch the truth in {caught(intervals):.0%} of {len(plays)} plays"
+title = f"Textbook intervals are right in {coverage(intervals):.0%} of {len(plays)} plays"
 ax = course.axes(title, "simulated play", "mean error (ms)")
 for number, (low, high) in enumerate(intervals[:40]):
     colour, marker = ("#0072b2", "o") if low <= 0 <= high else ("#d55e00", "x")
@@ -117,72 +123,62 @@ plt.show()
 
 # %% [markdown] figure
 """
-The intervals of the first forty plays, as vertical bars around the true bias of zero. About one in
-twenty should miss zero. Roughly a third do, and are marked with crosses.
+The intervals of the first forty plays, as vertical bars around the true bias of zero. Only about
+one in twenty should leave out zero. About one in three does, and is marked with a cross.
 """
 
 # %% claims
-assert 0.6 < caught(intervals) < 0.74
-assert 0.55 < caught(intervals[:40]) < 0.78
+assert 0.6 < coverage(intervals) < 0.74
+assert 0.55 < coverage(intervals[:40]) < 0.78
 
 # %% [markdown]
 """
-The recipe promised 95%, and is nowhere near. It assumes that each error is fresh evidence. But if
-you are late now, you will probably be late on the next note too, so sixty errors hold much less
-than sixty errors' worth of news. A game that trusted this recipe would have you chasing your offset
-up and down for ever.
+The formula should be right in 95% of plays, but it is far from that. It assumes that the errors are
+independent. But if you are late now, you will probably be late on the next note too. This is called
+[[autocorrelation]]. So sixty errors hold much less information than the formula assumes. A game
+that used it would keep telling you to change your offset.
 
-The way out is to measure the wandering itself. Cut the play into six long runs, or **batches**, and
-take the mean of each. Neighbouring errors are alike, but whole batches hardly are, so the recipe
-works on those six means. You will write that in exercise 9.1. The package does a smoother version
-of the same thing. You need only its outline:
-
-- `influence` is each error, less the mean.
-- Each of the `swings` is a mean of those, weighted by one slow wave: it says how far the play
-  wandered at that pace. They stand in for the batches. (`@` multiplies two lists, item by item, and
-  adds up.)
-- The typical size of a swing sets the width of the interval.
+Here is a fix. Cut the play into six long parts, called *batches*, and take the mean of each.
+Neighbouring errors are similar, but whole batches are almost independent. So the formula works on
+those six means. You will write this in exercise 9.1. A result's `summary()` uses a smoother version
+of the same idea:
 """
-
-# %% live
-from rhythmlab.analysis.stats.estimate import from_influence, mean_interval
-
-course.source(mean_interval, from_influence)
 
 # %%
-honest = [play.summary()["mean_ci_ms"] for play in plays]
-for name, found in [("textbook", intervals), ("rhythmlab", honest)]:
+better = [play.summary()["mean_ci_ms"] for play in plays]
+for name, found in [("textbook", intervals), ("rhythmlab", better)]:
     width = np.mean([high - low for low, high in found])
-    print(f"{name:9}: catches the truth in {caught(found):.0%} of plays, {width:.0f} ms wide")
+    print(f"{name:9}: holds the true bias in {coverage(found):.0%} of plays, {width:.0f} ms wide")
 
 # %% claims
-assert caught(honest) > 0.9
-assert np.mean(np.diff(honest)) > 2 * np.mean(np.diff(intervals))
+assert coverage(better) > 0.9
+assert np.mean(np.diff(better)) > 2 * np.mean(np.diff(intervals))
 
 # %% [markdown]
 """
-That is close to the promise, at over twice the width. An honest interval is a wide one. Now we can
-answer our opening question, about a change of 8 ms. This bot never changes at all. How often do two
-of its plays differ by that much?
+That is close to 95%, and the interval is more than twice as wide. Now we can answer our first
+question, about a change of 8 ms. This bot never changes. How often do two of its plays differ by 8
+ms?
 """
 
 # %%
 means = np.array([play.errors_ms.mean() for play in plays])
-by_luck = np.mean(abs(means[::2] - means[1::2]) >= 8)
-print(f"{by_luck:.0%} of pairs of plays differ by 8 ms or more.")
+by_chance = np.mean(abs(means[::2] - means[1::2]) >= 8)
+print(f"{by_chance:.0%} of pairs of plays differ by 8 ms or more.")
 
 # %% claims
-assert by_luck > 0.25
+assert by_chance > 0.25
 
 # %% [markdown]
 """
-For a player like this one, such a change is no news. Play some more before you touch your offset.
+For a player like this one, such a change means nothing. Play a few more times before you change
+your offset.
 
-## When the bias will not hold still
+## When the bias changes
 
-All this supposes that you have *one* bias. If you rush more as the song goes on, or if two clocks
-drift apart as in notebook 3, the mean describes only the middle of the song. A histogram cannot
-show that, so always look at the errors in order too.
+So far, we assumed that you have *one* bias. But you may get faster during a song, or two clocks may
+[[drift]], as in notebook 3. Then the mean describes only the middle of the song. A histogram cannot
+show that. So always look at the errors in order too.
 """
 
 # %%
@@ -202,17 +198,17 @@ assert abs(rushed.errors_ms.mean()) < 5 and rushed.errors_ms.std() > 1.5 * rushe
 
 # %% [markdown]
 r"""
-## Why errors wander
+## Why errors are similar
 
-Why should one error resemble the last? Because you time each tap from the one before. If that one
-was late, the next starts out late too. You hear that you are off, and take back some share $\alpha$
-(alpha) of the error; and then you add a fresh slip of your own.
+Why is one error similar to the one before? Because you time each tap from your previous tap. If
+that tap was late, the next one starts late too. You hear the error, and correct a share $\alpha$
+(alpha) of it. Then you add a new random error, which we call a *slip*.
 
 $$\text{error}_{k} = (1 - \alpha) \times \text{error}_{k-1} + \text{slip}_{k}$$
 
-This is **phase correction**. With $\alpha = 0$ you are not listening, and drift away from the beat.
-With $\alpha = 1$ you mend each error in full. To see it, plot each error against the one before:
-the slope of the cloud is the share that was kept, $1 - \alpha$.
+This is [[phase correction]]. With $\alpha = 0$, you do not listen, and you slowly leave the beat.
+With $\alpha = 1$, you correct each error completely. To see it, plot each error against the one
+before. The slope is the share that was kept, $1 - \alpha$.
 """
 
 # %%
@@ -229,8 +225,8 @@ plt.show()
 
 # %% [markdown] figure
 """
-A cloud of points that leans upward: a late tap tends to be followed by a late one. The line through
-it has a slope near 0.6, the share that this bot was told to keep.
+The points rise from left to right: a late tap is usually followed by a late tap. The line through
+them has a slope near 0.6, the share that this bot keeps.
 """
 
 # %% claims
@@ -238,8 +234,9 @@ assert abs(slope - 0.6) < 0.07
 
 # %% [markdown]
 """
-For people, the slope makes α look somewhat larger than it is, because a finger adds a noise of its
-own that is not carried over. `rl.keep_time(result)` fits a model that allows for that.
+For people, the slope makes α look a little too large, because a finger adds an error that is not
+passed to the next tap. `rl.keep_time(result)` fits a model that includes it. To measure your own α,
+run `rl.metronome()` in a new cell, and tap with it.
 
 ## Exercises
 
@@ -253,8 +250,8 @@ multiple of six.
 2. Find the SD of those six means, as in notebook 1: `np.std(means, ddof=1)`.
 3. The interval reaches `2.571 * sd / math.sqrt(6)` to each side of the mean.
 
-The 2.571 stands where the textbook had 2. It is larger because an SD from only six values is itself
-unsure. (It is Student's *t*, for five degrees of freedom.)
+The 2.571 replaces the textbook's 2. It is larger because an SD from only six values is not very
+exact. (It is Student's *t*, for five degrees of freedom.)
 """
 
 
@@ -277,17 +274,17 @@ assert round(stdtrit(5, 0.975), 3) == 2.571
 # %% live
 if course.solved(offset_interval):
     yours = [offset_interval(play.errors_ms)[1:] for play in plays]
-    print(f"Your intervals catch the truth in {caught(yours):.0%} of {len(plays)} plays.")
+    print(f"Your intervals hold the true bias in {coverage(yours):.0%} of {len(plays)} plays.")
 
 # %% [markdown]
 """
 ### 9.2 Did anything change?
 
 Write `bias_change(first, second)` for two lists of errors. Return two things: the second mean minus
-the first, and `True` if that change is too large to put down to luck.
+the first, and `True` if that change is too large to be chance.
 
-Each play's mean has a *reach*, which is `high - mean` from your last answer. Independent luck adds
-as the sides of a right triangle do, so the reach of the change is `math.hypot(reach_1, reach_2)`. A
+Each play's mean has a *reach*, which is `high - mean` from your last answer. The two plays are
+independent, so the reach of the change is `math.hypot(reach_1, reach_2)`. A
 change is real if it goes beyond that, in either direction.
 """
 
@@ -306,9 +303,9 @@ course.check(bias_change)
 
 # %% [markdown]
 """
-Our wandering bot never changes, so each "real" change is a false alarm. A 95% recipe should raise
-about one in twenty. For two plays of your own, `rl.compare(first_result, second_result)` asks the
-same of accuracy and spread as well.
+Our bot never changes, so each "real" change is a false alarm. A 95% method should give about one in
+twenty. For two of your own plays, `rl.compare(first_result, second_result)` also compares accuracy
+and spread.
 """
 
 # %% live
@@ -341,8 +338,8 @@ course.check(tap_errors)
 
 # %% [markdown]
 """
-Give the same slips to players who correct by different amounts. An α over 1 takes back more than
-the whole error, so that a late tap is followed by an early one. Is trying harder always better?
+Give the same slips to players who correct by different amounts. An α above 1 corrects more than the
+whole error, so a late tap is followed by an early one. Is more correction always better?
 """
 
 # %% live
@@ -353,15 +350,65 @@ if course.solved(tap_errors):
 
 # %% [markdown]
 """
+### 9.4 A calibration screen
+
+A game plays clicks, and the player taps with them. Real players are not tidy: they start badly,
+skip clicks and tap twice. Write `calibrate(clicks, taps)`. Both are sorted lists of whole
+milliseconds. Return the offset, in these steps:
+
+1. Each tap belongs to its nearest click. Its error is the tap minus that click.
+2. If a click has several taps, keep only the first.
+3. Ignore the taps of the first four clicks, because the player is still finding the beat.
+4. Find the median of the errors, with `np.median`. Drop each error that is more than 80 ms from it.
+5. If fewer than eight errors are left, return `None`. Otherwise, return their mean.
+"""
+
+
+# %% exercise
+def calibrate(clicks, taps):
+    # begin solution
+    first_error = {}
+    for tap in taps:
+        _, number = min((abs(tap - click), number) for number, click in enumerate(clicks))
+        first_error.setdefault(number, tap - clicks[number])
+    errors = [error for number, error in first_error.items() if number >= 4]
+    kept = [error for error in errors if abs(error - np.median(errors)) <= 80]
+    if len(kept) < 8:
+        return None
+    return np.mean(kept)
+    # end solution
+
+
+course.check(calibrate)
+
+# %% [markdown]
+"""
 ## What to remember
 
-- Calibration cancels bias, whether it is yours or your equipment's. It leaves the spread.
-- A mean needs an interval. Errors come in waves, so the textbook interval is too narrow.
-- Look at errors in order, as well as in a heap.
-- Try a method on a simulated player, whose truth you know, before you trust it on a person.
+- Calibration cancels bias, from you or from your equipment. It does not change the spread.
+- A mean needs an interval. Errors are autocorrelated, so the textbook interval is too narrow.
+- Look at errors in order, as well as in a histogram.
+- Test a method on a simulated player, whose true values you know, before you use it on a person.
+
+## In other engines
+
+- **Unity.** `AudioSettings.GetDSPBufferSize` gives the size of the sound buffer, which is one part
+  of the delay. Save a player's offset with `PlayerPrefs`.
+- **Godot.** `AudioServer.get_output_latency()` gives the delay that the audio driver knows about.
+  Save a player's offset in a `ConfigFile`.
+- **pygame.** The `buffer` argument of `pygame.mixer.init` sets the size of the sound buffer. A
+  smaller buffer has less delay. In all three engines, only calibration finds the whole delay.
+
+## Further reading
+
+- Bruno Repp, "Sensorimotor synchronization: a review of the tapping literature", *Psychonomic
+  Bulletin & Review*, 2005.
+- The osu! wiki, [Offset](https://osu.ppy.sh/wiki/en/Offset).
 
 Next: [Make your own](10-make-your-own.ipynb).
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

@@ -2,9 +2,14 @@
 """
 # 10. Make your own
 
-You have seen every part of a rhythm game, and broken most of them. How little does it take to build
-one from nothing? And once it runs, how do you find out whether it is any good, when the only person
-who has played it is its maker?
+In this notebook you learn to:
+
+- make a game from a kind of note, a stage and a mode;
+- test its difficulty with bots;
+- publish it as a link that anyone can play.
+
+You have now seen every part of a rhythm game. So let us make one. Then comes a harder question: is
+it fun for somebody who did not make it?
 """
 
 # %%
@@ -19,9 +24,14 @@ from rhythmlab.course import editor
 """
 ## Rings
 
-Our game has one key. A ring shrinks toward a target, and you press Space as it lands. We start with
-the data: a chart, and some rules. We are good at our own game, so we pick a window that feels right
-to us. A press outside it, but within 150 ms, is *off*, and worth nothing.
+Our game has one key. A ring gets smaller, and you press Space when it reaches the target. The
+engine already has the loop, the clock, the judge and the screens. We write only what is new in our
+game.
+
+![You write a chart, rules, a kind of note, a stage and a mode. rl.play adds the title, count-in, pause, results, saved replays and analysis. rl.publish makes a web page of the game.](diagrams/your-game.svg)
+
+First, the data: a chart and some rules. We are good at our own game, so we choose a window that
+feels right to us. A press outside it, but within 150 ms, is *off*, and gets no points.
 """
 
 # %%
@@ -36,8 +46,48 @@ def rules_of(width_ms):
 
 # %% [markdown]
 """
-Next, something to see when a note is hit. It is born through the queue, works out its look from the
-time, and asks for its own deletion.
+Next, the look. A `Note` draws one note, as in notebook 4. A [[stage]] draws the background, and
+says which keys and which kind of note to use. With one lane, the whole picture is a touch button.
+"""
+
+
+# %%
+class Ring(rl.Note):
+    interval_beat = 2
+
+    def position(self, now, player, time=None):
+        return 400, 225
+
+    def draw(self, canvas, now, player):
+        canvas.stroke_style, canvas.line_width = "#56c8ff", 3
+        canvas.stroke_circle(400, 225, max(40 + 170 * (1 - self.progress(now)), 0))
+
+
+class Target(rl.Stage):
+    layout, most_lanes = "rings", 1
+    usual_keys = (("Space",),)  # For each lane, its keys.
+    note_kind = Ring
+
+    def draw(self, canvas, now):
+        canvas.fill_style = "#14122b"
+        canvas.fill_rect(0, 0, 800, 450)
+        canvas.stroke_style, canvas.line_width = "white", 6
+        canvas.stroke_circle(400, 225, 40)
+
+
+# %% [markdown]
+"""
+Last, a [[mode]] adds rules of play. It is a subclass of `rl.InGame`. Ours makes a ripple for each
+hit. The ripple is created through the event queue, computes its size from the time, and deletes
+itself.
+
+| A mode may write | When it is called |
+|---|---|
+| `on_start(self, frame)` | once, when the song starts |
+| `on_judgment(self, judgment, frame)` | for each verdict. `judgment` has `verdict`, `lane` and `error_ms` |
+| `draw(self, canvas, frame)` | in each frame. Call `super().draw(canvas, frame)` first |
+
+A mode may also call `self.end(frame)`, which ends the play early.
 """
 
 
@@ -57,100 +107,42 @@ class Ripple(rl.GameObject):
         canvas.global_alpha = 1
 
 
-# %% [markdown]
-"""
-And now the game. The numbers in its comments are the notebooks that each line comes from. An
-`rl.Judge` is the judge of notebook 5, fed as the song goes: `press` and `advance` each return a
-list of the judgments that they gave. A few other things are new:
+class Rings(rl.InGame):
+    instructions = "Press when each ring reaches the target."
 
-| Code | What it does |
-|---|---|
-| `rl.Song(chart).music` | The chart's music, or a backing track made to fit it |
-| `rl.Settings.load().offset_ms` | The offset that you calibrated in the game's settings |
-| `preload` | Names the sounds that the browser must have before the first frame |
-| `frame.speaker.play(sound)` | Starts a sound, as this frame is shown |
-| `frame.inputs` | This frame's share of the input buffer |
-| `super().update(frame)` | Updates the scene's objects, which here are the ripples |
-| `self.status = "finished"` | Tells the browser to stop asking for frames |
-| `chart.time.searchsorted([a, b])` | `bisect_left` in the notes' times, for `a` and for `b` |
-"""
+    def on_judgment(self, judgment, frame):
+        if judgment.verdict == "hit":
+            frame.events.create(Ripple(frame.now))
 
 
-# %%
-class Rings(rl.Scene):
-    def __init__(self, chart, rules):
-        super().__init__()
-        self.chart, self.music = chart, rl.Song(chart).music
-        self.judge = rl.Judge(chart, rules, offset_ms=rl.Settings.load().offset_ms)  # 9
-        self.start, self.now, self.presses, self.result = None, 0, [], None
-        # The browser plays this by itself, so the sound does not wait for Python.
-        self.controls.reactions["Space"] = rl.Reaction(rl.effect("count"))
-
-    def preload(self):
-        return [self.music]
-
-    def update(self, frame):
-        if self.start is None:
-            self.start = frame.now
-            frame.speaker.play(self.music)
-        self.now = frame.now - self.start  # 3: ask the audio clock.
-
-        for event in frame.inputs:  # 8: every input, each by its own stamp.
-            if event.down and event.key == "Space":
-                stamp = event.time - self.start
-                self.presses.append((stamp, 0))
-                for judgment in self.judge.press(stamp, lane=0):  # 5: one press, one note.
-                    if judgment.verdict == "hit":
-                        frame.events.create(Ripple(frame.now))  # 6: through the queue.
-        self.judge.advance(frame.watermark - self.start)  # 3: misses, from the watermark.
-        super().update(frame)
-
-        if frame.watermark - self.start > self.chart.duration + 1:
-            replay = rl.Replay.from_presses(self.chart, self.presses)  # 1: a play is data.
-            self.result = rl.judge(replay, self.judge.rules, self.judge.offset_ms)
-            self.status = "finished"
-
-    def draw(self, canvas, frame):  # 2: drawing changes nothing.
-        canvas.fill_style = "#14122b"
-        canvas.fill_rect(0, 0, 800, 450)
-        super().draw(canvas, frame)
-        canvas.stroke_style, canvas.line_width = "white", 6
-        canvas.stroke_circle(400, 225, 40)
-        canvas.stroke_style, canvas.line_width = "#56c8ff", 3
-        first, last = self.chart.time.searchsorted([self.now, self.now + 1.2])  # 4: bisection.
-        for time in self.chart.time[first:last]:
-            canvas.stroke_circle(400, 225, 40 + 150 * (time - self.now))  # 3: from the time.
-        canvas.fill_style, canvas.font = "white", "24px sans-serif"
-        caption = "Finished" if self.result else "Press Space as each ring lands"
-        canvas.fill_text(f"{caption}: {self.judge.accuracy:.0%}", 20, 40)
-
-
-rings = Rings(chart, rules_of(25))
-rl.play(rings)
+rings = rl.play(chart, rules=rules_of(25), stage=Target, mode=Rings)
+rings
 
 # %% claims
-loop = rl.Loop(tried := Rings(chart, rules_of(25)))
-for time in [0, *chart.time, chart.duration + 2]:
-    loop.step(9 + time, [rl.Input("Space", True, 9 + time - 0.01)] if time in chart.time else [])
+loop = rl.Loop(tried := Rings(rl.Song(chart, rules_of(25), stage=Target)))
+for time in [0, *chart.time]:
+    loop.step(9 + time, [rl.Input("Space", True, 9 + time - 0.01)] if time else [])
+assert any(isinstance(one, Ripple) for one in tried.objects)
+loop.step(12 + chart.duration)
 assert tried.result.accuracy == 1
 
 # %% [markdown]
 """
-That is a whole rhythm game. Play it to the end, and look at the result. (To play again, run the
-cell again.)
+That is a whole rhythm game, with a title, a pause, results and saved replays. Play it to the end.
+Then look at the result.
 """
 
 # %%
-newcomer = rl.Bot(bias_ms=-10, sd_ms=45)
-result = rl.judge(course.play_or_simulated(rings, chart, newcomer).replay, rules_of(25))
+beginner = rl.Bot(bias_ms=-10, sd_ms=45)
+result = rl.judge(course.play_or_simulated(rings, chart, beginner).replay, rules_of(25))
 
 # %%
 rl.plots.report(result)
 
 # %% [markdown] figure
 """
-The errors of a play of Rings. In the simulated newcomer's play the heap is much wider than the
-narrow *hit* window, and over half of the presses fall outside it.
+The errors of a play of Rings. In the simulated beginner's play, the histogram is much wider than
+the *hit* window. More than half of the presses are outside it.
 """
 
 # %% claims
@@ -158,18 +150,18 @@ assert result.accuracy < 0.5
 
 # %% [markdown]
 """
-## It works, and it is no fun
+## It works, but it is not fun
 
-There is no bug here. The newcomer kept the beat, pressed for every note, and was told that half of
-it was wrong. They will not play twice.
+There is no bug here. The beginner kept the beat and pressed for every note. But the game said that
+half of the presses were wrong. That player will not play again.
 
-The maker is the worst judge of a game's difficulty, having practised it more than anyone ever will.
-So hire some testers. Bots are poor company, but they will play a thousand times without
-complaining. Let us try three of them, on a range of windows.
+You cannot feel the difficulty of your own game, because you have practised it more than anyone. So
+you need [[playtesting]]. Bots can play a thousand times in a few seconds. Let us try three bots,
+with many different windows.
 """
 
 # %%
-testers = {"expert": rl.Bot(sd_ms=12), "regular": rl.Bot(sd_ms=25), "newcomer": newcomer}
+testers = {"expert": rl.Bot(sd_ms=12), "regular": rl.Bot(sd_ms=25), "beginner": beginner}
 widths = range(10, 121, 10)
 
 ax = course.axes("Rings, played by bots", "hit window (± ms)", "mean accuracy (%)")
@@ -187,19 +179,19 @@ plt.show()
 # %% [markdown] figure
 """
 Accuracy against the width of the window, for three simulated players. All three curves rise toward
-100%. The expert is nearly there at 30 ms, where the newcomer scores about half. By 90 ms the
-newcomer is over 90%, and the other two cannot be told apart.
+100%. At 30 ms, the expert is almost at 100%, and the beginner scores about half. At 90 ms, the
+beginner is above 90%, and the other two have the same score.
 """
 
 # %% claims
-assert curves["expert"][2] > 97 and 42 < curves["newcomer"][2] < 58
-assert curves["newcomer"][8] > 90 and curves["regular"][8] > 99.5
+assert curves["expert"][2] > 97 and 42 < curves["beginner"][2] < 58
+assert curves["beginner"][8] > 90 and curves["regular"][8] > 99.5
 
 # %% [markdown]
 """
-No single window will do. A narrow one drives the newcomer away, and a wide one leaves the regular
-with nothing to get better at. Now you know why the real games of notebook 5 have windows inside
-windows: a wide one to be kind, and a narrow one to aim for.
+No single window is good for everyone. A narrow one is too hard for the beginner. With a wide one,
+the regular player cannot improve. That is why the real games of notebook 5 have several windows: a
+wide one for beginners, and a narrow one for experts.
 """
 
 # %%
@@ -212,22 +204,16 @@ for name, bot in testers.items():
     print(f"{name:8} scores {scores.mean():.0%}, from {scores.min():.0%} to {scores.max():.0%}")
 
 # %% claims
-assert means["newcomer"] > 0.7 and (np.diff(list(means.values())) < -0.08).all()
+assert means["beginner"] > 0.7 and (np.diff(list(means.values())) < -0.08).all()
 
 # %% [markdown]
 """
-Everyone does tolerably, and everyone has somewhere to go. Try it: `rl.play(Rings(chart, graded))`.
+Now everyone gets a fair score, and everyone can improve. To try it, run
+`rl.play(chart, rules=graded, stage=Target, mode=Rings)` in a new cell. (`rl.bot_scores` only
+simulates and judges, many times.)
 
-There is no magic in `rl.bot_scores`. It simulates, and judges, and does so again:
-"""
-
-# %% live
-course.source(rl.bot_scores)
-
-# %% [markdown]
-"""
-Know what your testers cannot tell you, though. A bot never misreads a pattern or runs out of
-fingers, so it finds a dense passage about as easy as a sparse one. A person does not.
+Bots cannot tell you everything. A bot never misreads a pattern, and its fingers never get tired. So
+a fast part is as easy for it as a slow part. For a person it is not.
 """
 
 # %%
@@ -246,22 +232,29 @@ assert (density.loc[3:9].median(), density.loc[13:18].median()) == (1, 2)
 
 # %% [markdown]
 """
-Bots can tune your windows. For the chart, look at its density, and then watch a friend play.
+Use bots to choose your windows. For the chart, look at its density, and then watch a friend play.
+
+The project's `examples/` folder has three more games, each about 100 lines long: call and response,
+aim and click, and survival.
 
 ## Exercises
 
-### 10.1 Your game
+### 10.1 A game with no `InGame`
 
-Make a game for two hands: **F** plays lane 0, and **J** plays lane 1. How it looks is up to you;
-the `draw` below is only a start. Write `update`, so that it:
+What does `InGame` do for you? Find out by writing a game on a plain `rl.Scene`. It has two keys:
+**F** plays lane 0, and **J** plays lane 1. Write `update`, in these steps:
 
-- sets `self.start` and plays the music in its first frame, and keeps `self.now` at the song time;
-- gives `self.judge` every press of the two keys, by its stamp, and ignores other keys;
-- adds 1 to `self.score` for each `"success"`;
-- lets the judge call its misses.
+1. In the first frame, set `self.start` to `frame.now`, and call `frame.speaker.play(self.music)`.
+2. In every frame, set `self.now` to the song time (notebook 3).
+3. Go through `frame.inputs`. Each has a `key`, a `down` and a `time` (notebook 8). For each press
+   of F or J, call `self.judge.press(song_time, lane)` with the song time of its stamp. Ignore other
+   keys.
+4. `press` returns a list of judgments. Add 1 to `self.score` for each whose `verdict` is
+   `"success"`.
+5. Call `self.judge.advance(song_time)` with the song time of `frame.watermark`. It gives the
+   misses.
 
-The check plays your game on a slow machine and over a slow network. Try it from memory before you
-look back at `Rings`.
+The check plays your game on a slow machine and on a slow network.
 """
 
 
@@ -273,6 +266,8 @@ class MyGame(rl.Scene):
         self.judge = rl.Judge(chart, "runner", offset_ms=rl.Settings.load().offset_ms)
         self.lanes = {"KeyF": 0, "KeyJ": 1}
         self.start, self.now, self.score = None, 0, 0
+        for key, lane in self.lanes.items():  # For touch: each half of the picture is a key.
+            self.controls.buttons.append(rl.Button(key, rl.Box(400 * lane, 0, 400, 450)))
 
     def preload(self):
         return [self.music]
@@ -292,6 +287,10 @@ class MyGame(rl.Scene):
         super().update(frame)
         # end solution
 
+    def final_update(self, frame):
+        if self.now > self.chart.duration + 2:
+            self.finish(rl.judge(self.judge.replay()))  # Stops the game, and saves the play.
+
     def draw(self, canvas, frame):
         canvas.fill_style, canvas.font = "navy", "24px sans-serif"
         canvas.fill_text(f"Score {self.score}", 20, 40)
@@ -309,14 +308,14 @@ course.check(MyGame)
 
 # %% [markdown]
 """
-### 10.2 Its chart
+### 10.2 A chart that gets harder
 
-A good chart teaches first, and tests afterwards. Write `rising_chart(bpm)`, which returns a chart
+A good chart starts easy, and then gets harder. Write `rising_chart(bpm)`, which returns a chart
 in three parts, each with more notes than the one before. The parts begin at beats 4, 20 and 36, and
 the last ends before beat 52. The first has at least four notes.
 
 Use lanes 0 and 1, with one lane for each beat, as in
-`rl.Chart.from_beats([4, 6], [0, 1], bpm=bpm)`. And be kind to fingers: at any tempo up to 170 BPM,
+`rl.Chart.from_beats([4, 6], [0, 1], bpm=bpm)`. One finger cannot press very fast. So at any tempo up to 170 BPM,
 leave at least 200 ms between two notes of the same lane.
 """
 
@@ -338,11 +337,12 @@ if course.solved(MyGame) and course.solved(rising_chart):
 
 # %% [markdown]
 """
-### 10.3 Its balance report
+### 10.3 A balance report
 
 Write `balance(chart, rules, spreads)`. For each spread in the list, let `rl.Bot(sd_ms=spread)` play
 the chart twenty times, with the seeds 0 to 19, and judge each play under `rules`. Return a
-dictionary from each spread to its mean accuracy, such as `{20: 0.97, 60: 0.55}`.
+dictionary from each spread to its mean accuracy, such as `{20: 0.9708, 60: 0.5542}`.
+Do not round the numbers.
 """
 
 
@@ -367,36 +367,128 @@ if course.solved(rising_chart) and course.solved(balance):
 
 # %% [markdown]
 """
-Who is your game for, and which rules would you ship? Add a cell, and say why in a few sentences,
-with your report as the evidence.
+Who is your game for, and which rules would you choose? Add a cell, and explain it in a few
+sentences. Use your report as the evidence.
 
-## With your own music
+### 10.4 Your own game
 
-Here is the editor again, with an empty chart. Its *Open your own audio* button takes a song of
-yours and finds its tempo, and *Draft from the sound* makes a first chart from what it hears. Then
-`rl.play(desk.chart)` plays that in the runner, and `rl.play(MyGame(desk.chart.folded(2)))` folds
-its three lanes into two, and plays it in your game.
+Invent a game in which the player can lose. It could have lives, a battery that runs down, or a rope
+that breaks. The idea and the look are yours. The check asks only for these things:
+
+- `instructions` tells the player what to do.
+- `self.points` starts at 0. A perfect play gets more points than a play with many mistakes.
+- A perfect player reaches the end of the song. A player who presses nothing loses before the end:
+  call `self.end(frame)`.
+- The same presses give the same points at any frame rate.
+- `draw` shows the game, and something of your own that changes during the play.
+
+The check uses a chart of 40 notes, and the runner's verdicts: `"success"`, `"failure"` and
+`"miss"`.
+"""
+
+
+# %% exercise
+class MyMode(rl.InGame):
+    instructions = "Keep the battery charged."  # Write your own.
+    points = 0
+    charge = 5  # Add the attributes that your game needs.
+
+    def on_judgment(self, judgment, frame):
+        # begin solution
+        if judgment.verdict == "success":
+            self.points += self.charge
+            self.charge = min(self.charge + 1, 10)
+        else:
+            self.charge -= 2
+            if self.charge <= 0:
+                self.end(frame)
+        # end solution
+
+    def draw(self, canvas, frame):
+        super().draw(canvas, frame)
+        # begin solution
+        canvas.fill_style = "#6ff2c0" if self.charge > 2 else "#ff5d8f"
+        for cell in range(self.charge):
+            canvas.fill_rect(300 + 20 * cell, 20, 16, 24)
+        canvas.font = "24px sans-serif"
+        canvas.fill_text(f"{self.points} points", 300, 72)
+        # end solution
+
+
+course.check(MyMode)
+
+# %% [markdown]
+"""
+Now make it yours. Change the song below, or use a chart of your own. Write your own `Note` and
+`Stage`, and pass `stage=` as we did for Rings.
+"""
+
+# %% live
+if course.solved(MyMode):
+    my_game = rl.play("night-drive", mode=MyMode)
+    display(my_game)
+
+# %% [markdown]
+"""
+## Your own music
+
+The editor below starts with an empty chart. Open a song of your own in it, and it finds the tempo.
+It can also draft a first chart from the sound. Save the chart, and give its file's name to
+`rl.play` above. Publish only music that you are allowed to share.
 """
 
 # %%
-desk = editor.edit()
-desk
+editing = editor.edit()
+editing
+
+# %% [markdown]
+"""
+## Publish it
+
+`rl.publish` finds the code and the files that your game needs, and lists them. Your other cells,
+your plays and your settings are not published. The button gives you a zip file.
+
+Upload the zip to [itch.io](https://itch.io) as an HTML project, or unpack it on any web host. Then
+send the link to a friend. They need only a browser. At the end of the song, they can save their
+replay and send it to you, and you can open it with `rl.load_replay`.
+"""
+
+# %% live
+if course.solved(MyMode):
+    display(rl.publish(my_game, title="My game"))
 
 # %% [markdown]
 """
 ## What to remember
 
-The whole course comes down to four habits, and none of them is only about games.
+The whole course is four habits, and they are useful outside games too.
 
-- **Have one clock,** read it once, and compute from it.
-- **Record events, with their times,** where you might have sampled states.
-- **Make changes at one known point,** so that everything else can trust what it sees.
-- **Keep the rules apart from the picture.** What runs with no screen can be replayed, simulated and
-  tested.
+- **Use one clock.** Read it once in each frame, and compute from it.
+- **Record events with their times.** Do not only look at states.
+- **Make changes at one known point.** Then all the other code sees the same world.
+- **Keep the rules separate from the picture.** Code that runs with no screen can be replayed,
+  simulated and tested.
 
-The engine is a few short files, and you have now read the heart of it. `course.source` will show
-you the rest. Go and make something.
+## In other engines
+
+- **Unity.** A mode is a `MonoBehaviour` that listens to the judge's events, such as a `UnityEvent`.
+  A Web build makes a folder for a web host.
+- **Godot.** A mode is a node that connects to the judge's *signals*. The Web export makes a folder
+  for a web host.
+- **pygame.** A mode is a plain class that your loop calls. A separate tool, pygbag, makes a web
+  page of a pygame game.
+
+## Further reading
+
+- Robert Nystrom, Game Programming Patterns:
+  [Observer](https://gameprogrammingpatterns.com/observer.html) and [Subclass
+  Sandbox](https://gameprogrammingpatterns.com/subclass-sandbox.html).
+- itch.io, [Uploading HTML5 games](https://itch.io/docs/creators/html5).
+
+One more notebook is about you as a player: [Your own plays](11-your-own-plays.ipynb).
 """
 
 # %% live
-course.hand_in()  # Save the notebook, then download your work.
+from rhythmlab import course
+
+course.hand_in()  # Download your work, or upload it on a new server.

@@ -18,7 +18,7 @@ from typing import Any
 
 from rhythmlab.errors import RhythmLabError
 
-ON_DEMAND_IMPORTS = ("matplotlib", "pandas", "PIL", "scipy", "soundfile")
+ON_DEMAND_IMPORTS = ("matplotlib", "orjson", "pandas", "PIL", "scipy", "soundfile")
 
 
 def install() -> None:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from contextlib import suppress
 from difflib import get_close_matches
 from importlib import import_module
 from importlib.util import find_spec
@@ -15,10 +16,10 @@ from rhythmlab.reading import as_path
 from rhythmlab.saving import save_file
 
 FIRST_NOTEBOOK = "01-play.ipynb"
-USUAL_FOLDER = "rhythmlab-notebooks"
+DEFAULT_FOLDER = "rhythmlab-notebooks"
 JUPYTER_CONFIG = Path(__file__).with_name("jupyter")
 """Turns `rhythmlab.server` on, and JupyterLab's look-ups of news, updates and extensions off."""
-USUAL_OPTIONS = ("port", "ip", "browser")
+COMMON_OPTIONS = ("port", "ip", "browser")
 """JupyterLab's options that we know to take a value, so `--port 8899` names no folder 8899."""
 
 
@@ -26,11 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder",
         nargs="?",
-        help=f"where your copies of the notebooks live (default: {USUAL_FOLDER})",
+        help=f"where your copies of the notebooks live (default: {DEFAULT_FOLDER})",
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.add_argument("--hub", action="store_true", help="start as a JupyterHub user's server")
-    for name in USUAL_OPTIONS:
+    for name in COMMON_OPTIONS:
         parser.add_argument(f"--{name}", help=f"JupyterLab's --{name}")
     parser.epilog = "Other options go to JupyterLab. Write them with '=', as in --log-level=WARN."
     parser.set_defaults(passed_on=[])
@@ -60,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
 def choose_folder(name: str | None) -> Path:
     """The folder that the user means, as an absolute path."""
     if name is None:
-        return Path.cwd() if Path.cwd().name == USUAL_FOLDER else Path.cwd() / USUAL_FOLDER
+        return Path.cwd() if Path.cwd().name == DEFAULT_FOLDER else Path.cwd() / DEFAULT_FOLDER
     folder = as_path(name).absolute()
     meant = get_close_matches(name, COMMANDS, cutoff=0.8)
     if meant and name.isalpha() and not folder.exists():
@@ -82,12 +83,25 @@ def copy_notebooks(folder: Path) -> list[Path]:
         if path.is_file() and not is_clutter and not os.path.lexists(folder / name):
             save_file(folder / name, path.read_bytes())
             copied.append(folder / name)
+    trust([path for path in copied if path.suffix == ".ipynb"])
     return copied
+
+
+def trust(notebooks: list[Path]) -> None:
+    """Sign our own notebooks, as `jupyter trust` does. Jupyter hides an untrusted one's widgets."""
+    if notebooks:
+        nbformat = import_module("nbformat")
+        notary = import_module("nbformat.sign").NotebookNotary()
+        with suppress(OSError):  # With no folder for signatures, the notebooks still run.
+            Path(notary.data_dir).mkdir(parents=True, exist_ok=True)
+            for path in notebooks:
+                notary.sign(nbformat.read(path, as_version=nbformat.NO_CONVERT))
+            notary.store.close()
 
 
 def server_options(arguments: argparse.Namespace, folder: Path) -> list[str]:
     """Ours, then the user's. Jupyter refuses an option that comes twice, so ours give way."""
-    ours = {f"--{name}": getattr(arguments, name) for name in USUAL_OPTIONS}
+    ours = {f"--{name}": getattr(arguments, name) for name in COMMON_OPTIONS}
     ours["--ServerApp.root_dir"] = folder  # A Jupyter config file may name another.
     app = "ServerApp" if arguments.hub else "LabApp"
     ours[f"--{app}.default_url"] = f"/lab/tree/{FIRST_NOTEBOOK}"

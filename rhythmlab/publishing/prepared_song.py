@@ -8,7 +8,6 @@ from hashlib import sha256
 from rhythmlab.chart import AudioFile, Chart, ChartFile
 from rhythmlab.chart.storing import chart_from_dict, chart_to_dict
 from rhythmlab.game import Song
-from rhythmlab.music import measure_sync
 
 SUFFIX = ".prepared"
 
@@ -22,7 +21,7 @@ def prepare(charts: Sequence[Chart], name: str) -> dict[str, bytes]:
             song = Song(chart)
             music = f"music-{sha256(song.music.data).hexdigest()[:8]}"
             files[music] = song.music.data
-            chart = replace(chart, meta={**chart.meta, "sync_ms": measure_sync(chart).ms})
+            chart = replace(chart, meta={**chart.meta, "sync_ms": song.sync_ms})
         entries.append({"chart": chart_to_dict(chart), "music": music})
     return {name: json.dumps(entries).encode(), **files}
 

@@ -1,5 +1,6 @@
 """The notebooks are those that lessons/ makes, and they run, as given and as solved."""
 
+import ast
 import re
 import sys
 from itertools import pairwise
@@ -9,19 +10,44 @@ import nbformat
 import psutil
 import pytest
 
+import rhythmlab as rl
 from rhythmlab.course.hand_ins.notebooks import is_untouched
+from tools.course.diagrams import diagrams
+from tools.course.glossary import glossary_notebook
 from tools.course.kernel import kernel
-from tools.course.lesson import ROOT, lessons
+from tools.course.lesson import ROOT, as_untouched, lessons
 from tools.course.outputs import with_outputs
 
 REBUILD = "Out of date: run `python -m tools.course`."
+AS_IN_A_BROWSER = """
+def forbid_threads_and_processes():
+    import os, subprocess, sys, threading
+    import matplotlib.font_manager  # It asks the system for its fonts once, where it can.
+
+    def refuse(*args, **kwargs):
+        raise RuntimeError("A browser has no threads or processes.")
+
+    def start(thread, start=threading.Thread.start):
+        # The kernel's own plumbing may have them.
+        is_ours = not sys._getframe(1).f_globals["__name__"].startswith(("ipykernel", "IPython"))
+        return refuse() if is_ours else start(thread)
+
+    threading.Thread.start, subprocess.Popen.__init__, os.fork = start, refuse, refuse
+
+forbid_threads_and_processes()
+"""
 each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.path.stem)
 
 
 @pytest.fixture(scope="module")
 def warm():
     with kernel() as one:
+        one.execute(AS_IN_A_BROWSER)
         yield one
+
+
+def exercises_in(lesson):
+    return sum(cell.kind == "exercise" for cell in lesson.cells)
 
 
 def read(path):
@@ -53,19 +79,23 @@ def run_within_limits(warm, notebook):
     return "\n".join(out.get("text") or out.data.get("text/plain", "") for out in outputs)
 
 
+@pytest.mark.slow
 @each_lesson
 def test_it_runs_as_the_student_gets_it_and_its_numbers_are_true(lesson, warm):
     notebook = lesson.notebook(solved=False, claims=True)
-    assert run_within_limits(warm, notebook).count("not tried yet") == 3
+    assert run_within_limits(warm, notebook).count("not tried yet") == exercises_in(lesson)
     stored = read(lesson.student_file)
-    assert texts(stored) == texts(with_outputs(lesson, notebook)), REBUILD
+    assert texts(stored) == texts(with_outputs(lesson, notebook, solved=False)), REBUILD
 
 
+@pytest.mark.slow
 @each_lesson
 def test_it_runs_as_solved(lesson, warm):
-    assert read(lesson.solution_file) == lesson.notebook(solved=True), REBUILD
-    said = run_within_limits(warm, lesson.notebook(solved=True, claims=True))
-    assert len(re.findall(r"✓ Exercise \S+: passed", said)) == 3
+    notebook = lesson.notebook(solved=True, claims=True)
+    said = run_within_limits(warm, notebook)
+    assert len(re.findall(r"✓ Exercise \S+: passed", said)) == exercises_in(lesson)
+    stored = read(lesson.solution_file)
+    assert texts(stored) == texts(with_outputs(lesson, notebook, solved=True)), REBUILD
     assert "Run this cell again when" not in said
 
 
@@ -100,8 +130,46 @@ def test_each_figure_is_stored_with_its_description(lesson):
 
 @each_lesson
 def test_its_links_lead_somewhere(lesson):
-    for link in re.findall(r"\]\(([\w-]+\.ipynb)\)", lesson.path.read_text("utf-8")):
-        assert (ROOT / "notebooks" / link).is_file()
+    for file in (lesson.student_file, lesson.solution_file):
+        prose = "".join(cell.source for cell in read(file).cells if cell.cell_type == "markdown")
+        links = re.findall(r"\]\((?!https:)([^)#]+)", prose)
+        assert links and [link for link in links if not (file.parent / link).is_file()] == []
+        assert "[[" not in re.sub("`.*?`", "", prose)
+
+
+@each_lesson
+def test_it_uses_only_public_names(lesson):
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").rglob("*.md"))
+    for node in ast.walk(ast.parse(lesson.path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("rhythmlab"):
+            assert node.module in ("rhythmlab", "rhythmlab.course")
+        if isinstance(node, ast.Attribute):
+            assert node.attr == "__name__" or node.attr == "__init__" or node.attr[0] != "_"
+            if ast.unparse(node.value) == "rl":
+                assert node.attr in rl.__all__
+            if ast.unparse(node.value) in ("course", "inspectors", "editor"):
+                assert node.attr in manual
+
+
+@each_lesson
+def test_it_opens_with_its_aims_and_ends_with_other_engines_and_reading(lesson):
+    prose = [cell.text for cell in lesson.cells if cell.kind == "[markdown]"]
+    assert "learn to" in prose[0]
+    for part in ("**Unity.**", "**Godot.**", "**pygame.**", "## Further reading"):
+        assert part in "".join(prose[-2:])
+
+
+@each_lesson
+def test_its_last_cell_runs_by_itself(lesson):
+    names = {}
+    exec(lesson.cells[-1].text, names)
+    assert names["course"].hand_in
+
+
+def test_the_diagrams_and_the_glossary_are_up_to_date():
+    folder = ROOT / "notebooks"
+    assert {path.name: path.read_text("utf-8") for path in folder.glob("diagrams/*")} == diagrams()
+    assert read(folder / "glossary.ipynb") == as_untouched(glossary_notebook()), REBUILD
 
 
 def test_the_first_code_cell_is_the_game():

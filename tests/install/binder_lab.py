@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.browser.first_play import play_the_first_notebook
+from tests.browser.hand_in_trip import round_trip
 from tests.browser.lab import Server, launch_chromium
 
 
@@ -20,7 +21,9 @@ def test_binders_lab_opens_the_first_notebook_and_plays_it(tmp_path):
         assert "01-play.ipynb" in shown and "solutions" not in shown
         assert "rhythmlab.server | extension was successfully loaded" in server.log.read_text()
         with sync_playwright() as playwright:
-            ran = play_the_first_notebook(server, launch_chromium(playwright))
+            browser = launch_chromium(playwright)
+            ran = play_the_first_notebook(server, browser)
+            round_trip(server, browser, Path(os.environ["REPO_DIR"], "notebooks"))
         assert Path(ran).is_relative_to(prefix)
     finally:
         server.stop()

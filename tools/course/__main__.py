@@ -1,4 +1,4 @@
-"""Build every lesson, or those whose numbers are given."""
+"""Build every lesson, or those whose numbers are given, with the diagrams and the glossary."""
 
 import sys
 from pathlib import Path
@@ -7,8 +7,10 @@ from typing import Any
 import nbformat
 
 from rhythmlab.saving import save_file
+from tools.course import glossary
+from tools.course.diagrams import diagrams
 from tools.course.kernel import kernel
-from tools.course.lesson import lessons
+from tools.course.lesson import ROOT, as_untouched, lessons
 from tools.course.outputs import with_outputs
 
 
@@ -19,11 +21,14 @@ def save(notebook: Any, path: Path) -> None:
 
 
 if __name__ == "__main__":
+    for name, svg in diagrams().items():
+        save_file(ROOT / "notebooks" / "diagrams" / name, svg.encode(), overwrite=True)
+    save(as_untouched(glossary.glossary_notebook()), ROOT / "notebooks" / glossary.NAME)
     wanted = [int(word) for word in sys.argv[1:]]
-    for lesson in lessons():
-        if lesson.number in wanted or not wanted:
-            with kernel() as fresh:
-                ran = fresh.run(lesson.notebook(solved=False, claims=True))
-            save(with_outputs(lesson, ran), lesson.student_file)
-            save(lesson.notebook(solved=True), lesson.solution_file)
-            print(f"{lesson.student_file.name}: {lesson.student_file.stat().st_size // 1000} kB")
+    with kernel() as warm:
+        for lesson in lessons():
+            if lesson.number in wanted or not wanted:
+                for solved, file in ((False, lesson.student_file), (True, lesson.solution_file)):
+                    ran = warm.run(lesson.notebook(solved, claims=True))
+                    save(with_outputs(lesson, ran, solved), file)
+                print(f"{file.name}: {lesson.student_file.stat().st_size // 1000} kB")

@@ -8,6 +8,8 @@ A lesson is a Python file in the "percent" format. A line that starts with `# %%
     # %% exercise            code; the student gets it without what lies between the two markers
     # %% live                code whose output is not stored, such as a listing of our source
     # %% claims              assertions on the numbers in the prose; only builds and tests run them
+
+In prose, `[[term]]` or `[[other words|term]]` is a link to the glossary.
 """
 
 import ast
@@ -19,13 +21,14 @@ from typing import Any, NamedTuple
 
 import nbformat
 
+from rhythmlab.course.grading.stripping import stripped
 from rhythmlab.course.hand_ins.notebooks import fingerprint
+from tools.course.glossary import with_glossary_links
 
 ROOT = Path(__file__).parents[2]
 KINDS = ("", "[markdown]", "[markdown] figure", "exercise", "live", "claims")
-_SOLUTION = re.compile(r"^( *)# begin solution\n(.*?)^ *# end solution$\n?", re.M | re.S)
-_BLANK = r"\1raise NotImplementedError  # Replace this line with your code.\n"
-_METADATA = {
+_MARKER = re.compile(r"^ *# (begin|end) solution\n", re.MULTILINE)
+METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
@@ -44,7 +47,12 @@ class Cell(NamedTuple):
             return f"> **Figure.** {' '.join(self.text.split())}"
         if self.kind == "claims":  # On a copy of the names, so that no later cell leans on them.
             return f"exec({self.text!r}, dict(globals()))"
-        return _SOLUTION.sub(r"\2" if solved else _BLANK, self.text)
+        if self.kind == "[markdown]":
+            text = with_glossary_links(self.text)
+            return (
+                re.sub(r"\]\((?=diagrams/|glossary)", "](../notebooks/", text) if solved else text
+            )
+        return _MARKER.sub("", self.text) if solved else stripped(self.text, self.id)
 
 
 @dataclass(frozen=True)
@@ -91,12 +99,15 @@ class Lesson:
             for cell in self.cells
             if claims or cell.kind != "claims"
         ]
-        notebook = v4.new_notebook(cells=cells, metadata=_METADATA)
-        if not solved:
-            notebook.metadata["rhythmlab"] = {
-                "untouched": fingerprint(v4.writes(notebook).encode())
-            }
-        return notebook
+        notebook = v4.new_notebook(cells=cells, metadata=METADATA)
+        return notebook if solved else as_untouched(notebook)
+
+
+def as_untouched(notebook: Any) -> Any:
+    """Mark a notebook as one in which nothing has been typed, so that an upload may replace it."""
+    text = nbformat.writes(notebook)  # type: ignore[no-untyped-call]
+    notebook.metadata |= METADATA | {"rhythmlab": {"untouched": fingerprint(text.encode())}}
+    return notebook
 
 
 def lessons() -> list[Lesson]:

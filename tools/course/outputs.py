@@ -1,4 +1,4 @@
-"""Which outputs a student's notebook stores, so that it reads well with no kernel."""
+"""Which outputs a notebook stores, so that it reads well with no kernel."""
 
 from base64 import b64decode, b64encode
 from io import BytesIO
@@ -14,14 +14,19 @@ COLOURS = 256
 """A plot with this many looks the same as the original, in a third of the bytes."""
 
 
-def with_outputs(lesson: Lesson, ran: Any) -> Any:
-    """The student's notebook, with the figures and the text from a run of it."""
-    notebook = lesson.notebook(solved=False)
+def with_outputs(lesson: Lesson, ran: Any, solved: bool) -> Any:
+    """The student's or the solved notebook, with the figures and the text from a run of it."""
+    notebook = lesson.notebook(solved)
     outputs = {cell.id: cell.get("outputs", []) for cell in ran.cells}
     stored = {cell.id: cell for cell in notebook.cells}
     for cell, following in pairwise(lesson.cells):
-        if cell.kind == "":
+        is_answer = solved and (
+            cell.kind == "exercise"
+            or (cell.kind == "live" and cell.text.startswith("if course.solved"))
+        )
+        if cell.kind == "" or is_answer:
             description = following.text if following.kind == "[markdown] figure" else ""
+            description = description or ("The figure from this answer." if is_answer else "")
             stored[cell.id].outputs = _worth_storing(outputs[cell.id], description)
     return notebook
 

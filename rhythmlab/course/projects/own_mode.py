@@ -1,0 +1,76 @@
+"""Notebook 10: a game of the student's own. The check says what it does, and not how."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rhythmlab.chart import Chart
+from rhythmlab.course.exercise import case, exercise, expect, require
+from rhythmlab.engine import Input, Loop
+from rhythmlab.game import InGame
+
+NOTES = 40
+
+
+class Play(NamedTuple):
+    """What came of a simulated play of a mode."""
+
+    points: Any
+    notes_judged: int
+    pictures: list[str]
+
+
+def _play(mode: Any, errors: list[float | None], fps: float) -> Play:
+    """Each note gets a press with its error in seconds, or none."""
+    chart = Chart.from_notes(1 + np.arange(NOTES) / 2)
+    game = mode(chart)
+    loop, pictures = Loop(game), []
+    times = [
+        time + error for time, error in zip(chart.time, errors, strict=True) if error is not None
+    ]
+    waiting = [
+        Input("Space", down, time + 0.05 * (not down)) for time in times for down in (True, False)
+    ]
+    for now in np.arange(0, chart.duration + 3, 1 / fps).tolist():
+        arrived = [event for event in waiting if event.time <= now]
+        del waiting[: len(arrived)]
+        loop.step(now, arrived)
+        if game.result is not None:
+            break
+        own = loop.canvas.picture[:]
+        loop.canvas.begin_picture()
+        InGame.draw(game, loop.canvas, loop.frame)  # type: ignore[arg-type]
+        hint = "Call `super().draw(canvas, frame)` in your `draw`."
+        usual = loop.canvas.picture
+        require(len(own) >= len(usual), "the game is drawn", "parts of it are missing", hint)
+        pictures.append(repr([command for command in own if command not in usual]))
+    return Play(game.points, len(game.result.judgments) if game.result else NOTES, pictures)
+
+
+@exercise("10.4", "MyMode")
+def my_mode(answer: Any) -> None:
+    with case("A new MyMode"):
+        is_mode = isinstance(answer, type) and issubclass(answer, InGame)
+        require(is_mode, "a subclass of rl.InGame", answer, "Write `class MyMode(rl.InGame):`.")
+        game = answer(Chart.from_notes([1.0]))
+        hint = "Write a sentence that tells the player what to do."
+        require(str(game.instructions).strip(), "some instructions", "none", hint)
+        expect({"points": game.points}, {"points": 0}, "Start with `points = 0`.")
+    with case(f"A perfect play of {NOTES} notes"):
+        perfect = _play(answer, [0.0] * NOTES, fps=3)
+        hint = 'Call `self.end(frame)` only when the player loses. A hit is `"success"`.'
+        expect({"notes played": perfect.notes_judged}, {"notes played": NOTES}, hint)
+    with case("A play with no presses"):
+        idle = _play(answer, [None] * NOTES, fps=3)
+        hint = 'Let a `"miss"` cost something, and call `self.end(frame)` when the player loses.'
+        require(idle.notes_judged < NOTES, "it ends early", "it went on to the end", hint)
+    mixed: list[float | None] = [0.0, 0.0, 0.15, 0.0, None] * (NOTES // 5)
+    with case("A play in which two notes in five are a failure or a miss"):
+        slow, fast = _play(answer, mixed, fps=3), _play(answer, mixed, fps=7)
+        got, hint = f"{slow.points} points", "Add to `self.points` in `on_judgment`, for a success."
+        require(slow.points < perfect.points, f"under {perfect.points} points", got, hint)
+        hint = "Change the points only in `on_judgment`. Do not use `frame.dt` or random numbers."
+        expect({"points at 3 fps": slow.points}, {"points at 3 fps": fast.points}, hint)
+        pictures = {*perfect.pictures, *idle.pictures, *slow.pictures}
+        hint = "After `super().draw(canvas, frame)`, draw the points, or what the player has left."
+        require(len(pictures) > 1, "a drawing of your own that changes", "none", hint)

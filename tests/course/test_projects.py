@@ -1,0 +1,50 @@
+"""The larger exercises' checks fail each changed solution that behaves differently."""
+
+import pytest
+
+from rhythmlab import course
+from tests.course.answers import answer
+from tests.course.mutants import survivors
+
+STILL_RIGHT = {
+    "results_screen": {
+        "return {'accuracy': successes / len(hits), 'combo': best_combo, 'bias': bias, "
+        "'worst lane': max(errors, key=lambda lane: abs(bias[lane]), default=None)}"
+    },
+    "Bouncer": {"for _ in range(min(round(steps), self.MOST_STEPS)):"},
+    "PracticeClock": set(),
+    "read_pattern": set(),
+    "LiveJudge": set(),
+    "Pool": set(),
+    "Hero": set(),
+    "Tape": set(),
+    "calibrate": set(),
+    "pattern_cost": set(),
+    "split_by_song": set(),
+    "cross_validate": set(),
+}
+"""Changes that make no difference to what an exercise asks for."""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", STILL_RIGHT)
+def test_only_mutants_that_are_still_right_pass(name):
+    assert survivors(name) == STILL_RIGHT[name]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "hint"),
+    [
+        ('"Keep the battery charged."', '""', "tells the player"),
+        ("points = 0", "points = 3", "points = 0"),
+        ("self.end(frame)", "pass", "when the player loses"),
+        ('== "success"', '== "hit"', "only when the player loses"),
+        ("self.points += self.charge", "pass", "Add to `self.points`"),
+        ("self.points += self.charge", "self.points += frame.dt", "`frame.dt`"),
+        ("super().draw(canvas, frame)", "pass", "super().draw"),
+        ("super().draw(canvas, frame)", "return super().draw(canvas, frame)", "draw the points"),
+    ],
+)
+def test_a_mode_that_breaks_a_rule_gets_its_hint(right, wrong, hint):
+    outcome = course.check(answer("MyMode", edit=(right, wrong))).outcome
+    assert outcome.status == "wrong" and hint in outcome.hint, outcome
