@@ -42,7 +42,7 @@ def describe_shared(shared: pd.DataFrame) -> str:
     if shared.empty:
         return "no full play"
     titles = list(shared.drop_duplicates("task").title)
-    charts = " and ".join(titles) if len(titles) <= 2 else f"{len(titles)} charts"
+    charts = " and ".join(titles) if len(titles) == len({*titles}) <= 2 else f"{len(titles)} charts"
     conditions = shared.conditions.iloc[0]
     return f"full plays of {charts}" + (f" ({conditions})" if conditions else "")
 

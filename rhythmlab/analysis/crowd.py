@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rhythmlab.analysis.arguments import Play, as_result
-from rhythmlab.analysis.breakdown import judged
+from rhythmlab.analysis.coach.notes import note_table
+from rhythmlab.analysis.coach.progress import LARGEST_MS
 from rhythmlab.analysis.comparable import play_id, task_of
 from rhythmlab.analysis.library import Record, Sources, find_plays, read_plays, warn_of
 from rhythmlab.analysis.stats.estimate import Floats
@@ -19,53 +20,58 @@ STRETCH_S = 4.0
 
 
 def crowd(plays: Sources, you: Play | None = None) -> pd.DataFrame:
-    """A row per 4 s of a chart: start_s, end_s, notes, and the players' accuracy there.
+    """A row per 4 s of a chart: start_s, end_s, notes, and how the players did there.
 
-    `accuracy` is the players' mean, and `low` and `high` are their quartiles. With your own play,
-    `yours` is your accuracy, and `difference` is how far that lies above what the others' pattern
-    predicts for a player of your overall accuracy. Only full plays of one task are used: yours,
-    or the one that was played most.
+    `accuracy` and `error_ms` (the mean size of the errors) are means over the players. `low_ms`
+    and `high_ms` are the quartiles of the plays. With your own play, there are `your_accuracy`,
+    `your_error_ms`, and `excess_ms`: your error less the others', scaled to your overall level.
+    Only full plays of one task are used: yours, or the one that was played most.
     """
     left_out: list[str] = []
     records = read_plays(find_plays(plays), left_out.append, detail=by_stretch)
     warn_of(left_out)
     mine = None if you is None else as_result(you)
     alike = _of_one_task(records, mine)
-    notes, worth, _ = alike[0].detail
-    has_notes = worth > 0
-    lost = pd.DataFrame([r.detail[2][has_notes] / worth[has_notes] for r in alike])
-    players = 1 - lost.groupby([record.row["player"] for record in alike]).mean()
-    start = STRETCH_S * np.flatnonzero(has_notes)
-    columns = {"start_s": start, "end_s": start + STRETCH_S, "notes": notes[has_notes].astype(int)}
+    start, notes = alike[0].detail[:2]
+    names = [record.row["player"] for record in alike]
+    accuracy, error = (pd.DataFrame([record.detail[row] for record in alike]) for row in (2, 3))
+    columns = {"start_s": start, "end_s": start + STRETCH_S, "notes": notes.astype(int)}
     table = pd.DataFrame(columns).assign(
-        accuracy=players.mean(), low=players.quantile(0.25), high=players.quantile(0.75)
+        accuracy=accuracy.groupby(names).mean().mean(),
+        error_ms=error.groupby(names).mean().mean(),
+        low_ms=error.quantile(0.25),
+        high_ms=error.quantile(0.75),
     )
     note = (
-        f"{len(alike)} of {len(records)} plays, by {len(players)} "
-        f"player{'s' * (len(players) > 1)}, of {alike[0].row['title']}."
+        f"From {len(alike)} full plays of {alike[0].row['title']}, out of {len(records)} plays. "
+        f"The hardest place is at {clock_text(start[table.error_ms.argmax()])}."
     )
-    if table.accuracy.min() < 1:
-        note += f" The hardest place is at {clock_text(start[table.accuracy.argmin()])}."
     if mine:
-        yours, theirs = by_stretch(mine)[2][has_notes] / worth[has_notes], 1 - table.accuracy
-        scale = (yours @ worth[has_notes]) / max(theirs @ worth[has_notes], 1e-9)
-        table = table.assign(yours=1 - yours, difference=theirs * scale - yours)
-        if (worst := table.difference * worth[has_notes]).min() < -1e-9:
-            note += f" You fall furthest behind the others at {clock_text(start[worst.argmin()])}."
+        _, _, your_accuracy, your_error = by_stretch(mine)
+        level = (your_error @ notes) / max(table.error_ms @ notes, 1e-9)
+        excess = your_error - level * table.error_ms
+        table = table.assign(
+            your_accuracy=your_accuracy, your_error_ms=your_error, excess_ms=excess
+        )
+        if (behind := excess * notes).max() > 1e-6:
+            note += f" You fall furthest behind the others at {clock_text(start[behind.argmax()])}."
     return with_note(table, note)
 
 
 def by_stretch(result: Result) -> Floats:
-    """Three rows, with a column per stretch: its notes, the points possible, and those lost."""
-    play, chart = judged(result), result.replay.chart
-    stretch = (np.maximum(chart.time, 0) // STRETCH_S).astype(int)
-    size = int(stretch.max(initial=0)) + 1
-    weights = (~play.is_release, play.worth, play.lost)
-    return np.array([np.bincount(stretch[play.note], each, size) for each in weights], dtype=float)
+    """Four rows, with a column per stretch: its start, notes, accuracy and mean size of error."""
+    notes = note_table(result)
+    starts, stretch, counts = np.unique(
+        notes["time"] // STRETCH_S * STRETCH_S, return_inverse=True, return_counts=True
+    )
+    centre = np.median(result.errors_ms) if len(result.errors_ms) else 0.0
+    sizes = np.fmin(np.abs(notes["error_ms"] - centre), LARGEST_MS)
+    lost, worth, size = (np.bincount(stretch, x) for x in (notes["lost"], notes["worth"], sizes))
+    return np.array([starts, counts, 1 - lost / worth, size / counts], dtype=float)
 
 
 def _of_one_task(records: list[Record], mine: Result | None) -> list[Record]:
-    full = [record for record in records if record.row["full"]]
+    full = [record for record in records if record.row["full"] and record.detail.size]
     if mine:
         if not mine.replay.is_full:
             raise RhythmLabError("Your play must cover the whole chart. Pass one that does.")

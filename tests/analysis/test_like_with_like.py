@@ -188,5 +188,5 @@ def test_where_everyone_fails_and_where_you_differ():
 
     others = [missing(12, seed) for seed in range(4)]
     table = rl.crowd([*others, person(9, chart=song(30))], you=missing(28, 5)).set_index("start_s")
-    assert (table.accuracy.idxmin(), table.difference.idxmin()) == (12, 28)
+    assert (table.accuracy.idxmin(), table.excess_ms.idxmax()) == (12, 28)
     assert table.notes.sum() == len(CHART)

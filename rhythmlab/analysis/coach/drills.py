@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from rhythmlab.analysis.coach.groups import Group
+from rhythmlab.analysis.coach.groups import Group, are_overlapping_holds
 from rhythmlab.analysis.coach.notes import Notes
 from rhythmlab.analysis.coach.phrases import PHRASES, STEPS, Phrase, write_notes
 from rhythmlab.analysis.coach.weaknesses import FEWEST_NOTES
@@ -65,6 +65,8 @@ def edge_gap_s(plays: Sequence[Notes], rules: Rules) -> float:
 
 def _drill(group: Group, plays: Sequence[Notes], latest: Result) -> Chart:
     played = latest.replay.chart
+    if are_overlapping_holds(group, plays[-1]):
+        group = group._replace(pattern="hold")  # The holds of that phrase overlap.
     phrase = _phrase_for(group, plays[-1], played)
     shortest = max(phrase.shortest_gap_s, SHORTEST_GAP_S)
     gap_s = float(np.clip(edge_gap_s(plays, latest.rules), shortest, phrase.longest_gap_s))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rhythmlab.analysis.coach.groups import Group
+from rhythmlab.analysis.coach.groups import Group, are_overlapping_holds
 from rhythmlab.analysis.coach.habits import QUESTIONS, Habit, without_habits
 from rhythmlab.analysis.coach.notes import Notes
 from rhythmlab.analysis.coach.passages import Passage, costliest_passage
@@ -104,6 +104,8 @@ def _of_weakness(weakness: Weakness, pooled: Pooled, per_point: float) -> Findin
         f"cost {percent(cost)}" if cost >= 5e-5 else "cost no points yet, but are harder for you"
     )
     name = group.name[0].upper() + group.name[1:]
+    if are_overlapping_holds(group, pooled.notes[weakness.inside]):
+        name = name.replace("Notes under a hold", "Holds that overlap")
     sentence = f"{name} {price}: {reason_for(weakness, pooled)}."
     trouble = weakness.regained if cost > 0 else pooled.size_ms * weakness.inside
     cause = "lane" if group.kind == "finger" else "pattern"

@@ -102,6 +102,11 @@ class Group(NamedTuple):
         return inside
 
 
+def are_overlapping_holds(group: Group, notes: Notes) -> bool:
+    """Whether a group's notes, which fall under a hold, are nearly all holds themselves."""
+    return group.pattern == "under_hold" and bool(Group("hold").mask(notes).mean() > 0.9)
+
+
 def simple_groups(notes: Notes) -> list[Group]:
     """Each pattern, hand, finger and speed that these notes have."""
     present = int(np.bitwise_or.reduce(notes["patterns"]))

@@ -64,7 +64,7 @@ def progress_of(rows: Sequence[dict[str, Any]]) -> Progress:
     along = np.linspace(0, 1, n)
     ones, x, y = (
         column - (shared * np.bincount(task, column) / repeats)[task]
-        for column in (np.ones(n), along, np.log(values))
+        for column in (np.ones(n), along, _without_outliers(along, np.log(values)))
     )
     design = np.column_stack([ones, x])
     inverse = np.linalg.inv(design.T @ design)
@@ -74,6 +74,14 @@ def progress_of(rows: Sequence[dict[str, Any]]) -> Progress:
     return Progress(
         values, np.exp(start + slope * along), exponential(log), _words(log, n, len(repeats))
     )
+
+
+def _without_outliers(x: Floats, y: Floats) -> Floats:
+    """Move each value to within three SDs of the line, so that one abandoned play is no trend."""
+    line = np.polyval(np.polyfit(x, y, 1), x)
+    line += np.median(y - line)
+    reach = max(3 * 1.4826 * float(np.median(np.abs(y - line))), 0.3)
+    return np.asarray(np.clip(y, line - reach, line + reach))
 
 
 def _words(log: Estimate, plays: int, charts: int) -> str:

@@ -16,6 +16,8 @@ COLUMNS = (
     *("spread_ms", "spread_low_ms", "spread_high_ms", "weak"),
 )
 FEWEST_BLOCKS = 3
+LEAST_SHARE = 0.1
+"""The fingers of a number of keys are listed if it has this share of the notes."""
 
 
 def skill_rows(pooled: Pooled, weak: list[Group]) -> list[dict[str, Any]]:
@@ -50,15 +52,20 @@ def _skills(pooled: Pooled, weak: list[Group]) -> Iterator[tuple[str, str, Flags
     notes = pooled.notes
     for group in simple_groups(notes):
         if group.pattern:
-            name, is_weak = group.pattern, any(w.pattern == group.pattern for w in weak)
+            name, is_weak = (
+                group.pattern,
+                any(w.pattern == group.pattern and not w.from_speed for w in weak),
+            )
         elif group.finger:
+            if np.mean(notes["lanes"] == group.finger.lanes) < LEAST_SHARE and group not in weak:
+                continue
             name, is_weak = group.finger.name, group in weak
         elif group.hand:
             name, is_weak = HANDS[group.hand], any(w.hand and w[:3] == group[:3] for w in weak)
         else:
             continue
         yield group.kind, name, group.mask(notes), is_weak
-    too_fast = min((w.from_speed for w in weak if w == Group(from_speed=w.from_speed)), default=0)
+    too_fast = min((w.from_speed for w in weak if w.from_speed), default=0)
     for low, high in pairwise((0, *SPEEDS, math.inf)):
         name = f"{low} to {high}" if high < math.inf else f"{low} or more"
         inside = (notes["speed"] >= low) & (notes["speed"] < high)

@@ -57,16 +57,17 @@ def skill_over_time(plays: Coach | Sources = None, *, ax: Axes | None = None) ->
 def crowd(
     plays: "pd.DataFrame | Sources", you: Play | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Many players' accuracy along one chart, and yours. It also takes `rl.crowd`'s table."""
+    """Many players' errors along one chart, and yours. It also takes `rl.crowd`'s table."""
     is_table = isinstance(plays, pd.DataFrame) and "start_s" in plays
     table = pd.DataFrame(plays if is_table else crowds.crowd(plays, you))  # type: ignore[arg-type]
-    ax = style.axes(ax, "Where everyone loses points", "song time (s)", "accuracy (%)", (9, 3.6))
+    label = "mean size of errors (ms)\na miss counts as 100"
+    ax = style.axes(ax, "Where everyone finds it hard", "song time (s)", label, (9, 3.6))
     time = (table.start_s + table.end_s) / 2
-    band = {"color": style.WINDOW, "alpha": 0.4, "linewidth": 0, "label": "middle half of players"}
-    ax.fill_between(time, 100 * table.low, 100 * table.high, **band)  # type: ignore[arg-type]
-    ax.plot(time, 100 * table.accuracy, color=style.HIT, label="everyone's mean")
-    if "yours" in table:
-        ax.plot(time, 100 * table.yours, ".-", color=style.MISS, linewidth=1, label="you")
-    style.accuracy_ticks(ax.yaxis)
+    band = {"color": style.WINDOW, "alpha": 0.4, "linewidth": 0, "label": "middle half of plays"}
+    ax.fill_between(time, table.low_ms, table.high_ms, **band)  # type: ignore[arg-type]
+    ax.plot(time, table.error_ms, color=style.HIT, label="everyone's mean")
+    if "your_error_ms" in table:
+        ax.plot(time, table.your_error_ms, ".-", color=style.MISS, linewidth=1, label="you")
+    ax.set_ylim(bottom=0)
     style.legend(ax)
     return ax

@@ -57,15 +57,20 @@ def progress(
         rest = np.concatenate(others)
         ax.plot(rest + 1, values[rest], ".", color=style.GREY, label="others")
     ax.locator_params(axis="x", integer=True)
-    style.legend(ax, columns=2, room=0.25)
+    if measure == "accuracy":
+        style.accuracy_ticks(ax.yaxis)
+    style.legend(ax, columns=1, room=0.11 * min(len(tasks), 4) + 0.05)
     several = table.player.nunique() > 1
     for text, rows in zip(ax.legend_.get_texts(), tasks[: len(looks)], strict=False):  # type: ignore[union-attr]
         first = table.iloc[rows[0]]
-        name = style.one_line(f"{first.player}: {first.title}" if several else first.title, 20)
+        name = style.one_line(f"{first.player}: {first.title}" if several else first.title, 32)
         if first.conditions:
             name += f" ({style.one_line(first.conditions, 16)})"
-        elif table.chart[table.title == first.title].nunique() > 1:
-            name += f" [{style.one_line(first.difficulty or first.chart[:4], 12)}]"
+        elif (namesakes := table[table.title == first.title]).chart.nunique() > 1:
+            is_told_apart = namesakes.difficulty.nunique() == namesakes.chart.nunique()
+            name += (
+                f" [{style.one_line(first.difficulty, 12) if is_told_apart else first.chart[:4]}]"
+            )
         text.set(text=name, **style.verbatim(name))
     return ax
 
@@ -99,7 +104,7 @@ def group(plays: "pd.DataFrame | Sources", *, ax: Axes | None = None) -> Axes:
     shared = shared_plays(table)
     ax = style.axes(
         ax,
-        _titled(f"Each player in {describe_shared(shared)}", shared),
+        style.one_line(_titled(f"Each player in {describe_shared(shared)}", shared), 56),
         style.ERROR,
         "",
         (6.4, group_height(len(players))),
