@@ -23,7 +23,7 @@ def summarise(result: Result, releases: bool = False) -> dict[str, Any]:
     (-20.0, 100.0, 1)
     """
     best, second = [*(result.counts[grade.name] for grade in result.rules.grades), 0][:2]
-    errors = result.timed_hits(releases).error_ms
+    errors = result.timed_hits(releases=True).error_ms if releases else result.errors_ms
     some, mean = len(errors) > 0, mean_interval(errors)
     return {
         "accuracy": result.accuracy,

@@ -61,7 +61,9 @@ def load_taps(
     """
     trials = load_trials(path, onset=onset, tap=tap, unit=unit)
     if len(trials) > 1:
-        raise RhythmLabError(f"holds {len(trials)} trials. Read them with load_trials.", path)
+        names = ", ".join(repr(" ".join(key)) for key in trials)
+        problem = f"holds {len(trials)} trials ({names:.200}). Read them with load_trials."
+        raise RhythmLabError(problem, path)
     return next(iter(trials.values()))
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from rhythmlab.analysis.difficulty import difficulty
 from rhythmlab.analysis.stats.contrast import beyond_noise
 from rhythmlab.analysis.stats.estimate import Estimate, Floats
 from rhythmlab.analysis.stats.level import exponential
+from rhythmlab.chart import Chart
 from rhythmlab.judging import Result
 
 LARGEST_MS = 100.0
@@ -31,7 +33,12 @@ def relative_error(result: Result) -> float | None:
         return None
     sizes = np.minimum(np.abs(errors - np.median(errors)), LARGEST_MS)
     total = sizes.sum() + LARGEST_MS * (len(played) - len(errors))
-    return float(total / difficulty(result.replay.chart, result.replay.rate).by_note[played].sum())
+    return float(total / _predicted_ms(result.replay.chart, result.replay.rate)[played].sum())
+
+
+@lru_cache(maxsize=1)  # A library is read one chart after another.
+def _predicted_ms(chart: Chart, rate: float) -> Floats:
+    return difficulty(chart, rate).by_note
 
 
 @dataclass(frozen=True, eq=False, repr=False)

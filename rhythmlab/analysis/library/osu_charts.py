@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from rhythmlab.analysis.library.cache import Cache
@@ -53,6 +54,7 @@ def find_charts(replays: Sequence[Found], given: Path | None) -> dict[Path, Char
     }
 
 
+@lru_cache(maxsize=1)  # The batches of one chart follow each other.
 def read_chart(md5: str, place: str) -> Chart:
     """The chart that `find_charts` found."""
     for file in chart_files(Path(place), on_error=lambda _: None):
