@@ -1,5 +1,9 @@
 """`rl.metronome`: the synchronisation-continuation task of tapping studies."""
 
+from contextlib import suppress
+
+import numpy as np
+
 from rhythmlab.analysis.stats.offset import early_or_late
 from rhythmlab.analysis.taps import Taps
 from rhythmlab.engine import Scene
@@ -61,16 +65,17 @@ class Metronome(Game):
 
 def _figures(taps: Taps) -> list[str]:
     """The lines of the end screen. A figure is left out if there are too few taps for it."""
-    figures = taps.summary()
     lines = [f"{len(taps.taps)} taps, for {len(taps.onsets)} clicks."]
-    if (mean := figures["mean_ms"]) is not None:
-        when = early_or_late(mean)
-        lines.append(f"With the clicks: {when}, SD {figures['sd_ms']:.0f} ms.")
-    if (alpha := figures["alpha"]) is not None:
-        lines.append(f"Phase correction: about {alpha:.0%} of each error.")
-    if (interval := figures["interval_ms"]) is not None and len(taps.onsets) > 1:
-        period = 1000 * (taps.onsets[1] - taps.onsets[0])
-        lines.append(f"Alone: a tap every {interval:.0f} ms (clicks: {period:.0f}).")
+    errors, intervals = taps.asynchronies_ms, taps.continuation_ms
+    if np.isfinite(errors).sum() > 1:
+        mean, sd = np.nanmean(errors), np.nanstd(errors, ddof=1)
+        lines.append(f"With the clicks: {early_or_late(mean)}, SD {sd:.0f} ms.")
+    with suppress(ImportError):  # This model needs scipy, which a web page may not have loaded.
+        if (alpha := taps.summary()["alpha"]) is not None:
+            lines.append(f"Phase correction: about {alpha:.0%} of each error.")
+    if np.isfinite(intervals).any() and len(taps.onsets) > 1:
+        alone, period = np.nanmean(intervals), 1000 * (taps.onsets[1] - taps.onsets[0])
+        lines.append(f"Alone: a tap every {alone:.0f} ms (clicks: {period:.0f}).")
     return lines
 
 

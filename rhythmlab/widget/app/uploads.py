@@ -21,10 +21,11 @@ from rhythmlab.judging.files.own import to_bytes
 from rhythmlab.music import draft, redraft
 from rhythmlab.saving import safe_name, save_under_free_name
 from rhythmlab.widget.app import library
+from rhythmlab.widget.app.kit.message import describe
 from rhythmlab.widget.app.library import REPLAY_SUFFIXES, Selection
 
-MAX_BAD_CHARTS_NAMED = 10
-"""For each zip."""
+MAX_NAMED = 10
+"""Of a zip's bad charts, and of a song's key sounds. The others are counted."""
 
 
 def accepted_suffixes() -> list[str]:
@@ -89,19 +90,19 @@ class Uploads:
         """An error inside costs only this file."""
         try:
             yield
-        except (RhythmLabError, OSError) as error:
+        except Exception as error:
             cause = self._without_folder(error)
             self._outcome.refused.append(cause if file.name in cause else f"{file.name}: {cause}")
 
     def _without_folder(self, error: Exception) -> str:
-        return str(error).replace(f"{self._folder}{os.sep}", "")
+        return describe(error).replace(f"{self._folder}{os.sep}", "")
 
     def _read(self, file: Path) -> list[Chart]:
         errors: list[RhythmLabError] = []
         charts = load_charts(file, errors.append)
         if not any(map(len, charts)):
             raise RhythmLabError("has no notes to play.", file)
-        named, others = errors[:MAX_BAD_CHARTS_NAMED], errors[MAX_BAD_CHARTS_NAMED:]
+        named, others = errors[:MAX_NAMED], errors[MAX_NAMED:]
         self._outcome.refused += [f"Skipped {self._without_folder(error)}" for error in named]
         if others:
             self._outcome.refused.append(f"Skipped {len(others)} more in {file.name}.")
@@ -133,18 +134,20 @@ class Uploads:
     def _files_used_by(self, file: Path, charts: list[Chart]) -> list[Path]:
         names = {chart.music.name.casefold() for chart in charts if chart.music}
         names |= {sound.name.casefold() for chart in charts for _, sound in chart.sounds}
-        if file.suffix.lower() == ".csv":
+        if file.suffix.lower() in (".csv", ".tsv"):
             names.add(f"{file.stem}.toml".casefold())
         waiting = self._waiting(".toml", *AUDIO_SUFFIXES)
         return [other for other in waiting if other.name.casefold() in names]
 
-    def _keep_song(self, files: list[Path], charts: list[Chart], remark: str = "") -> None:
+    def _keep_song(self, files: list[Path], charts: list[Chart]) -> None:
         is_pack = len(files) == 1 and len({chart.title for chart in charts}) > 1
         song = _move_to_songs(files, files[0].stem if is_pack else charts[0].title)
+        remark = ""
         if not any(map(library.has_audio, charts)) and (wanted := missing_music(song)):
             remark = f" It plays over a backing track until you add its music, {wanted}."
-        names = ", ".join(file.name for file in files[:6])
-        more = f" and {len(files) - 6} more" if len(files) > 6 else ""
+        unnamed = [file for file in files if file.suffix.lower() in AUDIO_SUFFIXES][MAX_NAMED:]
+        names = ", ".join(file.name for file in files if file not in unnamed)
+        more = f" and {len(unnamed)} more sounds" if unnamed else ""
         self._outcome.kept.append(f"{names}{more}: kept as {song.name}.{remark}")
         self._outcome.songs.append(song)
 
@@ -211,13 +214,18 @@ def _is_osr(file: Path) -> bool:
 
 
 def _move_to_songs(files: list[Path], title: str) -> Path:
-    """Move files to the song's folder. If one of them would replace another file, to a new one."""
+    """Move files to the folder of the song with this title, or else to a new one.
+
+    No file is replaced by a different one, and a zip is always a song of its own.
+    """
     name = safe_name(title[:80])
     for number in count(1):
         folder = library.songs_folder() / (name if number == 1 else f"{name} ({number})")
         taken = [file for file in files if (folder / file.name).exists()]
         is_same = all(filecmp.cmp(file, folder / file.name, shallow=False) for file in taken)
-        if is_same and not folder.is_file():
+        is_free = not folder.exists() or taken == files
+        has_zip = any(file.suffix.lower() in ARCHIVES for file in (*files, *folder.glob("*")))
+        if is_same and (is_free or (folder.is_dir() and not has_zip)):
             break
     folder.mkdir(exist_ok=True)
     for file in files:

@@ -134,7 +134,7 @@ def test_an_upload_never_replaces_another_song_and_a_repeat_is_kept_once(home, p
 def test_each_file_of_a_mixed_upload_is_kept_or_refused_by_itself_and_by_name(home, panel):
     files = SONG | {
         "one.osz": zipped({"x.csv": NOTES, "x.toml": b'title = "One"'}),
-        "two.osz": zipped({"x.csv": NOTES, "x.toml": b'title = "Two"'}),
+        "two.osz": zipped({"x.csv": NOTES, "x.toml": b'title = "One"\nartist = "Another"'}),
         "steps.sm": SM,
         "steps.wav": wav(),
         "other.wav": CLICKS.data,
@@ -148,9 +148,9 @@ def test_each_file_of_a_mixed_upload_is_kept_or_refused_by_itself_and_by_name(ho
     assert [name for name in files if name not in said] == []
     assert kept(home) == [
         *(f"songs/Mine/{name}" for name in SONG),
+        "songs/One (2)/two.osz",
         "songs/One/one.osz",
         *("songs/Steps/steps.sm", "songs/Steps/steps.wav"),
-        "songs/Two/two.osz",
         *("songs/other/other.csv", "songs/other/other.toml", "songs/other/other.wav"),
     ]
 

@@ -1,5 +1,6 @@
 """The Songs panel in a notebook: the bundled songs and the player's own, with uploads."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -81,7 +82,10 @@ class SongLibraryPanel(SongsPanel):
         return self.options.selection.path if self.options else None
 
     def _load(self, path: Path) -> Selection:
-        return Selection.load(path, lambda error: self.say(f"Skipped {error}"))
+        def say_skipped(error: RhythmLabError) -> None:
+            self.say(f"Skipped {error}".replace(f"{path.parent}{os.sep}", ""))
+
+        return Selection.load(path, say_skipped)
 
     def _uploaded(self) -> str:
         """Say what happened to each file."""
