@@ -49,6 +49,10 @@ if __name__ == "__main__":
         write_songs(Path(name))
         for path in sorted(Path(name).glob("[0-9]*")):
             for action, code in (("play", PLAY), ("edit", EDIT)):
-                print(f"{action} {path.name} ({path.stat().st_size / 1e6:.0f} MB):", end=" ", flush=True)
+                print(
+                    f"{action} {path.name} ({path.stat().st_size / 1e6:.0f} MB):",
+                    end=" ",
+                    flush=True,
+                )
                 command = [sys.executable, "-c", KERNEL.format(code), path]
                 subprocess.run(command, env=os.environ | {"RHYTHMLAB_HOME": f"{name}/home"})

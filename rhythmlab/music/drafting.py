@@ -110,7 +110,10 @@ def redraft(
             )
         style = style._replace(notes_per_second=notes_per_second, most=1)
 
-    rhythm = choose_rhythm(_events(chart, sound), chart.music_data, style)
+    # A draft is on its sound already. Another chart's grid may be early or late, and stays so.
+    is_known = "draft" in chart.meta and "sync_ms" not in chart.meta
+    lag_ms = 0.0 if is_known else measure_sync(chart).ms
+    rhythm = choose_rhythm(_events(chart, sound, lag_ms / 1000), chart.music_data, style)
     time, lane, end = np.array(place_notes(rhythm, layout, lanes)).reshape(-1, 3).T
     is_same_stage = (layout, lanes) == (chart.layout, chart.lanes)
     # Another game's settings, such as its timing windows, belong to that game's stage.
@@ -124,7 +127,7 @@ def redraft(
         stage=chart.stage if is_same_stage and stage is None else layout,
         name=level.title(),
         mines=(),
-        meta=meta | {"draft": level},
+        meta=meta | {"draft": level} | ({"sync_ms": lag_ms} if lag_ms else {}),
     )
 
 
@@ -143,11 +146,10 @@ def blank_chart(sound: Sound, tempo: MusicData) -> Chart:
     return Chart.from_notes([], music_data=tempo, music=music, title=Path(name).stem)
 
 
-def _events(chart: Chart, sound: Sound | None) -> Events:
-    if chart.music and bundled_original(chart) is not None:
+def _events(chart: Chart, sound: Sound | None, lag: float) -> Events:
+    if chart.music and not lag and bundled_original(chart) is not None:
         return stored_events(chart.music.name)
     listener = listen(sound or sound_of(chart))
-    lag = 0 if "draft" in chart.meta else measure_sync(chart).ms / 1000
     return find_events(listener.spectrum, listener.onsets, chart.music_data, lag)
 
 

@@ -11,9 +11,8 @@ from rhythmlab.music.tempo import Section
 
 _CLOSE = 0.025  # seconds within which an onset is on a beat
 _OVERLAP = 600  # frames beyond a section in which its beats are sought too
-_STIFFNESS = 400
+_STIFFNESS = 500  # the cost of a beat that is longer or shorter than the tempo says
 _STEADY = 0.9  # One tempo is preferred if it explains this share of what a drifting one does.
-_PART, _CLEARLY = 8, 0.5  # onsets on each side, and the share of them that must gain
 
 
 class Tracker:
@@ -80,9 +79,8 @@ class Tracker:
             period = whole if abs(whole - period) * np.ptp(counts) < 0.005 else period
             steady = self.steady(period, start, end)
         drifting = self._smoothed(self._drifting(section))
-        is_steady = _stays_near(drifting, steady) or not self._is_better(
-            drifting, steady, start, end
-        )
+        supports = [self._support(beats, start, end) for beats in (steady, drifting)]
+        is_steady = supports[0] >= _STEADY * supports[1] or _stays_near(drifting, steady)
         return self.in_phase(steady if is_steady else drifting)
 
     def _exact_period(self, section: Section) -> float:
@@ -148,17 +146,11 @@ class Tracker:
         errors = times[nearest] - beats
         return errors, strengths[nearest] * (np.abs(errors) < 1.6 * _CLOSE)
 
-    def _is_better(self, beats: Floats, others: Floats, start: float, end: float) -> bool:
-        """Whether clearly more onsets are on `beats` and their halves: overall, or in one part."""
+    def _support(self, beats: Floats, start: float, end: float) -> float:
+        """The strength of the onsets that are on a beat or half a beat."""
         times, strengths, _ = self.onsets
-        strengths = strengths * (start <= times) * (times < end)
-        own, other = (
-            strengths * np.exp(-((_off_grid(times, grid) / _CLOSE) ** 2))
-            for grid in (beats, others)
-        )
-        gain, total = (around(x, _PART).sum(axis=1) for x in (own - other, strengths))
-        is_better_there = gain > _CLEARLY * np.maximum(total, total.mean())
-        return bool(other.sum() < _STEADY * own.sum() or is_better_there.any())
+        nearness = np.exp(-((_off_grid(times, beats) / _CLOSE) ** 2))
+        return float(strengths @ (nearness * (start <= times) * (times < end)))
 
     def _join(self, before: Floats, after: Floats) -> Floats:
         """Two overlapping runs of beats as one, which changes over where both fit best."""
@@ -190,4 +182,4 @@ def _stays_near(beats: Floats, steady: Floats) -> bool:
     """Whether `beats` only wander around the `steady` ones, and come back within a few measures."""
     half = (steady[1] - steady[0]) / 2
     apart = np.median(around(np.unwrap(_off_grid(beats, steady), period=half), 8), axis=1)
-    return bool(np.mean(np.abs((apart + half / 2) % half - half / 2) > _CLOSE) <= 0.03)
+    return bool(np.mean(np.abs((apart + half / 2) % half - half / 2) > _CLOSE) <= 0.1)

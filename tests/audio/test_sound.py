@@ -109,3 +109,12 @@ def test_a_waveform_is_the_peak_of_each_column():
     sound = Sound.from_bytes("two", encode_wav([wave], 8000, 2))
     assert waveform(sound, 4) == pytest.approx([0, 0.5, 0, 0.25], abs=1e-4)
     assert len(waveform(effect("tap"), 5000)) == 5000
+
+
+@pytest.mark.parametrize("format", ["OGG", "MP3", "WAV", "FLAC"])
+def test_excerpts_are_the_samples_of_the_whole(format, capfd):
+    sound, starts = Sound.from_bytes("song", saved(format)), [0, 21_001, 50_000, 75_000]
+    wave, _ = sound.samples()
+    for start, part in zip(starts, sound.excerpts(starts, 20_000), strict=True):
+        assert np.abs(part - wave[start : start + 20_000]).max() < 1e-4
+    assert not capfd.readouterr().err

@@ -9,8 +9,9 @@ from rhythmlab.audio import Sound
 from rhythmlab.chart import load_chart
 from rhythmlab.folders import bundled
 from rhythmlab.music import estimate_tempo, find_onsets
+from rhythmlab.music.bundled import stored_events
 from tools.songs.charting import chart_csv, chart_toml
-from tools.songs.desk import render
+from tools.songs.mixer import render
 from tools.songs.notation import read_line
 from tools.songs.score import Section, Song
 from tools.songs.scores import SONGS
@@ -49,6 +50,14 @@ def test_the_opening_tempo_and_the_first_beat_are_found(name):
     truth, (_, _, (bpm, first_beat)) = SONGS[name].music_data, heard(name)
     assert bpm == pytest.approx(truth.bpm, abs=0.05)
     assert first_beat == pytest.approx(truth.first_beat, abs=0.005)
+
+
+@each_song
+def test_the_stored_events_are_sounds_of_the_score(name):
+    song = SONGS[name]
+    starts = song.music_data.times_at([sound.start for sound in song.played()])
+    times = song.music_data.times_at(stored_events(f"{name}.ogg").beat)
+    assert np.mean(distances(times, starts) < 0.01) > 0.85
 
 
 @each_song

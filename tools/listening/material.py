@@ -13,10 +13,11 @@ from rhythmlab.audio import Sound
 from rhythmlab.audio.codec import encode_wav
 from rhythmlab.chart import AudioFile, Chart, MusicData, load_chart, load_charts
 from rhythmlab.chart.loading import bundled_songs
-from rhythmlab.music import sound_of
+from rhythmlab.music import measure_sync, sound_of
 from rhythmlab.music.spectrum import Floats
 from tools.listening.grooves import groove
 from tools.listening.patterns import KINDS, pattern
+from tools.listening.warping import warped
 
 CORPUS = {
     "umami.qp": (26, False),
@@ -83,6 +84,14 @@ def recordings(places: argparse.Namespace, held_out: bool) -> Iterator[Recording
             yield Recording(f"{kind} at {bpm:.0f}", "patterns", False, sound, beats, None)
 
 
+def with_drift(songs: Iterator[Recording]) -> Iterator[Recording]:
+    """Each song, and then the same with a drifting tempo."""
+    for seed, song in enumerate(songs):
+        yield song
+        sound, beats = warped(song.sound, song.beats, "drift", 100 + seed)
+        yield song._replace(sound=sound, beats=beats)
+
+
 def _charted(
     name: str, kind: str, held_out: bool, charts: list[Chart], lag: float = 0
 ) -> Recording:
@@ -110,7 +119,9 @@ def _frets_on_fire(folder: Path, held_out: bool, cache: Path) -> Recording:
     song = {"music_data": MusicData(bpm), "music": AudioFile.from_path(mixed), "lanes": 5}
     levels = [(keys // 12 == octave) & (keys % 12 < 5) for octave in (5, 6, 7, 8)]
     charts = [Chart.from_notes(times[own], keys[own] % 12, **song) for own in levels if own.any()]  # type: ignore[arg-type]
-    return _charted(folder.name, "Frets on Fire", held_out, charts)
+    # One band's charts are some 30 ms early. The benchmark of sync checks this measurement.
+    lag = measure_sync(max(charts, key=len)).ms / 1000
+    return _charted(folder.name, "Frets on Fire", held_out, charts, lag)
 
 
 def _rendered(

@@ -5,8 +5,8 @@ import argparse
 from rhythmlab.audio import Sound
 from rhythmlab.folders import bundled
 from tools.songs.charting import chart_csv, chart_toml, events_text
-from tools.songs.desk import render
 from tools.songs.instruments import RATE
+from tools.songs.mixer import render
 from tools.songs.scores import SONGS
 
 if __name__ == "__main__":

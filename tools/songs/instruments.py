@@ -16,7 +16,7 @@ _TRIANGLE = SQUARE * SAW * (-1.0) ** (_N // 2)
 
 
 def _vibrato(v: Voice, hz: float) -> Wave:
-    """A pitch that starts steady and then begins to sing."""
+    """A pitch that starts steady, and then gets vibrato."""
     depth = 0.007 * np.clip(v.t / 0.3 - 0.6, 0, 1)
     return np.asarray(hz * (1 + depth * np.sin(2 * np.pi * 5.5 * v.t)))
 
@@ -56,7 +56,7 @@ def music_box(hz: float, seconds: float) -> Wave:
 
 
 def electric_piano(hz: float, seconds: float) -> Wave:
-    """Warm, with a bark at the start and a slow sway from side to side."""
+    """An electric piano, with a hard attack and a slow pan from side to side."""
     v = Voice(seconds + 0.08, RATE)
     tine = 0.1 * v.tone(7 * hz) * v.decay(0.03)
     note = v.finish(_struck(v, hz, 1, v.glide(1.9, 0.6, 0.25)) * v.decay(1) + tine, 0.002, 0.1)
@@ -72,7 +72,7 @@ def guitar(hz: float, seconds: float) -> Wave:
 
 
 def saw_lead(hz: float, seconds: float) -> Wave:
-    """A wide, singing synthesiser."""
+    """A wide synthesiser with vibrato."""
     v = Voice(seconds + 0.02, RATE)
     level = v.glide(1, 0.6, 0.08)
     return _ensemble(
@@ -81,7 +81,7 @@ def saw_lead(hz: float, seconds: float) -> Wave:
 
 
 def brass(hz: float, seconds: float) -> Wave:
-    """A short, punchy horn with an octave below it."""
+    """A short, loud horn with an octave below it."""
     v = Voice(seconds, RATE)
     pitch = _vibrato(v, hz) * v.glide(0.985, 1, 0.02)
     horn = _closing(v, pitch, SAW, 2000, 5500, 0.1) + 0.5 * v.tone(pitch / 2, SAW, 1800)
@@ -115,7 +115,7 @@ def round_bass(hz: float, seconds: float) -> Wave:
 
 
 def synth_bass(hz: float, seconds: float) -> Wave:
-    """A bass that snaps."""
+    """A slap bass."""
     v = Voice(seconds, RATE)
     snap = _closing(v, hz, SAW, 380, 2200, 0.05) + 0.4 * v.tone(hz)
     return v.finish(np.tanh(0.8 * snap) * v.glide(1, 0.65, 0.1), 0.002, 0.025)

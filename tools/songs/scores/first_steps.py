@@ -1,7 +1,7 @@
 """Gentle pop in C major. It brings in the jump, the slide, the strike and the hold, in turn."""
 
 from tools.songs import instruments as play
-from tools.songs.desk import KIT
+from tools.songs.mixer import KIT
 from tools.songs.score import Part, Section, Song
 
 BAND = KIT | {

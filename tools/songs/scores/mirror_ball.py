@@ -1,7 +1,7 @@
 """Disco funk in E minor. The horns push ahead of the beat, and the balls land on it."""
 
 from tools.songs import instruments as play
-from tools.songs.desk import KIT
+from tools.songs.mixer import KIT
 from tools.songs.notation import mirrored
 from tools.songs.score import Part, Section, Song
 

@@ -1,7 +1,7 @@
 """Synthwave in F sharp minor: long notes, a three-three-two rhythm, and the first darts."""
 
 from tools.songs import instruments as play
-from tools.songs.desk import KIT
+from tools.songs.mixer import KIT
 from tools.songs.notation import mirrored
 from tools.songs.score import Part, Section, Song
 

@@ -1,7 +1,7 @@
 """Electro in D minor that stalls, and restarts as drum and bass: 140, 110, then 165 BPM."""
 
 from tools.songs import instruments as play
-from tools.songs.desk import KIT
+from tools.songs.mixer import KIT
 from tools.songs.score import Part, Section, Song
 
 BAND = KIT | {

@@ -1,7 +1,7 @@
 """A music-box waltz in F major, with balls that bounce in on the first beat of three."""
 
 from tools.songs import instruments as play
-from tools.songs.desk import KIT
+from tools.songs.mixer import KIT
 from tools.songs.score import Part, Section, Song
 
 BAND = KIT | {

@@ -1,7 +1,7 @@
 """A chiptune in A major. Runs up the scale are jumps, and runs down it are slides."""
 
 from tools.songs import instruments as play
-from tools.songs.desk import KIT
+from tools.songs.mixer import KIT
 from tools.songs.score import Part, Section, Song
 
 BAND = KIT | {

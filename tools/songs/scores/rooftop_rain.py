@@ -1,7 +1,7 @@
 """Slow, swung jazz-hop in E flat major. The off-beats come late, and the tune leans on them."""
 
 from tools.songs import instruments as play
-from tools.songs.desk import KIT
+from tools.songs.mixer import KIT
 from tools.songs.notation import mirrored
 from tools.songs.score import Part, Section, Song
 

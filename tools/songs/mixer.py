@@ -1,4 +1,4 @@
-"""The mixing desk: plays each part, sets its loudness, adds echo and a room, and masters."""
+"""The mixer: plays each part, sets its loudness, adds echo and a room, and masters."""
 
 from functools import cache
 
@@ -63,7 +63,7 @@ def _perform(song: Song, sounds: list[Played], length: int) -> Wave:
     for sound in sounds:
         start = clock.time_at(sound.start)
         seconds = round(clock.time_at(sound.end) - start, 3)
-        # The sounds that carry an obstacle are accented, so that the ear leads the hand.
+        # The sounds that carry an obstacle are accented, so that the player hears what to press.
         force = 0.45 if sound.step.symbol == "+" else 1.25 if sound.step.obstacle else 1
         for pitch in sound.pitches[:1] if unpitched else sound.pitches:
             wave = note(hertz(pitch), seconds)
@@ -95,7 +95,7 @@ def _echo(track: Wave, song: Song) -> Wave:
 
 
 def _reverb(track: Wave) -> Wave:
-    """The track as a hall gives it back: smeared by dying noise."""
+    """Reverb: the track convolved with decaying noise."""
     v = Voice(1.8, RATE)
     dying = v.decay(0.28) * np.clip(v.t / 0.03 - 0.5, 0, 1)
     hall = np.stack([v.noise(280, 4500, seed) * dying for seed in (8, 9)], axis=1)

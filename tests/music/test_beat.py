@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from rhythmlab.audio import Sound, click_track
+from rhythmlab.chart import load_chart, load_charts
+from rhythmlab.errors import RhythmLabError
+from rhythmlab.music import find_beat, sound_of
+from tools.listening.material import CORPUS
+from tools.listening.patterns import pattern
+
+
+def share_found(beats, tempo, within=0.02):
+    """Of the true beats; but 0 if the tempo is another."""
+    counts = tempo.beats_at(beats)
+    is_same_tempo = np.median(np.diff(counts)) == pytest.approx(1, abs=0.02)
+    return is_same_tempo * np.mean(np.abs(tempo.times_at(counts.round()) - beats) < within)
+
+
+def beats_of(bpms):
+    return 0.5 + np.append(0, np.cumsum(60 / np.array(bpms)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "bpm"),
+    [
+        ("clicks", 66),
+        ("kick and snare", 180),
+        ("with hi-hats", 96),
+        ("with off-beat bass", 175),
+        ("with a loud off-beat hi-hat", 128),
+    ],
+)
+def test_one_tempo_is_found_exactly(kind, bpm):
+    beats = beats_of([bpm] * 48)
+    tempo = find_beat(pattern(kind, beats, seed=99)).music_data
+    assert (tempo.bpm, tempo.tempo) == (bpm, ())
+    assert share_found(beats, tempo, within=0.003) == 1
+
+
+@pytest.mark.parametrize(
+    "bpms",
+    [
+        [120] * 40 + [150] * 48,
+        [160] * 48 + [120] * 32 + [160] * 48,
+        [128] * 64 + [132] * 64,
+        np.linspace(110, 140, 90),
+        120 + np.cumsum(np.random.default_rng(2).normal(0, 0.5, 100)),
+    ],
+    ids=["a jump", "there and back", "a small jump", "faster and faster", "a live band"],
+)
+def test_a_changing_tempo_is_followed(bpms):
+    beats = beats_of(bpms)
+    assert share_found(beats, find_beat(pattern("with hi-hats", beats)).music_data) > 0.97
+
+
+@pytest.mark.parametrize("name", ["paper-lanterns", "mirror-ball"])
+def test_the_first_measure_is_found_in_a_song_that_starts_inside_one(name):
+    chart = load_chart(name)
+    truth, (wave, rate) = chart.music_data, sound_of(chart).samples()
+    cut = truth.time_at(1.7)
+    part = Sound.from_samples("part", wave[round(cut * rate) : 25 * rate].mean(axis=1), rate)
+    tempo = find_beat(part).music_data
+    assert tempo.beats_per_measure == truth.beats_per_measure
+    assert tempo.first_beat + cut == pytest.approx(
+        truth.time_at(truth.beats_per_measure), abs=0.005
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_sounds_give_a_tempo_map_or_a_message(seed):
+    rng = np.random.default_rng(seed)
+    seconds = rng.choice([1.5, 4, 12, 60])
+    times = rng.uniform(0, seconds * rng.choice([0.3, 1]), rng.choice([4, 9, 150]))
+    try:
+        tempo = find_beat(click_track(times, seconds)).music_data
+    except RhythmLabError as error:
+        assert "too few beats" in str(error)
+    else:
+        assert 30 < tempo.main_bpm(seconds) < 300
+
+
+@pytest.mark.parametrize("name", CORPUS)
+def test_real_songs(corpus, name):
+    chart = max(load_charts(corpus / "songs" / name), key=len)
+    truth = chart.music_data
+    beats = truth.times_at(np.arange(0, truth.beat_at(chart.duration))) + CORPUS[name][0] / 1000
+    assert share_found(beats, find_beat(sound_of(chart)).music_data, within=0.07) > 0.9
