@@ -59,11 +59,10 @@ class Aim(rl.InGame):
     instructions = "Click or touch each circle as its ring closes."
 
     def choose_note(self, position, now):
-        """A press is judged against the earliest circle under it, and no other."""
-        for note in self.notes.inside_screen(now):
-            if note.is_active() and math.dist(position, note.position(now, self.player)) <= RADIUS:
-                return note
-        return None
+        """Of the circles under the pointer, a press is for the one that is nearest in time."""
+        waiting = [note for note in self.notes.inside_screen(now) if note.is_active()]
+        under = [n for n in waiting if math.dist(position, n.position(now, self.player)) <= RADIUS]
+        return min(under, key=lambda note: abs(note.time_pos - now), default=None)
 
 
 song = rl.load_chart("night-drive")

@@ -3,13 +3,14 @@
 from rhythmlab.audio import Sound, backing_track, mix, tone_track
 from rhythmlab.chart import Chart
 from rhythmlab.game.notes.scroll import beat_times
+from rhythmlab.music import sound_of
 
 MAX_BACKING_BEATS = 20_000
 
 
 def music_for(chart: Chart, sync_ms: float) -> Sound:
     """The chart's audio with its key sounds, or its tones, or else a backing track."""
-    music = Sound.from_bytes(chart.music.name, chart.music.read()) if chart.music else None
+    music = sound_of(chart) if chart.music else None
     if music or chart.sounds:
         # Key sounds belong to the notes, so they stay in place when the game moves the music.
         lag = sync_ms / 1000
