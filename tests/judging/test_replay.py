@@ -12,7 +12,17 @@ from hypothesis import strategies as st
 
 from rhythmlab.chart import AudioFile, Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging import RULE_NAMES, Bot, Grade, Replay, Rules, judge, load_replay, simulate
+from rhythmlab.judging import (
+    RULE_NAMES,
+    Bot,
+    Grade,
+    Replay,
+    Rules,
+    judge,
+    load_replay,
+    rules_named,
+    simulate,
+)
 from tests.judging.plays import play, tangle
 
 STORED = Path(__file__).parent / "replay-v1.json"
@@ -100,6 +110,14 @@ def test_a_file_of_version_1_still_opens():
     replay = load_replay(STORED)
     assert (replay.player, replay.offset_ms, replay.rules.name) == ("Zoë", 10, "stepmania J4")
     assert judge(replay).hits.verdict.tolist() == ["W2", "W1", "kept"]
+
+
+@pytest.mark.parametrize("mines", [[], [[9.0, 0]]])
+def test_version_1_gets_the_rules_of_today_unless_that_could_change_a_verdict(mines, tmp_path):
+    document = json.loads(STORED.read_bytes())
+    document["chart"]["mines"] = mines
+    (tmp_path / "play.json").write_text(json.dumps(document))
+    assert (load_replay(tmp_path / "play.json").rules == rules_named("stepmania")) == (not mines)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -6,7 +6,6 @@ from rhythmlab.analysis.difficulty.notes import (
     Floats,
     Ints,
     NoteTimes,
-    count_between,
     hand_of_lane,
     previous,
 )
@@ -26,14 +25,15 @@ def causes(chart: Chart, rate: float = 1.0) -> dict[str, Floats]:
     finger_gap, hand_gap, fingers = _drum_gaps(notes) if is_drum else _key_gaps(notes)
     strain = np.maximum(1 - finger_gap / FINGER_S, 0) ** 2
     flam = np.minimum(hand_gap / FLAM_S, 50)
+    so_far = np.cumsum(notes.row_size)[notes.row]
     keys = min(max(chart.lanes, 4), 10)  # The range that the model was fitted on.
     return {
         "jacks": _mean_between(strain, time, time - 0.5, time + 0.25),
         "flams": flam * np.exp(-flam) / fingers,
         "chordjack": chordjacks(notes) * 1.0,
         "holds": notes.holds_down() * float(not is_drum),
-        "reading": np.sqrt(count_between(time, time - 1, time)) * np.log(keys / 3),
-        "stamina": count_between(time, time - 30, time) / 30,
+        "reading": np.sqrt(so_far - np.searchsorted(time, time - 1)) * np.log(keys / 3),
+        "stamina": (so_far - np.searchsorted(time, time - 30)) / 30,
         "progress": (time - time[:1]) / np.maximum(time[-1:] - time[:1], 1),
     }
 
@@ -42,8 +42,10 @@ def _key_gaps(notes: NoteTimes) -> tuple[Floats, Floats, Floats]:
     """The time since the same finger pressed, and the same hand, and how many fingers it uses."""
     is_left = hand_of_lane(notes.chart)[notes.lane] < 0
     hand_gap, fingers = np.empty((2, len(notes.time)))
-    for hand in (is_left, ~is_left):
-        rows, place = np.unique(notes.row[hand], return_inverse=True)
+    for hand in (np.flatnonzero(is_left), np.flatnonzero(~is_left)):
+        own = notes.row[hand]
+        is_new = np.diff(own, prepend=-1) > 0
+        rows, place = own[is_new], np.cumsum(is_new) - 1
         hand_gap[hand] = np.diff(notes.row_time[rows], prepend=-np.inf)[place]
         fingers[hand] = np.bincount(place)[place]
     return notes.since(notes.time, notes.before_in_lane), hand_gap, fingers

@@ -65,7 +65,7 @@ def previous(groups: Ints) -> Ints:
     >>> previous(np.array([0, 1, 0, 0])).tolist()
     [-1, -1, 0, 2]
     """
-    order = np.argsort(groups, kind="stable")
+    order = np.argsort(groups.astype(np.int16), kind="stable")  # Small numbers sort faster.
     before = np.full(len(groups), -1, dtype=np.int64)
     same = groups[order[1:]] == groups[order[:-1]]
     before[order[1:][same]] = order[:-1][same]

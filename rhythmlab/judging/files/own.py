@@ -2,7 +2,8 @@
 
 import json
 import math
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from rhythmlab.chart import Chart, chart_from_dict, chart_to_dict, load_charts
 from rhythmlab.chart.formats import READERS
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging.replay import Replay
+from rhythmlab.judging.rules.presets import rules_named
 from rhythmlab.judging.rules.rules import Rules
 from rhythmlab.reading import as_path
 from rhythmlab.saving import save_file, starts_with
@@ -68,20 +70,36 @@ def read(data: bytes, chart: Chart | Path | None) -> Replay:
                 "Upgrade rhythmlab."
             )
         stored = chart_from_dict(document["chart"])
+        rules = Rules(**document["rules"])
         details = {name: document[name] for name in (*DETAILS, "link")}
         if version >= 2:
             details |= {name: document[name] for name in (*SINCE_VERSION_2, "extra")}
         elif details["recorded_counts"] is not None:
-            details["source"] = "osu! lazer" if "lazer" in document["rules"]["name"] else "osu!"
+            details["source"] = "osu! lazer" if "lazer" in rules.name else "osu!"
         return Replay.from_presses(
             stored if chart is None else _same_as(stored, chart),
             document["presses"],
-            rules=Rules(**document["rules"]),
+            rules=rules if version >= 2 else _rules_of_today(rules, stored),
             **details,
         )
     except (KeyError, TypeError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise RhythmLabError(f"is damaged: {cause}. Use another copy.") from error
+
+
+def _rules_of_today(stored: Rules, chart: Chart) -> Rules:
+    """Version 1's rules as they are now, so that its plays can be compared with new ones.
+
+    They stay as stored where the chart has mines or lifts, which are now judged differently.
+    """
+    if chart.mines or "lift" in chart.kind:
+        return stored
+    with suppress(RhythmLabError):  # Somebody's own rules have no such name.
+        today = rules_named(stored.name, chart)
+        changed = ("lifts", "mines", "mine_ms", "scratch_empty_ms")
+        if replace(today, **{name: getattr(stored, name) for name in changed}) == stored:
+            return today
+    return stored
 
 
 def _same_as(stored: Chart, source: Chart | Path) -> Chart:

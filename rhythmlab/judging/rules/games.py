@@ -42,9 +42,10 @@ def osu_mania(od: float, variant: str = "") -> Rules:
 
 def osu_taiko(od: float, lazer: bool = False) -> Rules:
     """osu!taiko. Lane 0 is don, and lane 1 is kat."""
+    # The widths at OD 0, 5 and 10. Beyond those, each line goes straight on.
     great, ok, miss = (
-        at_5 + (at_5 - at_0 if od < 5 else at_10 - at_5) * (od - 5) / 5
-        for at_0, at_5, at_10 in ((50, 35, 20), (120, 80, 50), (135, 95, 70))
+        float(np.interp(od, (-15, 0, 5, 10, 15), (4 * a - 3 * b, a, b, c, 2 * c - b)))
+        for a, b, c in ((50, 35, 20), (120, 80, 50), (135, 95, 70))
     )
     return Rules(
         f"osu!taiko{' lazer' * lazer} OD {od:g}",
@@ -167,7 +168,7 @@ def beatoraja(rank: float, keyboard: str = "7 keys", charge: bool = False) -> Ru
         tuple(Grade(name, *window, weight, name != "bad") for name, window, weight in named),
         matching="oldest good",
         holds="timed" if charge else "worse of both" + ", with a margin" * is_pms,
-        let_go_ms=(200, 200),
+        let_go_ms=(200, 200) if is_pms else Rules.let_go_ms,
         edges="inclusive",
         empty_ms=usual.empty,
         empty_keeps_combo=usual.empty_keeps_combo,
