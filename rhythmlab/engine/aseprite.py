@@ -20,7 +20,7 @@ def read_aseprite(fields: dict[str, Any], texture: Texture, file: Path) -> Timed
         entries = list(listed.values() if isinstance(listed, dict) else listed)
         frames = [_frame(entry, texture, file) for entry in entries]
         listed_tags = fields.get("meta", {}).get("frameTags", [])
-        tags = {tag["name"]: _order(tag, len(frames), file) for tag in listed_tags[:1000]}
+        tags = {str(tag["name"]): _order(tag, len(frames), file) for tag in listed_tags[:1000]}
         if len(listed_tags) > 1000 or sum(map(len, tags.values())) > MAX_TAGGED_FRAMES:
             raise RhythmLabError("has too many tags: the limit is 1,000. Split the sheet.", file)
         return TimedAnimation(texture, frames, tags)

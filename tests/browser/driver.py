@@ -7,7 +7,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from tests.browser.lab import PATIENCE_MS, PROBE, write_notebook
+from tests.browser.lab import PATIENCE_MS, PROBE, count_stall, write_notebook
 
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 ENTER = "\ue006"
@@ -41,14 +41,26 @@ class Driver:
         self.wait("document.querySelector('[data-state=ready]')")
         self.click(".rhythmlab-stage")
 
+    def start(self):
+        self.press(ENTER)
+        self.wait("document.querySelector('[data-state=playing]')")
+
     def play(self, times):
         """Press Space near each song time until the song ends. Gives the presses' true times."""
         self.run(NOTE_KEY_TIMES)
         for due in times:
-            self.wait(f"probe.music() && performance.now() > probe.momentOf({due - 0.03})")
+            self._wait_in_play(f"probe.music() && performance.now() > probe.momentOf({due - 0.03})")
             self.press(" ")
-        self.wait("document.querySelector('[data-state=finished]')")
+        self._wait_in_play("document.querySelector('[data-state=finished]')")
         return self.run("return pressed")
+
+    def _wait_in_play(self, condition):
+        paused = "document.querySelector('[data-state=paused] .rhythmlab-banner:empty')"
+        self.wait(f"({condition}) || {paused}")
+        if self.run(f"return Boolean({paused})"):
+            count_stall()
+            self.start()
+            self._wait_in_play(condition)
 
 
 @contextmanager

@@ -31,6 +31,11 @@ def launch_chromium(playwright, *flags):
     return playwright.chromium.launch(executable_path=path, args=list(flags))
 
 
+def count_stall():
+    STALLS.append(os.environ.get("PYTEST_CURRENT_TEST", "a play"))
+    assert len(STALLS) <= STALL_BUDGET, f"More than STALL_BUDGET stalls: {STALLS}"
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -159,8 +164,7 @@ class Player:
 
     def resume_after_stall(self):
         """Resume a game that paused by itself, or fail if too many have."""
-        STALLS.append(os.environ.get("PYTEST_CURRENT_TEST", "a play"))
-        assert len(STALLS) <= STALL_BUDGET, f"More than STALL_BUDGET stalls: {STALLS}"
+        count_stall()
         self.resume()
 
     def resume(self, index=None):

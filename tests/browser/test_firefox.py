@@ -3,7 +3,6 @@
 import pytest
 
 import rhythmlab as rl
-from tests.browser.driver import ENTER
 from tests.browser.firefox import BINARY, launch_firefox
 from tests.browser.songs import play_cell
 
@@ -39,11 +38,11 @@ def visit_another_tab(firefox, server):
 
 def test_a_song_plays_in_firefox_and_waits_while_another_tab_is_in_front(server, firefox):
     firefox.open_game(server, "import rhythmlab as rl\n" + play_cell(TIMES, title="fox"))
-    firefox.press(ENTER)
+    firefox.start()
     firefox.wait("probe.music()")
     assert visit_another_tab(firefox, server) == "paused,silent"
     firefox.wait("document.querySelector('[data-state=paused] .rhythmlab-banner:empty')")
-    firefox.press(ENTER)
+    firefox.start()
     pressed = firefox.play(TIMES)
     (saved,) = (server.root / "my-rhythmlab" / "plays").glob("*fox*")
     replay = rl.load_replay(saved)

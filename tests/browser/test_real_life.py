@@ -202,7 +202,7 @@ def test_callbacks_on_a_subshells_thread_play_the_same(notebook):
 
 def test_older_safari_plays_and_a_kernel_restart_keeps_the_song_so_far(server, browser):
     notebook, times = Notebook(server, browser, scripts=[OLD_SAFARI]), [0.3, 0.6, 0.9]
-    music = "rl.load_chart('first-steps').music"  # It is Ogg.
+    music = "rl.load_chart('first-steps').music"  # It is Ogg, and as WAV it comes in pieces.
     chart = f"rl.Chart.from_notes({[*times, 30]}, title='restart', music={music})"
     notebook.run(f"import rhythmlab as rl\nrl.play({chart})")
     notebook.start()

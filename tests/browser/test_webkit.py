@@ -3,7 +3,6 @@
 import pytest
 
 import rhythmlab as rl
-from tests.browser.driver import ENTER
 from tests.browser.songs import play_cell
 from tests.browser.webkit import IS_INSTALLED, launch_webkit
 
@@ -14,7 +13,7 @@ TIMES = [0.5, 1.0, 1.5]
 def test_a_song_plays_in_webkit(server, tmp_path_factory):
     with launch_webkit(tmp_path_factory.mktemp("kit")) as webkit:
         webkit.open_game(server, "import rhythmlab as rl\n" + play_cell(TIMES, title="webkit"))
-        webkit.press(ENTER)
+        webkit.start()
         pressed = webkit.play(TIMES)
     (saved,) = (server.root / "my-rhythmlab" / "plays").glob("*webkit*")
     assert rl.load_replay(saved).time.tolist() == pytest.approx(pressed, abs=0.03)

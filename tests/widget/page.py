@@ -9,6 +9,7 @@ from rhythmlab.widget.link.screen import Screen
 def unpack(packed):
     """A packet's body, with the fields of its reply among its own."""
     body = json.loads(zlib.decompress(packed, -zlib.MAX_WBITS))
+    body["files"] = [name for name, _ in body["files"]]
     return body | (body["reply"] or {"kind": "files"})
 
 

@@ -11,6 +11,7 @@ from rhythmlab.widget.link.protocol import CueMessage
 
 MAX_FILES, MAX_BYTES = 1000, 300 * 2**20
 """Past either, the browser frees what was used least recently. It is sent again if needed."""
+PIECE_BYTES = 4 * 2**20
 _DECODED_BYTES = {"image": 4, "layer": 4 * 9, "sound": 4 * 2 * 48_000}
 """For each pixel, unit of area (on the sharpest screen), or second."""
 
@@ -18,6 +19,7 @@ _DECODED_BYTES = {"image": 4, "layer": 4 * 9, "sound": 4 * 2 * 48_000}
 class _Sent(NamedTuple):
     packet: int
     decoded_bytes: float
+    data: bytes
 
 
 class Files:
@@ -61,8 +63,12 @@ class Files:
                 item = item.as_wav()
         if name not in self._sent:
             self.waiting[name] = item.data
-        self._sent[name] = self._sent.pop(name, _Sent(self.packed + 1, size))
+        self._sent[name] = self._sent.pop(name, _Sent(self.packed + 1, size, item.data))
         return name
+
+    def piece(self, name: str, start: int) -> bytes:
+        """A part of a file that has been sent. It is empty if the file has been forgotten."""
+        return self._sent[name].data[start : start + PIECE_BYTES] if name in self._sent else b""
 
     def cue(self, cue: Cue) -> CueMessage:
         """A cue as the browser reads it."""

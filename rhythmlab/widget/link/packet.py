@@ -17,11 +17,12 @@ class Packet(NamedTuple):
 
 def pack(reply: Reply | None, files: Files, printed: str = "") -> Packet:
     """`reply`, then the files that are waiting to go."""
-    body = Body(reply=reply, printed=printed, files=list(files.waiting), forget=files.evicted)
+    sizes = [(name, len(data)) for name, data in files.waiting.items()]
+    body = Body(reply=reply, printed=printed, files=sizes, forget=files.evicted)
     text = json.dumps(body, separators=(",", ":"), check_circular=False, default=_plain_number)
     level = 6 if len(text) < 100_000 else 1  # A heavy scene is short of time, more than of bytes.
     buffers = [zlib.compress(text.encode(), level, wbits=-zlib.MAX_WBITS)]
-    buffers += files.waiting.values()
+    buffers += [files.piece(name, 0) for name in files.waiting]
     return Packet(files.mark_packed(), buffers)
 
 

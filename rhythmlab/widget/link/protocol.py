@@ -76,6 +76,17 @@ class StillRequest(FromPage):
 
 Request = TickRequest | StillRequest
 
+
+class PieceRequest(TypedDict):
+    """Asks for more of a large file. The Jupyter server copies a message several times."""
+
+    kind: Literal["piece"]
+    client: str
+    name: str
+    start: int
+    """In bytes. The answer has this same content, and the bytes as its buffer."""
+
+
 # From the kernel.
 
 
@@ -212,7 +223,8 @@ class Body(TypedDict):
 
     reply: Reply | None
     printed: str
-    files: list[str]
+    files: list[tuple[str, int]]
+    """Each one's name and size. Of a large one, the buffer holds only the first piece."""
     forget: list[str]
     """The files that the page may free."""
 

@@ -13,7 +13,7 @@ from IPython.core.getipython import get_ipython
 from rhythmlab.engine import Scene
 from rhythmlab.widget.link.packet import Packet, pack
 from rhythmlab.widget.link.printing import printed
-from rhythmlab.widget.link.protocol import Changed, Envelope, ErrorReply, Request
+from rhythmlab.widget.link.protocol import Changed, Envelope, ErrorReply, PieceRequest, Request
 from rhythmlab.widget.link.script import FOLDER, script
 from rhythmlab.widget.link.session import Session
 from rhythmlab.widget.link.tracebacks import describe
@@ -67,8 +67,11 @@ class Screen(anywidget.AnyWidget):
         if "request" not in content:
             return
         # It comes as text, since Pyodide would not turn JavaScript's null into None.
-        request: Request = json.loads(content["request"])
+        request: Request | PieceRequest = json.loads(content["request"])
         with self.lock:
+            if request["kind"] == "piece":
+                self.send(request, [self.session.files.piece(request["name"], request["start"])])
+                return
             with printed() as output:
                 packet = self._reply(request, lambda: output.getvalue()[-MAX_PRINTED:])
             if packet is None:

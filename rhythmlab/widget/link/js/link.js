@@ -1,11 +1,13 @@
 // Numbered requests to the kernel, and its replies, unpacked strictly in order.
 
 /** @import {Body, Changed, DisplayMessage, Envelope, FromPage, Request} from "./protocol"
- * @import {StillRequest, TickRequest} from "./protocol"
+ * @import {PieceRequest, StillRequest, TickRequest} from "./protocol"
  * @import {KeyEvent} from "./view.js"
  * @typedef {"client" | "number" | "inputs"} AddedByLink
  * @typedef {Pick<import("./conductor.js").Conductor,
  *   "receive" | "file" | "forget" | "handle" | "kernelGone" | "fail">} Listener */
+
+const PIECE_PATIENCE = 30_000; // Milliseconds before a piece of a file is asked for again.
 
 export class Link {
   /** The number of the latest request, and of the latest input. */
@@ -22,6 +24,8 @@ export class Link {
   #unconfirmed = [];
   /** @type {Map<number, number>} When each unanswered request left. */
   #sent = new Map();
+  /** @type {Map<string, (bytes: Uint8Array) => void>} Who waits for each piece of a file. */
+  #pieces = new Map();
   #queue = Promise.resolve();
   #model;
   #listener;
@@ -30,10 +34,13 @@ export class Link {
   constructor(model, listener) {
     this.#model = model;
     this.#listener = listener;
-    /** @param {Envelope | Changed} envelope @param {ArrayBufferView[]} buffers */
+    /** @param {Envelope | Changed | PieceRequest} envelope @param {ArrayBufferView[]} buffers */
     const onMessage = (envelope, buffers) => {
       // At once, or a key pressed while a song is being decoded would go to the old scene.
       if (envelope.kind === "changed") return void listener.handle("changed");
+      if (envelope.kind === "piece") {
+        return this.#pieces.get(`${envelope.name} ${envelope.start}`)?.(bytesOf(buffers[0]));
+      }
       this.#queue = this.#queue
         .then(() => this.#open(envelope, buffers))
         .catch((error) => listener.fail(error));
@@ -73,11 +80,46 @@ export class Link {
     };
     if (this.hasNewDisplay || part.kind === "still") request.display = this.#display;
     this.hasNewDisplay = false;
+    this.#post(request);
+  }
+
+  /** False if the kernel is gone. @param {Request | PieceRequest} request */
+  #post(request) {
     try {
       this.#model.send({ request: JSON.stringify(request) });
+      return true;
     } catch {
       this.#listener.kernelGone();
+      return false;
     }
+  }
+
+  /** Fetch the rest of a file, and load it. False if it must be sent again.
+   * @param {string} name @param {number} size @param {Uint8Array} first */
+  async #load(name, size, first) {
+    const whole = new Uint8Array(size);
+    for (let start = 0, piece = first; start < size; start += piece.length) {
+      if (start) piece = await this.#piece(name, start);
+      if (!piece.length) return false;
+      whole.set(piece, start);
+    }
+    return this.#listener.file(name, whole);
+  }
+
+  /** @param {string} name @param {number} start @returns {Promise<Uint8Array>} */
+  async #piece(name, start) {
+    let timer = 0;
+    const bytes = await new Promise((resolve) => {
+      this.#pieces.set(`${name} ${start}`, resolve);
+      const ask = () => {
+        timer = window.setTimeout(ask, PIECE_PATIENCE);
+        if (!this.#post({ kind: "piece", client: this.#client, name, start })) resolve([]);
+      };
+      ask();
+    });
+    clearTimeout(timer);
+    this.#pieces.delete(`${name} ${start}`);
+    return bytes;
   }
 
   /** @param {Envelope} envelope @param {ArrayBufferView[]} buffers */
@@ -92,7 +134,7 @@ export class Link {
     const [packed, ...files] = buffers.map(bytesOf);
     const body = await inflate(packed);
     for (const name of body.forget) listener.forget(name);
-    const loaded = await Promise.all(files.map((bytes, i) => listener.file(body.files[i], bytes)));
+    const loaded = await Promise.all(files.map((bytes, i) => this.#load(...body.files[i], bytes)));
     this.heard = number;
     const received = body.reply && body.reply.kind !== "error" ? body.reply.received : 0;
     this.#unconfirmed = this.#unconfirmed.filter((input) => input.number > received);

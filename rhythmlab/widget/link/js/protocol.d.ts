@@ -64,6 +64,13 @@ export interface StillRequest {
 
 export type Request = TickRequest | StillRequest;
 
+export interface PieceRequest {
+  kind: "piece";
+  client: string;
+  name: string;
+  start: number;
+}
+
 export interface RenderedFrame {
   time: number;
   seen: number;
@@ -179,7 +186,7 @@ export type Reply = FramesReply | StillReply | StartReply | ErrorReply;
 export interface Body {
   reply: FramesReply | StillReply | StartReply | ErrorReply | null;
   printed: string;
-  files: Array<string>;
+  files: Array<[string, number]>;
   forget: Array<string>;
 }
 

@@ -17,12 +17,12 @@ export class Sounds {
     this.#clock = clock;
   }
 
-  /** Decode a sound file. False if this browser cannot. @param {string} name @param {Uint8Array} bytes */
+  /** Decode a sound file. False if this browser cannot. @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
   async load(name, bytes) {
     try {
-      // An offline context needs no click first. Decoding takes the bytes away, hence the copy.
+      // An offline context needs no click first.
       const decoder = new OfflineAudioContext(1, 1, this.#clock.context?.sampleRate ?? 48000);
-      this.buffers.set(name, await decoder.decodeAudioData(bytes.slice().buffer));
+      this.buffers.set(name, await decoder.decodeAudioData(bytes.buffer));
       return true;
     } catch {
       if (this.undecodable.has(name)) throw new Error("This browser cannot decode the music.");
