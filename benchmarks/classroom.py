@@ -9,6 +9,7 @@ browser it stops its clock when it runs out of pictures, but it goes on by itsel
 
 import argparse
 import asyncio
+import gc
 import itertools
 import json
 import math
@@ -220,6 +221,7 @@ async def measure(hub, students):
         down, up = np.sum([(one.socket.down, one.socket.up) for one in students], axis=0)
         return np.array([time.monotonic(), down, up, *map(cpu_seconds, groups)])
 
+    gc.disable()  # The simulated browsers share the cores, so they should cost little.
     before = meters()
     await asyncio.gather(*(student.play() for student in students))
     seconds, *used = meters() - before

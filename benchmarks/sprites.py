@@ -1,6 +1,6 @@
 """1,000 moving sprites in a real notebook: our widget beside plain ipycanvas.
 
-    python -m benchmarks.sprites [--sprites 1000]
+    python -m benchmarks.sprites [--sprites 1000 2000]
 
 Both run the same objects. Plain ipycanvas draws from an offscreen canvas inside `hold_canvas`, and
 sleeps to a 60 Hz deadline. Each picture carries its number in one pixel, which the page reads at
@@ -109,16 +109,18 @@ def pictures_a_second(server, browser, code):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--sprites", type=int, default=1000)
-    count = parser.parse_args().sprites
+    parser.add_argument("--sprites", type=int, nargs="+", default=[1000, 2000])
+    counts = parser.parse_args().sprites
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         server, browser = Server(folder), launch_chromium(playwright)
         try:
-            ours = pictures_a_second(server, browser, f"rl.play(Swarm({count}))")
-            usual = pictures_a_second(server, browser, f"plain({count})")
+            print("| Sprites | Ours | Plain ipycanvas | Ratio |")
+            for count in counts:
+                ours = pictures_a_second(server, browser, f"rl.play(Swarm({count}))")
+                usual = pictures_a_second(server, browser, f"plain({count})")
+                print(f"| {count:,} | {ours:.0f} | {usual:.0f} | {ours / usual:.1f} |", flush=True)
         finally:
             server.stop()
-    print(f"Pictures a second: ours {ours:.1f}, plain ipycanvas {usual:.1f}: {ours / usual:.1f}x")
 
 
 if __name__ == "__main__":

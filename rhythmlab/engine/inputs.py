@@ -83,7 +83,7 @@ def _checked(events: object, buttons: Container[object]) -> list[Input | Pointer
         listed = list(events)
         if all(isinstance(event, Input | PointerMove) for event in listed):
             for event in listed:
-                if event.position is None:
+                if isinstance(event, Input) and event.down and event.position is None:
                     check_key(event.key, buttons)
             return listed
     raise RhythmLabError(

@@ -2,7 +2,7 @@
 
 from rhythmlab.engine import Input, PointerMove
 from rhythmlab.engine.keys import KEYS
-from rhythmlab.widget.link.protocol import Request
+from rhythmlab.widget.link.protocol import KeyMessage, Request
 
 
 class InputReader:
@@ -30,7 +30,7 @@ class InputReader:
             if message["kind"] == "move":
                 x, y = message["position"]
                 stamped.append(PointerMove(message["time"], (x, y)))
-            elif message["key"] in KEYS or message["position"]:  # Not a media key, for example.
+            elif _is_for_scenes(message):
                 time, place = message["time"], message["position"]
                 event = Input(
                     message["key"],
@@ -42,3 +42,8 @@ class InputReader:
                 )
                 (unstamped if time is None else stamped).append(event)
         return stamped, unstamped
+
+
+def _is_for_scenes(message: KeyMessage) -> bool:
+    """A media key is not. A button may have any name, and a pause releases it with no position."""
+    return message["key"] in KEYS or message["position"] is not None or not message["down"]

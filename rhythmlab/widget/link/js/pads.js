@@ -3,7 +3,7 @@ import { addElement, HEIGHT, WIDTH } from "./element.js";
 
 /** @import {ButtonMessage} from "./protocol" */
 
-export class Pads {
+export class TouchPads {
   /** @param {HTMLElement} parent */
   constructor(parent) {
     this.element = addElement("div", "pads", parent);

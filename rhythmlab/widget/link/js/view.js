@@ -2,7 +2,7 @@
 import { askForMidi, listenToControllers, midiPermission } from "./controllers.js";
 import { addElement, WIDTH } from "./element.js";
 import { centreOf, Menu } from "./menu.js";
-import { Pads } from "./pads.js";
+import { TouchPads } from "./pads.js";
 import { Placement } from "./placement.js";
 import { Pointers } from "./pointers.js";
 
@@ -38,7 +38,7 @@ export class View {
     this.words = addElement("div", "words", this.stage);
     this.menu = new Menu(this.stage, root);
     this.banner = addElement("div", "banner", this.stage);
-    this.pads = new Pads(this.area);
+    this.pads = new TouchPads(this.area);
     this.error = addElement("pre", "error", root);
     const bar = addElement("div", "bar", root);
     this.status = addElement("span", "status", bar);
