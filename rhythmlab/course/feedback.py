@@ -22,7 +22,7 @@ _LOOKS = {
 
 
 @dataclass(frozen=True, repr=False)
-class Feedback:
+class CheckResult:
     """An outcome, as a notebook shows it."""
 
     exercise: Exercise
@@ -65,14 +65,14 @@ def with_code(text: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-def check(answer: object) -> Feedback:
+def check(answer: object) -> CheckResult:
     """Try a function or class on its exercise's cases. Its name tells which exercise that is."""
     exercise = _exercise_of(answer)
     outcome = exercise.run(answer)
     shell: Any = get_ipython()
     if shell is not None and outcome.status != "not tried":
         attempts.record(exercise, outcome, shell.history_manager.input_hist_raw, home())
-    return Feedback(exercise, outcome)
+    return CheckResult(exercise, outcome)
 
 
 def solved(answer: object) -> bool:

@@ -44,7 +44,6 @@ def round_trip(server, browser, root=None):
     other.close()
 
     loop = Notebook(server, browser, LOOP)
-    run_cell(loop, "course.hand_in()", "from rhythmlab import course\ncourse.hand_in()")
     run_cell(loop, "def blend", BLEND)  # Typed, and neither checked nor saved.
     run_cell(loop, "course.hand_in()")
     loop.page.get_by_label("Your name").fill("Zoë <b>")
@@ -57,7 +56,6 @@ def round_trip(server, browser, root=None):
 
     start_afresh(root)
     loop = Notebook(server, browser, LOOP)
-    loop.value(after="from rhythmlab import course")
     run_cell(loop, "course.hand_in()")
     loop.page.locator(".rhythmlab-hand-in input[type=file]").set_input_files(file)
     loop.page.locator("dialog", has_text="Files brought back").get_by_role("button").click()

@@ -96,7 +96,7 @@ MISTAKES = {
     ],
     "window_for": [
         ("NormalDist(bias_ms,", "NormalDist(0,", "this player is not"),
-        (" - bell.cdf(-w)", "", "both edges"),
+        (" - errors.cdf(-w)", "", "both edges"),
         ("return w", "return 2 * w", "one edge"),
     ],
     "Queue": [
