@@ -124,7 +124,7 @@ def _read(path: Path) -> Settings:
     except RhythmLabError as error:
         document, faults = {}, [error.message]
     version = document.pop("version", settings_file.VERSION)
-    if str(version) != str(settings_file.VERSION):
+    if version not in (settings_file.VERSION, str(settings_file.VERSION)):
         faults.append(f"is in format version {version!r:.20}. Upgrade rhythmlab.")
     for change in _single_changes(document):
         try:

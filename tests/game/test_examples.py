@@ -7,6 +7,7 @@ import pytest
 import rhythmlab as rl
 from tests.game.playing import attempt, run_until, tap
 
+pytestmark = pytest.mark.slow
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.py"))
 
 

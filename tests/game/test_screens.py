@@ -178,3 +178,8 @@ def test_a_drafts_doubt_is_said_with_a_button_for_the_other_reading():
     assert loop.scene.song.chart.music_data.bpm == pytest.approx(
         title.song.chart.music_data.bpm, 0.01
     )
+
+
+def test_a_picture_squeezed_to_a_few_pixels_keeps_its_buttons_inside_it():
+    for loop in every_scene("lanes", Display(3, touch=True)):
+        assert all(0 <= box.y < box.y + box.height <= 450 for _, box in loop.scene.controls.buttons)

@@ -28,6 +28,7 @@ SPRITES = Assets()
 """The bundled sprite sheets."""
 LEAST_TEXT_PX, LEAST_TARGET_PX = 12, 44
 """The smallest text, and the smallest thing to touch, as displayed."""
+NARROWEST_PX = 240
 LETTER_WIDTH = 0.52
 """An average letter's width, as a share of the text's size."""
 
@@ -39,6 +40,11 @@ def verdict_colour(rules: Rules, verdict: str) -> str:
     if not rules.keeps_combo(verdict):
         return AMBER
     return _GOOD_GRADES[min(rules.verdicts.index(verdict), len(_GOOD_GRADES) - 1)]
+
+
+def units(display: Display, pixels: float) -> float:
+    """How many units are shown as `pixels`. In a very narrow picture, nothing grows further."""
+    return display._replace(width=max(display.width, NARROWEST_PX)).units(pixels)
 
 
 def text_size(canvas: Canvas, size: int) -> int:
@@ -126,7 +132,7 @@ def key_name(key: str) -> str:
 
 @lru_cache(maxsize=8)
 def _least_text(display: Display) -> int:
-    return math.ceil(display.units(LEAST_TEXT_PX))
+    return math.ceil(units(display, LEAST_TEXT_PX))
 
 
 @lru_cache(maxsize=256)

@@ -15,6 +15,7 @@ from rhythmlab.game.graphics.look import (
     is_small,
     key_name,
     text_size,
+    units,
     write,
 )
 
@@ -66,8 +67,8 @@ class Menu(Scene):
     def _lay_out(self, display: Display) -> None:
         """Buttons keep their size on the screen, however small the picture is shown."""
         count = len(self.choices)
-        height = max(40, display.units(LEAST_TARGET_PX if display.touch else 26))
-        width = min(max(184, display.units(150)), (WIDTH - MARGIN) / max(count, 1) - MARGIN)
+        height = max(40, units(display, LEAST_TARGET_PX if display.touch else 26))
+        width = min(max(184, units(display, 150)), (WIDTH - MARGIN) / max(count, 1) - MARGIN)
         left = (WIDTH - count * (width + MARGIN) + MARGIN) / 2
         top = min(self._top, HEIGHT - MARGIN - height)
         self.controls.buttons = [

@@ -10,7 +10,7 @@ import numpy as np
 
 from rhythmlab.engine import Box, Button, Display, Frame, GameObject
 from rhythmlab.engine.canvas import Canvas
-from rhythmlab.game.graphics.look import DEEP, GLOW, LEAST_TARGET_PX, draw_panel, write
+from rhythmlab.game.graphics.look import DEEP, GLOW, LEAST_TARGET_PX, draw_panel, units, write
 from rhythmlab.game.in_game import InGame
 from rhythmlab.game.song import Song
 
@@ -74,7 +74,7 @@ class Rests(GameObject):
 
     def _sign(self, display: Display) -> Box:
         x, y = self._game.stage.notice_at
-        width, height = max(200, display.units(150)), max(62, display.units(LEAST_TARGET_PX))
+        width, height = max(200, units(display, 150)), max(62, units(display, LEAST_TARGET_PX))
         return Box(x - width / 2, y - height / 2, width, height)
 
 
