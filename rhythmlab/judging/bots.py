@@ -200,7 +200,10 @@ def _release_on_lifts(
 def _second_keys(chart: Chart, presses: Floats, pressed: NDArray[np.bool_], wait: float) -> Floats:
     """A second press for each big note that would otherwise use up the next note's press."""
     is_big = pressed & (np.array(chart.kind, dtype=object) == "big")
-    is_followed = np.diff(presses[:, 0], append=np.inf) <= wait + KEY_UP_S
+    is_followed = np.zeros_like(is_big)
+    for lane in range(chart.lanes):
+        rows = np.flatnonzero(chart.lane == lane)
+        is_followed[rows] = np.diff(chart.time[rows], append=np.inf) <= wait + KEY_UP_S
     return np.asarray(presses[is_big & is_followed])
 
 

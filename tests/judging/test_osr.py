@@ -224,3 +224,7 @@ def test_plays_that_the_rules_were_not_fitted_to_get_nearly_those_counts(corpus)
         ours, theirs = judge(replay).counts, replay.recorded_counts
         apart = sum(abs(ours[name] - theirs[name]) for name in theirs) / 2 / sum(theirs.values())
         assert apart <= (0.005 if np.isfinite(replay.chart.end).any() else 0), replay
+
+
+def test_frames_may_hold_fractions(load):
+    assert load(b"1000.5|1.0|0|0,20|0|0|0,").time.tolist() == [1.0005]

@@ -134,9 +134,10 @@ def test_so_it_is_for_any_mix_of_policies(rules, seed, offset_ms, rate, round_tr
     check(rules, seed, offset_ms, rate, round_trip)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_NAMES)
 def test_a_plausible_player_gets_99_percent_of_verdicts_at_once(rules):
-    chart = tangle(1, count=500, gaps=(0, 0.125, 0.125, 0.25, 0.5), lanes=4)
+    chart = tangle(1, count=1000, gaps=(0, 0.125, 0.125, 0.25, 0.5), lanes=4)
     replay = simulate(chart, Bot(sd_ms=25, miss_rate=0.02, stray_rate=0.02), rules=rules)
     assert share_announced(Judge(chart, rules), replay.strokes(), round_trip=0.15) >= 0.99
 

@@ -1,9 +1,10 @@
 """osu!'s replay files, for mania and taiko: from a header and frames of keys to a Replay."""
 
-import io
 import warnings
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,22 +74,30 @@ def _frames(osr: Osr) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     _check_count(osr.frames.count(b",") + osr.frames.count(b"\n"), "frames")
     try:
         with warnings.catch_warnings(action="error"):  # numpy only warns of a table with no rows.
-            columns = (0, 3 if osr.mode == "taiko" else 1)
-            lines = io.BytesIO(osr.frames.replace(b",", b"\n"))
-            delta, keys = np.loadtxt(lines, delimiter="|", usecols=columns, ndmin=2, unpack=True)
+            delta, keys = _columns(osr.frames, (0, 3 if osr.mode == "taiko" else 1))
             keys = keys.astype(np.int64)
             real = delta != SEED_FRAME
             if not real.any():
                 raise ValueError("only the seed")
             # Every other delta counts, even a negative one or a marker's: leaving any out shifts
             # the whole play.
-            time = np.cumsum(delta[real]) / 1000
+            time = np.cumsum(delta[real], dtype=float) / 1000
     except (ValueError, Warning) as error:
         raise RhythmLabError("has no readable key presses. Export it from osu! again.") from error
     for row, frame in enumerate(osr.frames[:200].split(b",")[: min(2, len(keys))]):
         if b"|256|-500|" in frame:  # A marker, whose 256 is no key.
             keys[row] = 0
     return time, keys[real]
+
+
+def _columns(frames: bytes, wanted: tuple[int, int]) -> NDArray[Any]:
+    """Two of the frames' four numbers. Whole numbers, the usual case, are quicker to read."""
+    lines = frames.decode("latin-1").replace("\n", ",").split(",")
+    read = partial(np.loadtxt, lines, delimiter="|", usecols=wanted, ndmin=2, unpack=True)
+    try:
+        return read(dtype=np.int32)
+    except (ValueError, Warning):
+        return read(dtype=float)
 
 
 def _presses(

@@ -27,6 +27,9 @@ class ActiveHold:
     rolls_need_taps: ClassVar[bool] = False
     """A hold of the kind "roll" is tapped again and again, and not held."""
 
+    breaks_combo = False
+    """Set by `release` to break the combo at once, before there is a verdict."""
+
     def __init__(self, lane: "Lane", note: int, head: str, head_error: int | None) -> None:
         self.lane, self.windows, self.note = lane, lane.windows, note
         self.start, self.end, self.kind = lane.time[note], lane.end[note], lane.kind[note]
@@ -37,8 +40,6 @@ class ActiveHold:
         self.down = head != "miss"
         self.deadline = self.end
         """Once this moment has passed, `expire` ends the hold."""
-        self.breaks_combo = False
-        """Set by `release` to break the combo at once, before there is a verdict."""
 
     @classmethod
     def counts_as_hold(
