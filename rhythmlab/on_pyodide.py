@@ -23,8 +23,8 @@ ON_DEMAND_IMPORTS = ("matplotlib", "orjson", "pandas", "PIL", "scipy", "soundfil
 
 def install() -> None:
     """Set the hook. `import rhythmlab` calls this, on Pyodide only."""
-    sys.meta_path.append(OnDemand())
     _import_ipycanvas_without_pillow()
+    sys.meta_path.append(OnDemand())
 
 
 def download(address: str) -> bytes:

@@ -2,6 +2,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
+// By itself, Node would print all of Pyodide's source, which is one long line.
+process.on("uncaughtException", (error) => {
+  console.error(error.message);
+  process.exit(1);
+});
+
 const pyodide = await loadPyodide();
 pyodide.unpackArchive(new Uint8Array(readFileSync("packages.zip")), "zip", { extractDir: "/packages" });
 pyodide.runPython(`
