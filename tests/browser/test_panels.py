@@ -132,6 +132,8 @@ def test_a_key_is_rebound_by_pressing_it_and_then_plays(notebook):
     notebook.play([(1.0, "KeyD")])
     notebook.game("finished")
     assert notebook.value("game.result.counts['success']") == 1
+    page.keyboard.press("c")
+    expect(page.get_by_role("dialog", name="Coach")).to_be_focused()
     button(notebook, "Settings").click()
     button(notebook, "Reset keys").click()
     expect(button(notebook, "Change the key Down of slide")).to_be_visible()
@@ -210,38 +212,36 @@ def test_a_song_is_found_heard_and_chosen_by_keyboard_alone(notebook):
     assert notebook.value("game.song.chart.title, game.song.chart.name") == ("Night Drive", "Easy")
 
 
-PLUG_IN = """() => {
-  const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
-  window.pad = { id: "Simulated pad", index: 0, axes: [], buttons, reads: 0 };
-  navigator.getGamepads = () => [Object.assign(pad, { reads: pad.reads + 1 })];
-  dispatchEvent(new Event("gamepadconnected"));
-}"""
-PRESS = """async (button) => {
-  for (const pressed of [false, true, false]) {
-    pad.buttons[button].pressed = pressed;
-    const before = pad.reads;
-    while (pad.reads < before + 20) await new Promise((resolve) => setTimeout(resolve, 10));
-  }
-}"""
-
-
-def test_a_simulated_gamepad_chooses_a_song_and_is_bound_by_pressing_it(notebook):
+def test_simulated_controllers_work_the_panels_and_are_bound_by_pressing_them(notebook):
     page = notebook.page
+    confirm, back, previous_panel, select, down, right = 0, 1, 4, 8, 13, 15
+
+    def press(*buttons):
+        for number in buttons:
+            page.evaluate(f"devices.button({number})")
+
+    page.evaluate(Path(__file__).with_name("devices.js").read_text())
     show(notebook, "rl.play()")
     notebook.game().focus()
-    page.evaluate(PLUG_IN)
-    select, down, confirm = 8, 13, 0
-    page.evaluate(PRESS, select)
+    press(select)
     expect(page.get_by_role("radio", name="First Steps")).to_be_focused()
-    for pressed in (down, confirm):
-        page.evaluate(PRESS, pressed)
+    press(down, confirm)
     expect(notebook.game()).to_be_focused()
     assert notebook.value("game.song.chart.title") == "Paper Lanterns"
-    button(notebook, "Settings").click()
+    press(select)
+    expect(page.get_by_role("radio", name="Paper Lanterns")).to_be_focused()
+    press(previous_panel)
+    expect(button(notebook, "Reset keys")).to_be_visible()
+    press(right, down)  # The volume.
+    expect(page.locator(".rhythmlab-overlay .rhythmlab-message")).to_have_text("Saved.")
     button(notebook, "Add a controller's button to slide").click()
-    page.evaluate(PRESS, 1)  # Which would otherwise close the panel.
-    expect(page.get_by_label("Extra offset of Simulated pad")).to_be_visible()
-    assert notebook.value("rl.Settings.load().controller_keys['runner'][1][-1]") == "Gamepad1"
+    press(back)  # Which would otherwise close the panel.
+    expect(page.get_by_label("Extra offset of Pad")).to_be_visible()
+    button(notebook, "Add a controller's button to jump").click()
+    page.evaluate("devices.hit(70, 100)")
+    expect(page.get_by_label("Extra offset of Drum")).to_be_visible()
+    volume, lanes = notebook.value("(s := rl.Settings.load()).volume, s.controller_keys['runner']")
+    assert (volume, lanes[0][-1], lanes[1][-1]) == (0.75, "Midi70", "Gamepad1")
     page.evaluate("delete navigator.getGamepads")
 
 
