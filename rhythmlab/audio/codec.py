@@ -66,7 +66,9 @@ def encode_wav(blocks: Iterable[Wave], rate: int, channels: int) -> bytes:
     with wave.open(data, "wb") as file:
         file.setparams((channels, 2, rate, 0, "NONE", ""))
         for block in blocks:
-            file.writeframes(np.rint(block.clip(-1, 1) * 32_767).astype("<i2").tobytes())
+            file.writeframes(
+                np.rint(np.nan_to_num(block).clip(-1, 1) * 32_767).astype("<i2").tobytes()
+            )
     return data.getvalue()
 
 

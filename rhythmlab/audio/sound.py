@@ -1,5 +1,6 @@
 """A sound as the bytes of a file, which is how it travels to the browser."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -77,11 +78,12 @@ class Sound:
 
     @classmethod
     def from_blocks(cls, name: str, blocks: Iterable[Samples], rate: int, quality: float) -> Self:
-        """Encode as Vorbis of a `quality` from 0 to 1; as wav if short, or if nothing else can."""
+        """Encode as Vorbis of a `quality` from 0 to 1; or as wav, where that gains nothing."""
         rest = iter(blocks)
         first = next(rest)
         every, channels = chain([first], rest), first.shape[1]
-        if first.size > _SHORT and codec.has_codecs():
+        # A kernel that runs inside the browser has no network between it and the page.
+        if first.size > _SHORT and sys.platform != "emscripten" and codec.has_codecs():
             data = codec.encode_vorbis(every, rate, channels, quality)
         else:
             data = codec.encode_wav(every, rate, channels)

@@ -18,12 +18,12 @@ SLOWEST, FASTEST = 57, 226
 _STEPS = 200  # tempos to an octave
 _LOWEST = 90  # BPM
 _REPEATS = np.array([[0.25, 0.5, 1, 2, 4, 8], [0.25, 0.5, 1, 2, 3, 6]])  # beats, in 4/4 and 3/4
-_DRIFT, _DRIFT_COST, _JUMP_COST = 8, 0.008, 0.5
+_DRIFT, _DRIFT_COST, _JUMP_COST = 8, 0.008, 0.35
 _SAME = 0.025  # Tempos that differ by less than this share are the same one.
 _SURE_OF_CHANGE, _SURE = 5.0, 1.5  # log odds
 
 
-class Section(NamedTuple):
+class TempoSection(NamedTuple):
     """A part of a song in which the tempo does not jump."""
 
     stretches: Ints
@@ -40,16 +40,16 @@ class Section(NamedTuple):
             max(self.stretches[0] * HOP - HOP // 2, 0), self.stretches[-1] * HOP + HOP // 2
         )
 
-    def faster(self, ratio: Fraction) -> "Section":
-        return Section(self.stretches, self.periods / float(ratio))
+    def faster(self, ratio: Fraction) -> "TempoSection":
+        return TempoSection(self.stretches, self.periods / float(ratio))
 
 
-def find_sections(cues: Samples, step: float) -> tuple[list[Section], Fraction | None]:
+def find_sections(cues: Samples, step: float) -> tuple[list[TempoSection], Fraction | None]:
     """The sections in order, and the multiple of their tempo that is nearly as likely, if any."""
     likeness = repetition(cues)
     sections = _best_path(likeness.mean(axis=1), step)
 
-    def odds(section: Section) -> dict[Fraction, float]:
+    def odds(section: TempoSection) -> dict[Fraction, float]:
         own = likeness[section.stretches]
         return {
             ratio: float(tempo_cues(own, section.faster(ratio).periods, step) @ weights.TEMPO)
@@ -64,7 +64,7 @@ def find_sections(cues: Samples, step: float) -> tuple[list[Section], Fraction |
     is_unsure = others and main_odds[best] - main_odds[others[0]] < _SURE
     main = main.faster(best)
 
-    chosen: list[Section] = []
+    chosen: list[TempoSection] = []
     for section in sections:
         own = _reading(section, odds(section), main)
         if chosen and _are_same(chosen[-1], own):
@@ -73,7 +73,9 @@ def find_sections(cues: Samples, step: float) -> tuple[list[Section], Fraction |
     return chosen, others[0] / best if is_unsure else None
 
 
-def _reading(section: Section, odds: dict[Fraction, float], main: Section) -> Section:
+def _reading(
+    section: TempoSection, odds: dict[Fraction, float], main: TempoSection
+) -> TempoSection:
     """The section at its likeliest tempo. Most often it only stresses the main tempo otherwise."""
 
     def likelihood(ratio: Fraction) -> float:
@@ -85,7 +87,7 @@ def _reading(section: Section, odds: dict[Fraction, float], main: Section) -> Se
     return next((octave for octave in octaves if _are_same(octave, main)), own)
 
 
-def _best_path(likeness: Samples, step: float) -> list[Section]:
+def _best_path(likeness: Samples, step: float) -> list[TempoSection]:
     """The tempo of each stretch, up to a factor of two, by the Viterbi algorithm."""
     places = np.arange(_STEPS)
     lags = np.multiply.outer(60 / (_LOWEST * 2 ** (places / _STEPS)) / step, _REPEATS)
@@ -109,13 +111,13 @@ def _best_path(likeness: Samples, step: float) -> list[Section]:
     sections = []
     for start, end in pairwise([0, *jumps.tolist(), len(path)]):
         octave = np.median(unwrapped[start:end]) // _STEPS
-        sections.append(Section(np.arange(start, end), periods[start:end] * 2**octave))
+        sections.append(TempoSection(np.arange(start, end), periods[start:end] * 2**octave))
     return sections
 
 
-def _are_same(one: Section, other: Section) -> bool:
+def _are_same(one: TempoSection, other: TempoSection) -> bool:
     return abs(one.period / other.period - 1) < _SAME
 
 
-def _joined(sections: list[Section]) -> Section:
-    return Section(*map(np.concatenate, zip(*sections, strict=True)))
+def _joined(sections: list[TempoSection]) -> TempoSection:
+    return TempoSection(*map(np.concatenate, zip(*sections, strict=True)))

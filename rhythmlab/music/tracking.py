@@ -7,11 +7,11 @@ from rhythmlab.music import weights
 from rhythmlab.music.cues import HOP, PHASES, phase_cues, widened
 from rhythmlab.music.onsets import Onsets
 from rhythmlab.music.spectrum import Floats, around
-from rhythmlab.music.tempo import Section
+from rhythmlab.music.tempo import TempoSection
 
 _CLOSE = 0.025  # seconds within which an onset is on a beat
 _OVERLAP = 600  # frames beyond a section in which its beats are sought too
-_STIFFNESS = 500  # the cost of a beat that is longer or shorter than the tempo says
+_STIFFNESS = 700  # the cost of a beat that is longer or shorter than the tempo says
 _STEADY = 0.9  # One tempo is preferred if it explains this share of what a drifting one does.
 
 
@@ -26,7 +26,7 @@ class Tracker:
         self.salience = (salience - salience.mean()) / (salience.std() + 1e-9)
         """How much each frame sounds like a beat."""
 
-    def beats(self, sections: list[Section]) -> Floats:
+    def beats(self, sections: list[TempoSection]) -> Floats:
         """The beats of the whole song, in seconds."""
         beats = self._section_beats(sections[0])
         for section in sections[1:]:
@@ -67,7 +67,7 @@ class Tracker:
         """One of the columns by frame, at `times`."""
         return np.asarray(np.interp(times / self.step, np.arange(len(values)), values, 0, 0))
 
-    def _section_beats(self, section: Section) -> Floats:
+    def _section_beats(self, section: TempoSection) -> Floats:
         start, end = section.frames.start * self.step, section.frames.stop * self.step
         period = self._exact_period(section)
         steady = self.steady(period, start, end)
@@ -83,7 +83,7 @@ class Tracker:
         is_steady = supports[0] >= _STEADY * supports[1] or _stays_near(drifting, steady)
         return self.in_phase(steady if is_steady else drifting)
 
-    def _exact_period(self, section: Section) -> float:
+    def _exact_period(self, section: TempoSection) -> float:
         """The period nearby whose grid, with its halves, thirds and quarters, holds to the end."""
         growth = self.growth[section.frames.start : section.frames.stop]
         size = 16 << len(growth).bit_length()
@@ -109,7 +109,7 @@ class Tracker:
         last = min(end + _OVERLAP * self.step, len(self.growth) * self.step) + period
         return phase + period * np.arange((first - phase) // period, (last - phase) / period)
 
-    def _drifting(self, section: Section) -> Floats:
+    def _drifting(self, section: TempoSection) -> Floats:
         """The chain of salient frames that keeps closest to the tempo, by dynamic programming."""
         first = max(section.frames.start - _OVERLAP, 0)
         frames = np.arange(first, min(section.frames.stop + _OVERLAP, len(self.salience)))
@@ -180,6 +180,8 @@ def _off_grid(times: Floats, beats: Floats, parts: int = 2) -> Floats:
 
 def _stays_near(beats: Floats, steady: Floats) -> bool:
     """Whether `beats` only wander around the `steady` ones, and come back within a few measures."""
-    half = (steady[1] - steady[0]) / 2
-    apart = np.median(around(np.unwrap(_off_grid(beats, steady), period=half), 8), axis=1)
-    return bool(np.mean(np.abs((apart + half / 2) % half - half / 2) > _CLOSE) <= 0.1)
+    # They may also move to the off-beats for a while or, in a slow song, to the sixteenth notes.
+    parts = 4 if steady[1] - steady[0] > 0.5 else 2
+    step = (steady[1] - steady[0]) / parts
+    apart = np.median(around(np.unwrap(_off_grid(beats, steady, parts), period=step), 8), axis=1)
+    return bool(np.mean(np.abs((apart + step / 2) % step - step / 2) > _CLOSE) <= 0.1)
