@@ -68,7 +68,7 @@ def _figures(taps: Taps) -> list[str]:
     lines = [f"{len(taps.taps)} taps, for {len(taps.onsets)} clicks."]
     errors, intervals = taps.asynchronies_ms, taps.continuation_ms
     if np.isfinite(errors).sum() > 1:
-        mean, sd = np.nanmean(errors), np.nanstd(errors, ddof=1)
+        mean, sd = float(np.nanmean(errors)), np.nanstd(errors, ddof=1)
         lines.append(f"With the clicks: {early_or_late(mean)}, SD {sd:.0f} ms.")
     with suppress(ImportError):  # This model needs scipy, which a web page may not have loaded.
         if (alpha := taps.summary()["alpha"]) is not None:
