@@ -7,6 +7,7 @@ python -m benchmarks.analysis --coverage    # the tables of docs/analyse/statist
 import argparse
 import contextlib
 import io
+import os
 import tempfile
 import time
 from dataclasses import replace
@@ -16,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import rhythmlab as rl
-from rhythmlab.analysis.plots.style import sheet_of
+from rhythmlab.analysis.plots.style import figure_of
 from rhythmlab.analysis.stats.phase_correction import bgls, phase_correction
 from rhythmlab.cli import main as command
 from tests.analysis import simulated
@@ -26,8 +27,13 @@ SIZES = (100, 2_000, 10_000, 100_000)
 PLOTS = (
     *("histogram", "errors_over_time", "spread_over_time", "losses", "worst_bars", "breakdown"),
     *("offset_curve", "window_curve", "frame_rate_curve", "phases", "autocorrelation"),
-    *("phase_correction", "density"),
+    *("phase_correction", "density", "piano_roll", "skills"),
 )
+
+
+def cpu_seconds():
+    """This process's, and those of the workers that it has ended."""
+    return time.process_time() + sum(os.times()[2:4])
 
 
 def least_ms(run, prepare=lambda: None):
@@ -35,9 +41,9 @@ def least_ms(run, prepare=lambda: None):
     times = []
     while len(times) < 3 and sum(times) < 0.5:
         given = prepare()
-        start = time.process_time()
+        start = cpu_seconds()
         run(given)
-        times.append(time.process_time() - start)
+        times.append(cpu_seconds() - start)
     return 1000 * min(times)
 
 
@@ -58,7 +64,7 @@ def one_play(notes, folder):
     file = result.replay.save(folder / "play.json")
 
     def plot(name, fresh):
-        return sheet_of(partial(getattr(rl.plots, name), fresh)).png()
+        return figure_of(partial(getattr(rl.plots, name), fresh)).png()
 
     asked = {
         "`rl.judge`, to compare": lambda fresh: rl.judge(fresh.replay),
@@ -71,6 +77,7 @@ def one_play(notes, folder):
         '`analyse(r).by("pattern")`': lambda fresh: rl.analyse(fresh).by("pattern"),
         "`compare`": lambda fresh: rl.compare(fresh, replace(fresh)),
         "`fit_bot`": rl.fit_bot,
+        "`coach`, with its card": lambda fresh: rl.coach(fresh)._repr_html_(),
         "the card, with its advice": lambda fresh: fresh._repr_html_(),
         "`plots.report`, as PNG": lambda fresh: rl.plots.report(fresh).png(),
         **{f"`plots.{name}`, as PNG": partial(plot, name) for name in PLOTS},
@@ -91,7 +98,7 @@ def one_play(notes, folder):
 
 
 def many_plays(folder):
-    """Seconds for 1,000 plays of a 500-note chart, by 40 players."""
+    """Seconds for 1,000 plays of a 500-note chart, by 40 players, with nothing cached."""
     chart, plays = song(500), folder / "class"
     for n in range(1000):
         bot = rl.Bot(bias_ms=n % 40 - 20, sd_ms=15 + n % 40)
@@ -107,7 +114,11 @@ def many_plays(folder):
             for form in ("html", "json", "csv")
         },
     }
-    return [(name, f"{least_ms(run) / 1000:.1f}") for name, run in asked.items()]
+
+    def forget():
+        os.environ["RHYTHMLAB_HOME"] = tempfile.mkdtemp(dir=folder)
+
+    return [(name, f"{least_ms(run, forget) / 1000:.1f}") for name, run in asked.items()]
 
 
 def speed():

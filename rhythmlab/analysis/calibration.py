@@ -30,7 +30,7 @@ class OffsetAdvice:
     """The accuracy under `suggested_ms`."""
     rivals_ms: tuple[float, ...] = ()
     """Other offsets that fit about as well as `best_ms`."""
-    mended: Result | None = field(default=None, repr=False, compare=False)
+    rejudged: Result | None = field(default=None, repr=False, compare=False)
     """The play under `suggested_ms`, if a change is needed."""
 
     @property
@@ -66,7 +66,7 @@ def suggest_offset(play: Play, releases: bool = False) -> OffsetAdvice:
         cure = ", so tap along to the calibration or play a chart with rests." if best else "."
         doubt = found.doubt.removesuffix(".") + cure
         return OffsetAdvice(doubt, best, None, False, result.accuracy, found.rivals_ms)
-    lean, suggested = best.value - now, round(best.value)
+    bias, suggested = best.value - now, round(best.value)
     is_osu = replay.source.startswith("osu!")
     setting = "your offset in osu!" if is_osu else f"your offset of {now:g} ms"
 
@@ -83,19 +83,19 @@ def suggest_offset(play: Play, releases: bool = False) -> OffsetAdvice:
         )
     if now in best and best.high - best.low > 1:
         return unchanged(f"the best one lies {span}")
-    if abs(lean) < SMALLEST_CHANGE_MS:
+    if abs(bias) < SMALLEST_CHANGE_MS:
         return unchanged(f"the best one is within {SMALLEST_CHANGE_MS:g} ms of it")
-    mended = judge(replay, result.rules, suggested)
-    accuracy = mended.accuracy
-    if accuracy < result.accuracy and abs(lean) < SLIGHT_MS:
+    rejudged = judge(replay, result.rules, suggested)
+    accuracy = rejudged.accuracy
+    if accuracy < result.accuracy and abs(bias) < SLIGHT_MS:
         return unchanged(
-            f"your typical press is {early_or_late(lean)}, but moving it would not raise the score"
+            f"your typical press is {early_or_late(bias)}, but moving it would not raise the score"
         )
     before, after = f"{result.accuracy:.2%}", f"{accuracy:.2%}"
     effect = f"leave this at {after}" if before == after else f"make this {after}, not {before}"
     change = _osu_change(best, now) if is_osu else f"set your offset to {_whole(best, '+')}"
-    sentence = f"Your typical press is {early_or_late(lean)}, so {change}, which would {effect}."
-    return OffsetAdvice(sentence, best, float(suggested), True, accuracy, mended=mended)
+    sentence = f"Your typical press is {early_or_late(bias)}, so {change}, which would {effect}."
+    return OffsetAdvice(sentence, best, float(suggested), True, accuracy, rejudged=rejudged)
 
 
 def _osu_change(best: Estimate, now: float) -> str:

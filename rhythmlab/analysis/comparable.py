@@ -5,13 +5,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from rhythmlab.judging import Replay, Result, Rules, rules_for
 
 
-class Task(NamedTuple):
+class PlayTask(NamedTuple):
     """What a player was asked to do. Scores can be compared only inside one task."""
 
     chart: str
@@ -27,10 +26,12 @@ class Task(NamedTuple):
         return _digest(repr((self.chart, self.rules, self.rate, self.section)).encode())
 
 
-def task_of(result: Result) -> Task:
+def task_of(result: Result) -> PlayTask:
     """The chart and the conditions under which a result was judged."""
     replay = result.replay
-    return Task(replay.chart.identity, result.rules, replay.rate, replay.section, replay.simulated)
+    return PlayTask(
+        replay.chart.identity, result.rules, replay.rate, replay.section, replay.simulated
+    )
 
 
 def is_as_played(result: Result) -> bool:
@@ -61,11 +62,8 @@ def play_id(replay: Replay) -> str:
     return _digest(repr((chart.identity, chart.title, replay.rate)).encode() + presses)
 
 
-def bests(results: Iterable[Result]) -> dict[Task, Result]:
-    """The most accurate full play of each task. Simulated plays do not count."""
-    counted = (r for r in results if is_full_play(r) and not r.replay.simulated)
-    return {task_of(result): result for result in sorted(counted, key=lambda r: r.accuracy)}
-
-
 def _digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=8).hexdigest()
+
+
+Task = PlayTask  # OLD

@@ -44,11 +44,6 @@ def history(
     return play_table(record.row for record in _read(folder, None, chart, player))
 
 
-def play_rows(folder: Sources = None) -> list[dict[str, Any]]:
-    """The rows of `history` as dictionaries, which needs no pandas."""
-    return [record.row for record in _read(folder)]
-
-
 def hit_table(
     folder: Sources = None, *, chart: Charts = None, player: str | None = None
 ) -> "pd.DataFrame":

@@ -106,7 +106,7 @@ class Analysis:
         best = self.offset.best_ms
         if best is None or not (self.offset.change_needed or self.offset.ambiguous):
             return None
-        return Analysis(self.offset.mended or what_if(self.result, offset_ms=round(best.value)))
+        return Analysis(self.offset.rejudged or what_if(self.result, offset_ms=round(best.value)))
 
     @cached_property
     def drift(self) -> Drift | None:
@@ -190,7 +190,7 @@ class Analysis:
         """All the answers as dictionaries, lists and numbers."""
         time = self.timekeeping
         models = {
-            "offset": replace(self.offset, mended=None),
+            "offset": replace(self.offset, rejudged=None),
             "bias_and_spread": self.bias_and_spread,
             "releases": self.releases,
             "drift": self.drift,
@@ -222,7 +222,7 @@ class Analysis:
 
 
 def _numbers(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {name: value for name, value in fields if name != "mended"}
+    return {name: value for name, value in fields if name != "rejudged"}
 
 
 def analyse(play: Play) -> Analysis:

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.analysis.plots.style import Sheet
+from rhythmlab.analysis.plots.style import StandaloneFigure
 from tests.analysis.plays import played, song
 
 FUNCTIONS = (
@@ -32,7 +32,7 @@ def call_of(name, tmp_path):
         return getattr(rl, name)
     if name.startswith("plots."):
         plot = getattr(rl.plots, name := name.removeprefix("plots."))
-        plot = plot if name == "students" else partial(plot, ax=Sheet().add_subplot())
+        plot = plot if name == "students" else partial(plot, ax=StandaloneFigure().add_subplot())
         return partial(plot, player="a") if name == "student" else plot
     return {
         "compare": lambda it: rl.compare(it, it),

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import rhythmlab as rl
-from rhythmlab.analysis.comparable import bests
 from rhythmlab.judging.files.plays import save_play
 from tests.analysis.plays import played, pressed, song
 
@@ -133,10 +132,10 @@ def test_one_player_under_two_windows_is_not_told_apart():
     assert "different charts" in rl.compare(person(), person(chart=song(99))).sentence
 
 
-def test_bests_are_full_plays_by_people():
-    plays = [person(0, 90), person(1, 60), person(2, 0, section=(3.0, 9.0)), rl.simulate(CHART)]
-    results = [*map(rl.judge, plays), rl.what_if(plays[0], offset_ms=3)]
-    assert list(bests(results).values()) == [results[1]]
+def test_a_full_play_is_a_whole_chart_as_it_was_played():
+    plays = [person(), person(1, rate=1.5), person(2, section=(3.0, 9.0)), person(3, ended_at=9.0)]
+    table = rl.history([*plays, rl.what_if(plays[0], offset_ms=3)])
+    assert table.full.tolist() == [True, True, False, False, False]
 
 
 def test_an_early_miss_is_no_timed_hit_in_any_table():

@@ -28,7 +28,7 @@ def test_any_title_makes_a_safe_and_unique_file_name(home, title):
     assert rl.history().title.tolist() == [title] * 3
 
 
-def test_saving_loads_no_heavy_library():
+def test_listing_plays_imports_no_heavy_library():
     code = "import sys, rhythmlab.analysis.history; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True

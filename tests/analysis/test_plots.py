@@ -9,7 +9,7 @@ from IPython.core.formatters import DisplayFormatter
 
 import rhythmlab as rl
 from rhythmlab.analysis.piano_roll import piano_roll
-from rhythmlab.analysis.plots.style import Sheet, sheet_of
+from rhythmlab.analysis.plots.style import StandaloneFigure, figure_of
 from tests.analysis.plays import AWKWARD, played, pressed, song, thin_plays
 
 ON_A_PLAY = [
@@ -32,19 +32,19 @@ def no_warnings_and_no_leaks():
 
 @pytest.mark.parametrize("name", ON_A_PLAY)
 def test_each_plot_draws_on_the_axes_it_is_given(name):
-    sheet = Sheet()
-    ax = sheet.add_subplot()
+    figure = StandaloneFigure()
+    ax = figure.add_subplot()
     result = played(song(title=AWKWARD), bias_ms=20, miss_rate=0.05)
     assert getattr(rl.plots, name)(result, ax=ax) is ax
     assert ax.has_data()
     assert ax.get_xlabel()
-    assert sheet.png().startswith(b"\x89PNG")
+    assert figure.png().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize("name", thin_plays())
 def test_thin_plays_draw_without_a_fault(name):
-    analysis, sheet = rl.analyse(thin_plays()[name]), Sheet()
-    for plot, ax in zip(ON_A_PLAY, sheet.subplots(len(ON_A_PLAY)), strict=True):
+    analysis, figure = rl.analyse(thin_plays()[name]), StandaloneFigure()
+    for plot, ax in zip(ON_A_PLAY, figure.subplots(len(ON_A_PLAY)), strict=True):
         getattr(rl.plots, plot)(analysis, ax=ax)
         assert np.isfinite(ax.axis()).all()
         assert not any("nan" in text.get_text() for text in ax.texts)
@@ -70,7 +70,7 @@ def test_one_wild_hit_does_not_rescale_the_error_axis():
         pressed(chart, np.c_[chart.time + errors + wild, chart.lane])
         for wild in (0, 0.14 * (np.arange(100) == 50))
     ]
-    calm, wild = (sheet_of(partial(rl.plots.errors_over_time, play)).axes[0] for play in plays)
+    calm, wild = (figure_of(partial(rl.plots.errors_over_time, play)).axes[0] for play in plays)
     assert wild.get_ylim() == pytest.approx(calm.get_ylim())
     assert any(text.get_text().startswith("off the scale") for text in wild.legend_.get_texts())
 
@@ -92,7 +92,7 @@ def test_the_piano_roll_draws_each_press_on_its_note():
 def test_the_plots_of_a_player_half_a_gap_late():
     chart = rl.Chart.from_notes(1 + np.arange(100) * 0.125)
     late = rl.analyse(played(chart, "runner", bias_ms=70, sd_ms=3))
-    phases, curve, bars = Sheet().subplots(3)
+    phases, curve, bars = StandaloneFigure().subplots(3)
     rl.plots.phases(late, ax=phases)
     assert phases.get_ylim()[0] <= phases.patches[0].get_xy()[:, 1].min()
     (rival,) = rl.plots.offset_curve(late, ax=curve).collections[0].get_segments()
@@ -116,8 +116,8 @@ def test_names_stay_text_in_the_plots_of_many_plays():
     names = [AWKWARD, "_hidden", "$5 or $6 \\x"]
     plays = [played(song(40, title=name), details={"player": name}) for name in names]
     for plot in (rl.plots.group, rl.plots.progress, partial(rl.plots.student, player=AWKWARD)):
-        sheet_of(partial(plot, plays)).png()
-    group = sheet_of(partial(rl.plots.group, plays)).axes[0]
+        figure_of(partial(plot, plays)).png()
+    group = figure_of(partial(rl.plots.group, plays)).axes[0]
     assert "_hidden" in [label.get_text() for label in group.get_yticklabels()]
     assert "simulated" in group.get_title()
     students = rl.plots.students(plays)
@@ -136,9 +136,9 @@ def test_the_plots_of_taps_bots_pairs_and_nothing():
         partial(rl.plots.comparison, played(), thin_plays()["no presses"]),
     ]
     for draw in drawn:
-        sheet = sheet_of(draw)
-        sheet.png()
-        assert sheet.axes[0].has_data()
+        figure = figure_of(draw)
+        figure.png()
+        assert figure.axes[0].has_data()
     for draw in (rl.plots.progress, partial(rl.plots.group, [])):
-        assert sheet_of(draw).axes[0].texts[0].get_text().startswith("No ")
+        assert figure_of(draw).axes[0].texts[0].get_text().startswith("No ")
     assert rl.plots.students([]).get_suptitle() == "No hits"

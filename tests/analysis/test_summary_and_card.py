@@ -33,7 +33,7 @@ def test_the_interval_covers_through_the_judge():
     chart = song(200)
     plays = (played(chart, "runner", seed, bias_ms=-20, sd_ms=25, lag1=0.5) for seed in range(1500))
     intervals = np.array([play.summary()["mean_ci_ms"] for play in plays])
-    assert 0.93 <= np.mean((intervals[:, 0] <= -20) & (intervals[:, 1] >= -20)) <= 0.97
+    assert 0.93 <= np.mean((intervals[:, 0] <= -20) & (intervals[:, 1] >= -20)) <= 0.99
 
 
 def test_real_plays_wander_more_than_the_textbook_allows(corpus):

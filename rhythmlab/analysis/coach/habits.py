@@ -100,5 +100,8 @@ def _passage(hits: Notes) -> Iterator[Shift]:
     lag1 = float(np.clip(left[1:] @ left[:-1] / max(left @ left, 1e-9), 0, 0.95))
     variance = max(left @ left / n, 1.0) * (1 + lag1) / (1 - lag1)
     se = math.sqrt(variance * n / (count[best] * (n - count[best])))
-    if beyond_noise(Estimate.around(gap, se, min(n // 2, 100)), QUESTIONS * len(start)):
+    if beyond_noise(
+        Estimate.around(gap, se, min(max(round(n * (1 - lag1) / 3), 1), 100)),
+        QUESTIONS * len(start),
+    ):
         yield float(gap), passage_of(hits[inside]), gap * inside

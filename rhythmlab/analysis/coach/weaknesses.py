@@ -16,7 +16,7 @@ from rhythmlab.analysis.coach.notes import Notes, error_sizes
 from rhythmlab.analysis.stats.estimate import Flags, Floats, Integers
 from rhythmlab.analysis.stats.rates import Rates
 
-RISKS = (0.02, 0.008, 0.006)
+RISKS = (0.015, 0.005, 0.004)
 """The chance of naming by mistake: a pattern, finger or hand; a speed; a narrower group."""
 SMALLEST_RATIOS = (1.15, 1.5)
 """The size of errors, or the lost points, must be this much higher to be worth naming."""

@@ -48,9 +48,9 @@ def reason_for(weakness: Weakness, pooled: Pooled) -> str:
     play_means = np.bincount(pooled.play, errors) / np.maximum(np.bincount(pooled.play, ~missed), 1)
     errors = errors - play_means[pooled.play]
     means, squares = np.array(both(errors, ~missed)), np.array(both(errors**2, ~missed))
-    lean, (here, there) = means[0] - means[1], np.maximum(squares - means**2, 0)
-    if lean**2 > here - there and abs(lean) >= 1:
-        return f"you press them {abs(lean):.0f} ms {'earlier' if lean < 0 else 'later'} than others"
+    bias, (here, there) = means[0] - means[1], np.maximum(squares - means**2, 0)
+    if bias**2 > here - there and abs(bias) >= 1:
+        return f"you press them {abs(bias):.0f} ms {'earlier' if bias < 0 else 'later'} than others"
     return f"your spread on them is {here**0.5:.0f} ms, against {there**0.5:.0f} ms on other notes"
 
 

@@ -24,13 +24,13 @@ _NOT_A_PERSON = re.compile(
 Folder = tuple[str, ...]
 
 
-class Player(NamedTuple):
+class WhoPlayed(NamedTuple):
     name: str
     is_known: bool
     """False if neither the replay nor a folder says who played, so that `name` is a stand-in."""
 
 
-def players_of(plays: Sequence[Found], names: Sequence[str]) -> list[Player]:
+def players_of(plays: Sequence[Found], names: Sequence[str]) -> list[WhoPlayed]:
     """The player of each play. `names` are those in the replays, "" where there is none.
 
     - Spellings that differ only in letter case or spaces are one name.
@@ -54,16 +54,18 @@ def players_of(plays: Sequence[Found], names: Sequence[str]) -> list[Player]:
         names_in[folder].update([name] if name else [])
     last_parts = Counter(folder[-1:] for folder in names_in)
 
-    def player(play: Found, folder: Folder, name: str) -> Player:
+    def player(play: Found, folder: Folder, name: str) -> WhoPlayed:
         if name:
-            return Player(name, True)
+            return WhoPlayed(name, True)
         if not folder:
             stem = play.source.stem if isinstance(play.source, Path) else UNNAMED
-            return Player(plain_text(stem), False)
+            return WhoPlayed(plain_text(stem), False)
         if len(names_in[folder]) == 1:
-            return Player(min(names_in[folder]), True)
+            return WhoPlayed(min(names_in[folder]), True)
         is_unique = last_parts[folder[-1:]] == 1
-        return Player(spelt_once(folder[-1] if is_unique else "/".join(folder)), folder != (YOU,))
+        return WhoPlayed(
+            spelt_once(folder[-1] if is_unique else "/".join(folder)), folder != (YOU,)
+        )
 
     return list(map(player, plays, folders, names))
 

@@ -12,11 +12,11 @@ from rhythmlab.analysis.stats.estimate import Floats
 from rhythmlab.analysis.stats.trend import running
 
 
-def report(play: Play) -> style.Sheet:
+def report(play: Play) -> style.StandaloneFigure:
     """The histogram and the error over time, under the play's name and score."""
     analysis = analyse(play)
     result = analysis.result
-    figure = style.Sheet(figsize=(11, 4.2))
+    figure = style.StandaloneFigure(figsize=(11, 4.2))
     margins = {"left": 0.065, "right": 0.985, "top": 0.78, "bottom": 0.125, "wspace": 0.2}
     left, right = figure.subplots(1, 2, width_ratios=[2, 3], gridspec_kw=margins)
     histogram(analysis, ax=left)

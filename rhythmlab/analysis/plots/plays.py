@@ -145,7 +145,7 @@ def student(hits: "pd.DataFrame | Sources", player: str, *, ax: Axes | None = No
     return ax
 
 
-def students(hits: "pd.DataFrame | Sources") -> style.Sheet:
+def students(hits: "pd.DataFrame | Sources") -> style.StandaloneFigure:
     """A histogram for each player, all on one scale, from a folder or from `rl.hit_table`."""
     table = shared_plays(_hits(hits))
     edges, counts = pooled_errors(errors_by_player(table))
@@ -154,7 +154,7 @@ def students(hits: "pd.DataFrame | Sources") -> style.Sheet:
     across = min(max(len(counts), 1), 5)
     down = max(math.ceil(len(counts) / across), 1)
     height = 1.4 * down + 1.1
-    figure = style.Sheet(figsize=(max(2.2 * across, 5), height))
+    figure = style.StandaloneFigure(figsize=(max(2.2 * across, 5), height))
     margins = {"top": 1 - 0.7 / height, "bottom": 0.65 / height, "left": 0.06, "right": 0.98}
     grid = figure.add_gridspec(down, across, hspace=0.6, **margins)
     for place, (player, bins) in enumerate(counts.items()):

@@ -55,13 +55,13 @@ def piano_roll(
 
 def side_by_side(
     first: Play, second: Play, start: float | None = None, end: float | None = None
-) -> style.Sheet:
+) -> style.StandaloneFigure:
     """The piano rolls of two plays over one stretch. By default, the first play's costliest."""
     plays = [analyse(first), analyse(second)]
     if start is None and end is None:
         start, end = rolls.usual_view(plays[0])
     lanes = sum(min(play.result.replay.chart.lanes, 16) for play in plays)
-    figure = style.Sheet(figsize=(10, 2.6 + 0.33 * lanes), layout="constrained")
+    figure = style.StandaloneFigure(figsize=(10, 2.6 + 0.33 * lanes), layout="constrained")
     for play, ax in zip(plays, figure.subplots(2, sharex=True), strict=True):
         piano_roll(play, start, end, ax=ax)
         result = play.result

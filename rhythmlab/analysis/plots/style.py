@@ -19,7 +19,7 @@ GREY = "#777777"
 ERROR = "← early   error (ms)   late →"
 
 
-class Sheet(Figure):
+class StandaloneFigure(Figure):
     """A figure that pyplot does not know of. It shows once, as a cell's value, and never leaks."""
 
     def png(self, dpi: float = 100) -> bytes:
@@ -32,18 +32,20 @@ class Sheet(Figure):
         return self.png()
 
 
-def sheet_of(draw: Callable[..., object], width: float = 5.5, height: float = 3.3) -> Sheet:
-    """One plot on a sheet, in inches. Setting the margins here is twice as quick as a layout."""
-    sheet = Sheet(figsize=(width, height))
-    ax = sheet.add_subplot()
+def figure_of(
+    draw: Callable[..., object], width: float = 5.5, height: float = 3.3
+) -> StandaloneFigure:
+    """One plot on a figure, in inches. Setting the margins here is twice as quick as a layout."""
+    figure = StandaloneFigure(figsize=(width, height))
+    ax = figure.add_subplot()
     draw(ax=ax)
     named_rows = ax.yaxis_inverted()
     names = (
         [label.get_window_extent().width for label in ax.get_yticklabels()] if named_rows else []
     )
-    left = max(0.8, max(names, default=0) / sheet.dpi + 0.2)
-    sheet.subplots_adjust(left / width, 0.55 / height, 1 - 0.15 / width, 1 - 0.35 / height)
-    return sheet
+    left = max(0.8, max(names, default=0) / figure.dpi + 0.2)
+    figure.subplots_adjust(left / width, 0.55 / height, 1 - 0.15 / width, 1 - 0.35 / height)
+    return figure
 
 
 def axes(
@@ -106,3 +108,6 @@ def legend(ax: Axes, columns: int = 4, room: float = 0.16, **options: Any) -> No
     ax.legend(
         loc="upper center", ncols=columns, frameon=False, fontsize="small", **tight, **options
     )
+
+
+Sheet = StandaloneFigure  # OLD

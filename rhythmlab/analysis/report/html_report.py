@@ -20,7 +20,7 @@ from rhythmlab.analysis.improving import SERIES, compare, improvement
 from rhythmlab.analysis.library import Record
 from rhythmlab.analysis.play import Analysis
 from rhythmlab.analysis.plots.plays import group_height
-from rhythmlab.analysis.plots.style import Sheet, sheet_of
+from rhythmlab.analysis.plots.style import StandaloneFigure, figure_of
 from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.analysis.rejudging import sweep
 from rhythmlab.analysis.report.card import coach_card, groups_table, render, result_card, sketch
@@ -51,14 +51,14 @@ class _Pictures:
         self._play = play
 
     def bots(self, accuracy: "pd.Series[float]") -> Markup:
-        return _image(sheet_of(partial(plots.bot_scores, accuracy.to_frame(), self._play)))
+        return _image(figure_of(partial(plots.bot_scores, accuracy.to_frame(), self._play)))
 
     def __getitem__(self, name: str) -> Markup:
         draw = partial(getattr(plots, name), self._play)
         if name == "piano_roll":
             lanes = min(self._play.result.replay.chart.lanes, 16)
-            return _image(sheet_of(draw, 11, 1.5 + 0.35 * lanes))
-        return _image(draw() if name == "report" else sheet_of(draw))
+            return _image(figure_of(draw, 11, 1.5 + 0.35 * lanes))
+        return _image(draw() if name == "report" else figure_of(draw))
 
 
 def _article(play: Analysis) -> Markup:
@@ -100,7 +100,7 @@ def _many(records: list[Record], pair: list[Analysis], chart: Charts) -> dict[st
         player["histogram"] = sketch(edges, counts[str(name)])
 
     def picture(plot: Callable[..., Any], **size: float) -> Markup:
-        return _image(sheet_of(partial(plot, table), **size))
+        return _image(figure_of(partial(plot, table), **size))
 
     progress: list[Callable[..., Any]] = [
         plots.progress,
@@ -126,7 +126,7 @@ def _many(records: list[Record], pair: list[Analysis], chart: Charts) -> dict[st
     }
 
 
-def _image(figure: Sheet) -> Markup:
+def _image(figure: StandaloneFigure) -> Markup:
     return Markup('<img alt="{}" width="{:.0f}" src="data:image/png;base64,{}">').format(
         ", ".join(ax.get_title() for ax in figure.axes),
         figure.get_figwidth() * 100,

@@ -10,6 +10,8 @@ import numpy as np
 
 from rhythmlab.analysis.stats.estimate import Flags, Floats, Integers
 
+LAGS = 6
+
 
 class Excess(NamedTuple):
     """How much higher a cost is inside a group."""
@@ -57,7 +59,9 @@ class Rates:
         contrast = inside - (np.bincount(play, fitted * inside) * weight)[play]
         by_block = np.bincount(self._block, contrast * (cost - fitted))
         measured = float(by_block @ by_block) / max(float(fitted @ contrast**2), 1e-12)
-        dispersion = max(self._dispersion(fitted), measured)
+        dispersion = max(
+            self._dispersion(fitted) * _design_effect(cost - fitted, contrast), measured
+        )
         return Excess(ratio, math.sqrt(max(deviance, 0) / dispersion), fitted)
 
     def _fitted(self, shape: Floats) -> Floats:
@@ -68,6 +72,16 @@ class Rates:
     def _dispersion(self, expected: Floats) -> float:
         """The variance of a cost over its mean."""
         return max(float(np.sum((self.cost - expected) ** 2) / expected.sum()), 1e-3)
+
+
+def _design_effect(residuals: Floats, contrast: Floats) -> float:
+    """How much the score's variance grows because neighbours share both costs and groups."""
+    scale = max(float(residuals @ residuals) * float(contrast @ contrast), 1e-12)
+    shared = sum(
+        float(residuals[lag:] @ residuals[:-lag]) * float(contrast[lag:] @ contrast[:-lag])
+        for lag in range(1, LAGS + 1)
+    )
+    return max(1 + 2 * shared / scale, 1.0)
 
 
 def _x_log_ratio(seen: Floats, expected: Floats) -> Floats:

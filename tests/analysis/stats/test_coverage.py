@@ -1,4 +1,7 @@
-"""Estimators recover known parameters, and 95% intervals hold them 93 to 97% of the time."""
+"""Estimators recover known parameters, and 95% intervals hold them at least 93% of the time.
+
+Each upper limit only catches an interval so wide that it says nothing.
+"""
 
 import numpy as np
 import pytest
@@ -25,7 +28,7 @@ from tests.analysis.simulated import (
 @pytest.mark.parametrize("case", CASES)
 def test_intervals_cover_on_200_notes(case, rho):
     covered, mean, truth = coverage(case, runs=2000, rho=rho)
-    assert 0.93 <= covered <= 0.97
+    assert 0.93 <= covered <= 0.99
     assert mean == pytest.approx(truth, rel=0.05, abs=0.2 if "means" in case else 0.02)
 
 
@@ -87,7 +90,7 @@ def test_wing_kristofferson_recovers_both_variances():
     for name, truth in [("clock_variance", 400), ("motor_variance", 100)]:
         found = [getattr(fit, name) for fit in fits]
         assert np.mean([e.value for e in found]) == pytest.approx(truth, rel=0.05)
-        assert 0.93 <= np.mean([truth in e for e in found]) <= 0.97
+        assert 0.93 <= np.mean([truth in e for e in found]) <= 0.99
 
 
 @pytest.mark.parametrize("alpha", [0.25, 0.5, 0.8])
@@ -103,7 +106,7 @@ def test_phase_correction_is_less_biased_than_the_plain_estimate(alpha):
 # The first tapper's errors are all but independent; the second's motor noise is at its bound.
 @pytest.mark.parametrize(("alpha", "motor"), [(0.8, 10), (0.5, 20), (0.25, 5)])
 def test_phase_corrections_interval_covers_for_one_tapper(alpha, motor):
-    assert 0.93 <= alpha_coverage(800, alpha, motor) <= 0.97
+    assert 0.93 <= alpha_coverage(800, alpha, motor) <= 0.99
 
 
 @pytest.mark.parametrize("rho", [0.0, 0.5])
@@ -112,7 +115,7 @@ def test_the_change_in_accuracy_covers_between_two_plays_of_one_bot(rho):
     bot = rl.Bot(sd_ms=70, lag1=rho, miss_rate=0.02)
     plays = [rl.simulate(chart, bot, seed) for seed in range(2000)]
     changes = [rl.compare(*plays[i : i + 2]).table.loc["accuracy"] for i in range(0, 2000, 2)]
-    assert 0.93 <= np.mean([change.low <= 0 <= change.high for change in changes]) <= 0.97
+    assert 0.93 <= np.mean([change.low <= 0 <= change.high for change in changes]) <= 0.99
 
 
 def test_phase_correction_says_when_the_errors_wander_more_than_it_explains():

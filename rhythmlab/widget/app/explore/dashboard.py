@@ -142,10 +142,10 @@ class Dashboard(Panel):
             self.roll.show(self._shown)
         elif tab == "Figures":
             from rhythmlab.analysis import plots
-            from rhythmlab.analysis.plots.style import sheet_of
+            from rhythmlab.analysis.plots.style import figure_of
 
             draw = partial(getattr(plots, FIGURES[self.figure.value]), self._shown)
-            self.picture.value = sheet_of(draw, 8, 3.6).png()
+            self.picture.value = figure_of(draw, 8, 3.6).png()
 
 
 def explore(play: Play) -> Dashboard:

@@ -20,7 +20,7 @@ PLAYED_AROUND_S = (2.0, 6.0)
 """A click plays from this long before it until this long after it."""
 
 
-class Picture(anywidget.AnyWidget):
+class ClickablePicture(anywidget.AnyWidget):
     """HTML that reports each click or zoom on its pictures, as a share of the picture's width."""
 
     _esm = file_beside(__file__, "picture.js")
@@ -35,7 +35,7 @@ class RollView(Panel):
         super().__init__("roll", parent)
         self._area, self.view = area, (0.0, 1.0)
         self._play: Analysis | None = None
-        self.picture = Picture()
+        self.picture = ClickablePicture()
         self.picture.on_msg(lambda _, message, __: self.attempt(lambda: self.handle(message)))
         self.action = Dropdown(options=["watch", "practise"], description="A click starts to")
         self.fill(
