@@ -37,11 +37,6 @@ class InGame(Scene, FoundByName):
     """The pause and results screens. `rl.play` provides them."""
     result: Result | None = None
 
-    def __new__(cls, song: object = None, *args: object, **kwargs: object) -> InGame:
-        """If the song has a mode, `InGame(song)` is an object of that subclass."""
-        mode = song.mode if cls is InGame and isinstance(song, Song) else None
-        return super().__new__(mode or cls)
-
     def __init__(
         self, song: Song | Chart, settings: Settings | None = None, start: float = 0.0
     ) -> None:
@@ -56,12 +51,14 @@ class InGame(Scene, FoundByName):
         self.player = self.stage.new_player()
         self.notes = Notes(self.stage.note_factory(), song.rows)
         self.markings = Markings(self.stage, song.section)
+        """The beat lines and the mines."""
         self.input = input_for(self)
         offset_ms = (song.replay or self.settings).offset_ms
         self.note_judge = Judge(
             song.chart, self.stage.rules, offset_ms=offset_ms, rate=song.rate, section=song.section
         )
         self._last_stamp = song.last_stamp(offset_ms + self.stage.rules.reach_ms)
+        """The song time after which no press can count. The play ends there."""
         self.hud = Hud(self.clock, self.stage, self.note_judge)
         self.verdict_display = VerdictDisplay(self)
         self.controls = controls_for(self)
@@ -71,21 +68,21 @@ class InGame(Scene, FoundByName):
         self.collide("player", "effects")
 
     def update(self, frame: Frame) -> None:
-        """Inputs, now, player, effects, the notes on screen, judging."""
+        """One frame: read the input and the clock, move everything, then judge."""
         if not self.clock.is_running:
             self.clock.start(frame)
             self.on_start(frame)
         strokes = self.input.strokes(frame)
         self.now = self.clock.picture_time(frame)
         self.player.move(strokes, self.clock)
-        super().update(frame)
+        super().update(frame)  # The player, the effects and the HUD.
         self.notes.update(self.now, self.player)
         self.judge(strokes, frame)
 
     def judge(self, strokes: list[Stroke], frame: Frame) -> None:
         """Judge each stroke by its own stamp, then miss the notes that the watermark has passed.
 
-        `frame.now` is not used: it is ahead of presses that are still on their way.
+        It does not use `frame.now`, because a press from before that time may not have arrived yet.
         """
         for stroke in strokes:
             self._announce(self.note_judge.take(stroke), frame, stroke)
@@ -125,8 +122,8 @@ class InGame(Scene, FoundByName):
     def keep_result(self) -> Result:
         """Judge the replay of this play. If it is the player's own, it is saved."""
         self.result = self._judged()
-        is_idle_lap = self.song.loop and not self.note_judge.strokes
-        if self.song.is_own_play and not is_idle_lap:
+        is_repeat_with_no_presses = self.song.loop and not self.note_judge.strokes
+        if self.song.is_own_play and not is_repeat_with_no_presses:
             self.report(self.result)
         return self.result
 
@@ -145,11 +142,18 @@ class InGame(Scene, FoundByName):
     def _announce(
         self, judgments: list[Judgment], frame: Frame, stroke: Stroke | None = None
     ) -> None:
+        """Show each verdict, and give it to the mode."""
         self.verdict_display.show(judgments, frame, stroke)
         for judgment in judgments:
             if self.result is None:
                 self.on_judgment(judgment, frame)
 
     def _judged(self) -> Result:
+        """Judge the replay of the play so far."""
         stage, mode = stored_name(type(self.stage)), stored_name(type(self))
         return judge(self.input.replay(self.note_judge, stage=stage, mode=mode))
+
+    def __new__(cls, song: object = None, *args: object, **kwargs: object) -> InGame:
+        """If the song has a mode, `InGame(song)` is an object of that subclass."""
+        mode = song.mode if cls is InGame and isinstance(song, Song) else None
+        return super().__new__(mode or cls)

@@ -26,7 +26,7 @@ class Notes:
 
     def inside_screen(self, now: float) -> list[Note]:
         """The notes that can be seen at song time `now`, earliest first."""
-        near = [self[row] for row in self._index.rows_near(now)]
+        near = [self[row] for row in self._index.rows_near(now)]  # Found by binary search.
         return [note for note in near if not note.is_out_of_range(now)]
 
     def update(self, now: float, player: Avatar) -> None:
@@ -41,13 +41,14 @@ class Notes:
             if note.is_visible():
                 with canvas.tagged(f"note {note.row}"):
                     if note.state is NoteState.FAILED:
-                        canvas.global_alpha = 0.35
+                        canvas.global_alpha = 0.35  # Faded. `tagged` restores it.
                     note.draw(canvas, now, player)
 
     def __getitem__(self, row: int) -> Note:
+        if row < 0:  # As in a list, -1 is the last.
+            row += len(self)
         if row not in self._made:
-            row = range(len(self))[row]  # As in a list, -1 is the last.
-            self._made[row] = self._made.get(row) or self._factory.make(row)
+            self._made[row] = self._factory.make(row)
         return self._made[row]
 
     def __iter__(self) -> Iterator[Note]:

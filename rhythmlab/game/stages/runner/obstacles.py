@@ -39,7 +39,7 @@ class Obstacle(Note):
 
 
 class Amplifier(Obstacle):
-    """Rolls along the ground. Jump it."""
+    """Rolls along the ground. Jump over it."""
 
     vanishes_when_hit = False
 
@@ -65,7 +65,7 @@ class Glitch(Obstacle):
 
 
 class Ball(Obstacle):
-    """Bounces in arcs, landing on each beat. Jump it."""
+    """Bounces in arcs, landing on each beat. Jump over it."""
 
     sheet = "noteBall"
     vanishes_when_hit = False
@@ -75,7 +75,7 @@ class Ball(Obstacle):
 
 
 class Dart(Obstacle):
-    """Flies twice as fast, overtaking notes that appeared sooner but are due later. Strike it."""
+    """Flies twice as fast, passing notes that appeared sooner but are due later. Strike it."""
 
     sheet = "noteDart"
     interval_beat = 2.0
