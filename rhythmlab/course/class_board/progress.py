@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from rhythmlab.analysis.comparable import Task, conditions_of, is_full_play, task_of
+from rhythmlab.analysis.comparable import PlayTask, conditions_of, is_full_play, task_of
 from rhythmlab.course.attempts import Attempt
 from rhythmlab.course.catalogue import in_order
 from rhythmlab.course.grading.class_files import File
@@ -27,7 +27,7 @@ _BOARD = ""
 class Play(NamedTuple):
     """The timing of one whole song."""
 
-    task: Task
+    task: PlayTask
     title: str
     played_at: str
     mean_ms: float
