@@ -210,6 +210,10 @@ def test_a_song_is_found_heard_and_chosen_by_keyboard_alone(notebook):
     page.keyboard.press("Enter")
     expect(notebook.game()).to_be_focused()
     assert notebook.value("game.song.chart.title, game.song.chart.name") == ("Night Drive", "Easy")
+    notebook.value(after="game.stand_alone()")
+    expect(page.locator(".rhythmlab-tabs").get_by_role("button")).to_have_text(
+        ["Practice", "Plays", "Settings"]
+    )
 
 
 def test_simulated_controllers_work_the_panels_and_are_bound_by_pressing_them(notebook):

@@ -12,19 +12,32 @@ function minutes(seconds) {
 
 /** @param {any} model @param {HTMLElement} parent */
 function addButtons(model, parent) {
-  for (const name of model.get("names")) {
-    const button = parent.appendChild(
-      Object.assign(document.createElement("button"), { textContent: name }),
-    );
-    button.className = "jupyter-button";
-    const mark = () => (button.ariaExpanded = String(model.get("opened") === name));
+  /** @type {HTMLButtonElement[]} */
+  let tabs = [];
+  /** @param {string} name */
+  const makeTab = (name) => {
+    const button = Object.assign(document.createElement("button"), {
+      className: "jupyter-button",
+      textContent: name,
+    });
     button.onclick = () => {
       button.focus(); // Safari does not focus a button that is clicked.
       model.send({ open: model.get("opened") === name ? "" : name });
     };
-    model.on("change:opened", mark);
+    return button;
+  };
+  const mark = () => {
+    for (const tab of tabs) tab.ariaExpanded = String(model.get("opened") === tab.textContent);
+  };
+  const draw = () => {
+    for (const tab of tabs) tab.remove();
+    tabs = model.get("names").map(makeTab);
+    parent.prepend(...tabs);
     mark();
-  }
+  };
+  model.on("change:names", draw);
+  model.on("change:opened", mark);
+  draw();
   const close = parent.appendChild(document.createElement("button"));
   Object.assign(close, {
     className: "jupyter-button rhythmlab-close",
