@@ -20,25 +20,25 @@ def from_beats(
 ) -> MusicData:
     """A tempo map from changes at beats, where a tempo or a stop may be negative.
 
-    Either would turn the clock back. Instead the song owes that time, and skips beats
-    until it has paid: a warp.
+    Either would make time go backwards. Instead, beats are skipped until time has come back to
+    where it was: a warp.
 
     >>> from_beats(120, [], stops=[(1, -0.5)]).warps
     ((1, 1.0),)
     """
     changes = sorted([(b, False, v) for b, v in tempo] + [(b, True, v) for b, v in stops], key=_at)
     pauses, skips = [], list(warps)
-    beat, pace, owed = 0.0, bpm, 0.0
+    beat, pace, behind = 0.0, bpm, 0.0
     for at, is_stop, size in [*changes, (1e15, True, 0.0)]:
-        if at > beat and (pace < 0 or owed > 0):
-            skipped = at - beat if pace < 0 else min(at - beat, owed * pace / 60)
+        if at > beat and (pace < 0 or behind > 0):
+            skipped = at - beat if pace < 0 else min(at - beat, behind * pace / 60)
             skips.append((beat, skipped))
-            owed = max(owed - (at - beat) * 60 / pace, 0.0)
+            behind = max(behind - (at - beat) * 60 / pace, 0.0)
         beat = at
         if is_stop:
-            if size > owed:
-                pauses.append((at, size - owed))
-            owed = max(owed - size, 0.0)
+            if size > behind:
+                pauses.append((at, size - behind))
+            behind = max(behind - size, 0.0)
         else:
             pace = size
     speeds = {at: abs(size) for at, is_stop, size in changes if not is_stop}
@@ -57,8 +57,8 @@ def from_times(
 ) -> MusicData:
     """A tempo map from (seconds, bpm, line) points, each of which starts a new beat.
 
-    The notes of such formats have times of their own, and mappers use absurd tempos to jolt the
-    screen, so these are held within bounds. Only a chart with no sensible tempo is refused.
+    The notes of such formats have times of their own, and mappers use absurd tempos for visual
+    effects, so these are clamped. Only a chart with no sensible tempo is refused.
     """
     if not points:
         file.fault("has no tempo, so it scrolls at 120 BPM. Add a timing point.")

@@ -10,8 +10,8 @@ from rhythmlab.chart.formats.bms_layout import (
     HOLD,
     MINE,
     TAP,
+    BeatChart,
     Placed,
-    Score,
     fitting_layout,
     rank_of_percent,
 )
@@ -42,7 +42,7 @@ class Item(NamedTuple):
     """The beat of the next place in its row."""
 
 
-class Sheet:
+class Commands:
     """A file's headers, and the items of each channel in order of beat."""
 
     def __init__(self, file: ChartFile) -> None:
@@ -134,48 +134,48 @@ class Sheet:
 def read(file: ChartFile) -> list[Chart]:
     """The one chart of a BMS file."""
     file.code_pages = JAPANESE
-    sheet = Sheet(file)
-    score = _timing(sheet)
-    sounded = list(sheet.channels[SOUND])
+    bms = Commands(file)
+    in_beats = _timing(bms)
+    sounded = list(bms.channels[SOUND])
     for player in (0, 1):
         for digit, key in (KEYS | {"7": FREE_ZONE}).items():
-            taps, holds, mines = (sheet.channels[c[player] + digit] for c in (TAPS, HOLDS, MINES))
-            placed = score.keys[key + 8 * player]
-            for head, end in _notes(sheet, taps, holds):
+            taps, holds, mines = (bms.channels[c[player] + digit] for c in (TAPS, HOLDS, MINES))
+            placed = in_beats.keys[key + 8 * player]
+            for head, end in _notes(bms, taps, holds):
                 if end is None:
                     placed.append(Placed(head.beat, TAP, math.nan, head.line))
                 else:
                     placed.append(Placed(head.beat, HOLD, end.beat, head.line))
-                    if end.code != head.code and end.code not in sheet.hold_ends:
+                    if end.code != head.code and end.code not in bms.hold_ends:
                         sounded.append(end)
                 sounded.append(head)
             placed += [Placed(mine.beat, MINE, math.nan, mine.line) for mine in mines]
-    names = ((item.beat, sheet.text(f"WAV{item.code}")) for item in sounded)
-    score.sounds = [(beat, name) for beat, name in names if name]
-    if re.fullmatch(r"[1-9][0-9]?", sheet.text("VOLWAV")):
-        score.volume = int(sheet.text("VOLWAV")) / 100
+    names = ((item.beat, bms.text(f"WAV{item.code}")) for item in sounded)
+    in_beats.sounds = [(beat, name) for beat, name in names if name]
+    if re.fullmatch(r"[1-9][0-9]?", bms.text("VOLWAV")):
+        in_beats.volume = int(bms.text("VOLWAV")) / 100
 
-    is_pms, used = file.path.suffix.lower() == ".pms", score.used_keys()
+    is_pms, used = file.path.suffix.lower() == ".pms", in_beats.used_keys()
     if is_pms:
         is_one_sided = used & {6, 7, 8, FREE_ZONE} and not used & {10, 11, 12, 13}
         layout = [1, 2, 3, 4, 5, *([6, 7, 8, FREE_ZONE] if is_one_sided else [10, 11, 12, 13])]
     else:
         layout = fitting_layout(used - {FREE_ZONE, FREE_ZONE + 8})
-    details = {"title": sheet.text("TITLE"), "artist": sheet.text("ARTIST")}
-    return [score.chart(file, layout, name=_name(sheet), meta=_meta(sheet, is_pms), **details)]
+    details = {"title": bms.text("TITLE"), "artist": bms.text("ARTIST")}
+    return [in_beats.chart(file, layout, name=_name(bms), meta=_meta(bms, is_pms), **details)]
 
 
-def _meta(sheet: Sheet, is_pms: bool) -> dict[str, str | float]:
+def _meta(bms: Commands, is_pms: bool) -> dict[str, str | float]:
     meta: dict[str, str | float] = {"format": "bms", "mode": "pms"} if is_pms else {"format": "bms"}
     for name, header, pattern in (
         ("level", "PLAYLEVEL", "[0-9]{1,9}"),
         ("difficulty", "DIFFICULTY", "[0-9]{1,9}"),
         ("ln_mode", "LNMODE", "0*[123]"),
     ):
-        if re.fullmatch(pattern, sheet.text(header)):
-            meta[name] = int(sheet.text(header))
-    if sheet.rank is not None:
-        header, value = sheet.rank  # #DEFEXRANK is a percentage of rank 2's windows.
+        if re.fullmatch(pattern, bms.text(header)):
+            meta[name] = int(bms.text(header))
+    if bms.rank is not None:
+        header, value = bms.rank  # #DEFEXRANK is a percentage of rank 2's windows.
         percent = max(value * (70 if is_pms else 75) // 100, 1)
         meta["rank"] = value if header == "RANK" else rank_of_percent(percent, is_pms)
     return meta
@@ -198,33 +198,33 @@ def _ends_in_mid_row(text: str, rows: list[str]) -> bool:
     return size % 2 == 1 or is_unusual
 
 
-def _name(sheet: Sheet) -> str:
+def _name(bms: Commands) -> str:
     """BMS has no field for it: authors add it to the title in brackets, or as the subtitle."""
     names = {"1": "Beginner", "2": "Normal", "3": "Hyper", "4": "Another", "5": "Insane"}
-    bracketed = re.search(r"[\[(]([^\[\]()]+)[\])]$", sheet.text("TITLE"))
-    subtitle = sheet.text("SUBTITLE").strip("[]()- ")
-    return subtitle or (bracketed[1] if bracketed else names.get(sheet.text("DIFFICULTY"), ""))
+    bracketed = re.search(r"[\[(]([^\[\]()]+)[\])]$", bms.text("TITLE"))
+    subtitle = bms.text("SUBTITLE").strip("[]()- ")
+    return subtitle or (bracketed[1] if bracketed else names.get(bms.text("DIFFICULTY"), ""))
 
 
-def _timing(sheet: Sheet) -> Score:
+def _timing(bms: Commands) -> BeatChart:
     tempo: dict[float, float] = {}
-    for beat, code, line, _ in sheet.channels[HEX_TEMPO]:
+    for beat, code, line, _ in bms.channels[HEX_TEMPO]:
         tempo[beat] = 16 * int(code[0], 36) + int(code[1], 36)
         if not re.fullmatch("[0-9A-Fa-f]{2}", code):
-            sheet.file.fault(f"{code} counts as {tempo[beat]} BPM. Write it in hexadecimal.", line)
-    tempo.update(sheet.values(TEMPO, "BPM"))
-    bpm = sheet.numbers.get("BPM") or tempo.get(0)
+            bms.file.fault(f"{code} counts as {tempo[beat]} BPM. Write it in hexadecimal.", line)
+    tempo.update(bms.values(TEMPO, "BPM"))
+    bpm = bms.numbers.get("BPM") or tempo.get(0)
     if bpm is None:
-        bpm = sheet.file.tempo(*sheet.headers.get("BPM", (130, None)))
-        sheet.file.fault("has no #BPM, so it starts at 130. Add one.")
-    stops = [(beat, abs(size) / 48) for beat, size in sheet.values(STOP, "STOP")]
-    return Score(bpm, tempo, stops, sheet.values(SCROLL, "SCROLL"))
+        bpm = bms.file.tempo(*bms.headers.get("BPM", (130, None)))
+        bms.file.fault("has no #BPM, so it starts at 130. Add one.")
+    stops = [(beat, abs(size) / 48) for beat, size in bms.values(STOP, "STOP")]
+    return BeatChart(bpm, tempo, stops, bms.values(SCROLL, "SCROLL"))
 
 
-def _notes(sheet: Sheet, taps: list[Item], holds: list[Item]) -> list[tuple[Item, Item | None]]:
+def _notes(bms: Commands, taps: list[Item], holds: list[Item]) -> list[tuple[Item, Item | None]]:
     """One key's notes with their ends, from each of the three ways to write a hold."""
     notes: list[tuple[Item, Item | None]] = []
-    if sheet.text("LNTYPE") == "2":  # A hold lasts for as long as its row has no 00.
+    if bms.text("LNTYPE") == "2":  # A hold lasts for as long as its row has no 00.
         until = -1.0
         for item in holds:
             head = notes.pop()[0] if item.beat <= until + 1e-9 else item
@@ -233,17 +233,17 @@ def _notes(sheet: Sheet, taps: list[Item], holds: list[Item]) -> list[tuple[Item
     started: Item | None = None  # In a hold channel, items take turns to start and end a hold.
     is_after_tap = False
     for item, is_hold in sorted([(i, False) for i in taps] + [(i, True) for i in holds]):
-        if is_hold or (item.code in sheet.hold_ends and started and not is_after_tap):
+        if is_hold or (item.code in bms.hold_ends and started and not is_after_tap):
             if started:
                 notes.append((started, item))
             started, is_after_tap = None if started else item, False
-        elif item.code not in sheet.hold_ends:
+        elif item.code not in bms.hold_ends:
             notes.append((item, None))
             is_after_tap = True
         elif is_after_tap:
             notes[-1], is_after_tap = (notes[-1][0], item), False
         else:
-            sheet.file.fault("this #LNOBJ ends no hold. Put a note before it.", item.line)
+            bms.file.fault("this #LNOBJ ends no hold. Put a note before it.", item.line)
     if started:
-        sheet.file.fault("this hold never ends, and is passed over. Add its end.", started.line)
+        bms.file.fault("this hold never ends, and is passed over. Add its end.", started.line)
     return notes

@@ -57,7 +57,7 @@ HOLD, TAP, MINE = range(3)
 
 
 @dataclass
-class Score:
+class BeatChart:
     """A song in beats."""
 
     bpm: float

@@ -1,6 +1,6 @@
 """The commands of a BMS file, once its #RANDOM and #SWITCH blocks are settled.
 
-The game rolls a die for each #RANDOM. Our die always shows 1, so that a file is always the same
+The game draws a number for each #RANDOM. We always take 1, so that a file is always the same
 chart, and two plays of it can be compared.
 """
 

@@ -10,8 +10,8 @@ from rhythmlab.chart.formats.bms_layout import (
     HOLD,
     MINE,
     TAP,
+    BeatChart,
     Placed,
-    Score,
     beat_layout,
     fitting_layout,
     rank_of_percent,
@@ -43,9 +43,9 @@ def read(file: ChartFile) -> list[Chart]:
     try:
         song = _renamed(json.loads(file.text))
         info = _renamed(song["info"])
-        score = _score(file, song, info)
+        in_beats = _beat_chart(file, song, info)
         hint = str(info.get("mode_hint", "beat-7k"))
-        meta, layout = _meta(file, song, info, hint), _layout(hint, score.used_keys())
+        meta, layout = _meta(file, song, info, hint), _layout(hint, in_beats.used_keys())
         fields = {"title": "title", "artist": "artist", "name": "chart_name"}
         details = {ours: str(info.get(theirs) or "") for ours, theirs in fields.items()}
     except json.JSONDecodeError as error:
@@ -56,7 +56,7 @@ def read(file: ChartFile) -> list[Chart]:
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise file.error(f"is not a bmson chart: {cause}. Save it again in its editor.") from None
-    return [score.chart(file, layout, meta=meta, **details)]
+    return [in_beats.chart(file, layout, meta=meta, **details)]
 
 
 def _meta(
@@ -79,7 +79,7 @@ def _meta(
     return meta
 
 
-def _score(file: ChartFile, song: dict[str, Any], info: dict[str, Any]) -> Score:
+def _beat_chart(file: ChartFile, song: dict[str, Any], info: dict[str, Any]) -> BeatChart:
     resolution = abs(file.number(info.get("resolution") or 240, "the resolution")) or 240
 
     def events(name: str, key: str) -> list[tuple[float, float]]:
@@ -88,12 +88,12 @@ def _score(file: ChartFile, song: dict[str, Any], info: dict[str, Any]) -> Score
             for e in song.get(name) or ()
         ]
 
-    score = Score(file.tempo(info["init_bpm"]), scroll=events("scroll_events", "rate"))
+    in_beats = BeatChart(file.tempo(info["init_bpm"]), scroll=events("scroll_events", "rate"))
     tempo, stops = events("bpm_events", "bpm"), events("stop_events", "duration")
     if any(bpm <= 0 for _, bpm in tempo) or any(size < 0 for _, size in stops):
         file.fault("a tempo of 0 or less, or a negative stop, is passed over. Write one above 0.")
-    score.tempo = {beat: file.tempo(bpm) for beat, bpm in tempo if bpm > 0}
-    score.stops = [(beat, pulses / resolution) for beat, pulses in stops if pulses > 0]
+    in_beats.tempo = {beat: file.tempo(bpm) for beat, bpm in tempo if bpm > 0}
+    in_beats.stops = [(beat, pulses / resolution) for beat, pulses in stops if pulses > 0]
     placed: dict[tuple[int, float], Placed] = {}
     for channel in song["sound_channels"]:
         name = str(channel.get("name") or "")
@@ -102,19 +102,19 @@ def _score(file: ChartFile, song: dict[str, Any], info: dict[str, Any]) -> Score
         for index, note in enumerate(notes):
             beat, length = note["y"] / resolution, (note.get("l") or 0) / resolution
             if name and (index == 0 or not note.get("c")):  # With "c", the sound runs on.
-                score.sounds.append((beat, name))
+                in_beats.sounds.append((beat, name))
             if (key := int(note.get("x") or 0)) > 0 and not note.get("up"):
                 if length > 0:
                     placed[key, beat] = Placed(beat, HOLD, beat + length)
                 else:  # Notes of several channels in one place are one note with many sounds.
                     placed.setdefault((key, beat), Placed(beat, TAP))
     for (key, _), note in placed.items():
-        score.keys[key].append(note)
+        in_beats.keys[key].append(note)
     for channel in song.get("mine_channels") or ():
         for mine in channel.get("notes") or ():
             if (key := int(mine.get("x") or 0)) > 0:
-                score.keys[key].append(Placed(mine["y"] / resolution, MINE))
-    return score
+                in_beats.keys[key].append(Placed(mine["y"] / resolution, MINE))
+    return in_beats
 
 
 def _layout(hint: str, used: set[int]) -> list[int]:

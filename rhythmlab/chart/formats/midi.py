@@ -30,7 +30,7 @@ def read(file: ChartFile) -> list[Chart]:
     ticks_per_beat, music = _tempo_map(file, piece.division, piece.tempo, piece.metres)
     notes.sort(key=lambda note: (note[0], note[2]))
     if max(note[1] for note in notes) > 2**53:
-        raise file.error("has a note ages after the others. Export it again.")
+        raise file.error("has a note far too long after the others. Export it again.")
     starts, ends = music.times_at(np.array(notes)[:, :2].T / ticks_per_beat).tolist()
     tones = tuple(
         Tone(start, end, pitch, velocity, channel == DRUM_CHANNEL)

@@ -183,8 +183,9 @@ def _audio(
     name, line = settings.values.get("AudioFilename", ("", None))
     music = None if name.lower() == "virtual" else file.music(name, line)
     named: list[KeySound] = []
-    for row in [i for i, text in enumerate(objects.rows) if "." in text[-6:]]:
-        if sample := _HIT_SAMPLE.search(objects.rows[row]):
+    may_name_files = "." in "".join(objects.rows)
+    for row in range(len(time) if may_name_files else 0):
+        if "." in objects.rows[row][-6:] and (sample := _HIT_SAMPLE.search(objects.rows[row])):
             seconds = float(time[row])
             named.append((seconds, sample[2], int(sample[1]) / 100 or points.volume(seconds)))
     if music and 2 * len(named) < len(time):
@@ -277,7 +278,7 @@ def _extent(row: str, kind: int) -> float:
     try:
         if kind == SLIDER:
             return _slider_pixels(fields)
-        if kind == HOLD and not "".join(fields[5:6]).strip():
+        if kind == HOLD and (len(fields) < 6 or not fields[5]):
             return float(fields[2])
         return float(fields[5].partition(":")[0])  # A hold's end is joined to its sounds.
     except (ValueError, IndexError):

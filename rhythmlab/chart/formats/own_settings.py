@@ -83,7 +83,7 @@ def read_settings(file: ChartFile) -> dict[str, Any]:
             f'is not TOML: {error}. Write lines such as title = "My song" and bpm = 120.5.',
             int(line[1]) if line else None,
         ) from None
-    with _blame(file, "version", "version = 1"):
+    with _errors_at(file, "version", "version = 1"):
         storing.check_version(_whole(written.get("version", VERSION)), VERSION)
     written = {key.lower(): value for key, value in written.items()}
     remarks = {key: value for key, value in written.items() if _is_remark(key, value)}
@@ -91,21 +91,21 @@ def read_settings(file: ChartFile) -> dict[str, Any]:
     timing = {}
     for key in ("bpm", "beats_per_measure", "first_beat", "tempo", "stops", "warps"):
         if key in settings:
-            with _blame(file, key):
+            with _errors_at(file, key):
                 timing[key] = settings.pop(key)
                 MusicData(**{key: timing[key]})
     for key in settings.keys() & {"stage", "lanes"}:
-        with _blame(file, key):
+        with _errors_at(file, key):
             Chart.from_notes([], **{key: settings[key]})
     if name := settings.pop("music", ""):
-        with _blame(file, "music"):
+        with _errors_at(file, "music"):
             settings["music"] = file.audio(name)
             if settings["music"] is None:
                 raise RhythmLabError(
                     f"the music {name!r} is missing. Put that ogg, mp3 or wav beside the chart, "
                     "or remove this line to get a backing track."
                 )
-    with _blame(file, "mines", "each mine's lane as one of the chart's lanes"):
+    with _errors_at(file, "mines", "each mine's lane as one of the chart's lanes"):
         mines = settings.get("mines", ())
         settings["mines"] = storing.checked_mines(mines, settings.get("lanes", 3))
     level = {"level": settings.pop("level")} if "level" in settings else {}
@@ -124,17 +124,17 @@ def _is_remark(key: str, value: Any) -> bool:
 def _value(file: ChartFile, key: str, value: Any) -> Any:
     if key in KEYS:
         convert, example = KEYS[key]
-        with _blame(file, key, f"{key} = {example}"):
+        with _errors_at(file, key, f"{key} = {example}"):
             return convert(value)
     if key not in TABLES:
         near = get_close_matches(key, [*KEYS, *TABLES], n=1) or [*KEYS, *TABLES]
-        with _blame(file, key):
+        with _errors_at(file, key):
             raise RhythmLabError(f"{key[:40]!r} is not a setting. Write {', '.join(near)}.")
     first, second = TABLES[key]
     pairs = []
     for index, row in enumerate(value if isinstance(value, list) else [value]):
         cure = f"[[{key}]], then only {first} = and {second} =, with a number each"
-        with _blame(file, key, cure, index):
+        with _errors_at(file, key, cure, index):
             if row.keys() != {first, second}:  # A plain key below a table falls into that table.
                 raise ValueError(row)
             pairs.append((_number(row[first]), _number(row[second])))
@@ -144,7 +144,7 @@ def _value(file: ChartFile, key: str, value: Any) -> Any:
 
 
 @contextmanager
-def _blame(file: ChartFile, key: str, cure: str = "", index: int = 0) -> Iterator[None]:
+def _errors_at(file: ChartFile, key: str, cure: str = "", index: int = 0) -> Iterator[None]:
     """Turn a failure into an error at the line where `key` stands for the `index`-th time."""
     try:
         yield

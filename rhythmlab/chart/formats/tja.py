@@ -67,7 +67,7 @@ def read(file: ChartFile) -> list[Chart]:
 
 
 @dataclass
-class Clock:
+class Position:
     """Follows a course's commands. Time runs back under a negative tempo or delay."""
 
     file: ChartFile
@@ -89,7 +89,7 @@ class Clock:
             measure, count = [*measure, (0, "0")], 1
         for line, row in measure:
             if row[0] == "#":
-                self.obey(line, row)
+                self.apply(line, row)
                 continue
             step = self.measure * 60 / self.bpm / count
             self.runs.append((self.time, step, len(row), line))
@@ -97,7 +97,7 @@ class Clock:
             self.time += step * len(row)
             self.beat += abs(self.measure) * len(row) / count
 
-    def obey(self, line: int, row: str) -> None:
+    def apply(self, line: int, row: str) -> None:
         name, value = _COMMAND.findall(row)[0]
         if not value or (name == "MEASURE" and "/" not in value):
             self.file.fault(f"#{name[:20]} is passed over. Write its whole value after it.", line)
@@ -136,17 +136,17 @@ def _course(
     line_of_offset, offset = headers.get("OFFSET", (0, ""))
     first_beat = -(_number(file, offset or "0", "OFFSET", line_of_offset) or 0.0)
     speed = _speed(headers.get("HEADSCROLL", (0, ""))[1])
-    clock = Clock(file, _signed_tempo(file, line, tempo if bpm is None else bpm), first_beat)
+    position = Position(file, _signed_tempo(file, line, tempo if bpm is None else bpm), first_beat)
     songs = _songs(headers, rows)
     for number, (song_headers, song_rows) in enumerate(songs, 1):
-        bpm, measure = clock.bpm, clock.measure
-        clock = Clock(file, bpm, first_beat, measure=measure, scroll=[(first_beat, speed)])
-        _play(clock, song_rows)
-        speed = clock.scroll[-1][1]
-        if len(songs) == 1 or "".join(clock.symbols).strip("0"):
-            music_data = _music_data(clock, bpm, first_beat)
+        bpm, measure = position.bpm, position.measure
+        position = Position(file, bpm, first_beat, measure=measure, scroll=[(first_beat, speed)])
+        _play(position, song_rows)
+        speed = position.scroll[-1][1]
+        if len(songs) == 1 or "".join(position.symbols).strip("0"):
+            music_data = _music_data(position, bpm, first_beat)
             own_name = name if len(songs) == 1 else f"{name} {number - 1}".removesuffix(" 0")
-            yield _chart(clock, song_headers, music_data, own_name)
+            yield _chart(position, song_headers, music_data, own_name)
 
 
 def _songs(headers: dict[str, Row], rows: list[Row]) -> list[tuple[dict[str, Row], list[Row]]]:
@@ -162,7 +162,7 @@ def _songs(headers: dict[str, Row], rows: list[Row]) -> list[tuple[dict[str, Row
     return songs
 
 
-def _play(clock: Clock, rows: list[Row]) -> None:
+def _play(position: Position, rows: list[Row]) -> None:
     measure: list[Row] = []
     count = 0
     for line, row in _normal_branch(rows):
@@ -172,32 +172,32 @@ def _play(clock: Clock, rows: list[Row]) -> None:
             continue
         *closed, rest = "".join(row.split()).split(",")
         for symbols in closed:
-            clock.play([*measure, (line, symbols)] if symbols else measure, count + len(symbols))
+            position.play([*measure, (line, symbols)] if symbols else measure, count + len(symbols))
             measure, count = [], 0
         if closed and not _SYMBOLS.issuperset(rest):
-            clock.file.fault("what follows the comma is passed over. Start it with //.", line)
+            position.file.fault("what follows the comma is passed over. Start it with //.", line)
         elif rest:
             measure.append((line, rest))
             count += len(rest)
-    clock.play(measure, count)
+    position.play(measure, count)
     if count:
-        clock.play([], 0)  # So that the last run is always an empty one, at #END.
+        position.play([], 0)  # So that the last run is always an empty one, at #END.
 
 
-def _chart(clock: Clock, headers: dict[str, Row], music_data: MusicData, name: str) -> Chart:
+def _chart(position: Position, headers: dict[str, Row], music_data: MusicData, name: str) -> Chart:
     def text(key: str) -> str:
         return headers[key][1] if key in headers else ""
 
-    file = clock.file
+    file = position.file
     meta: dict[str, str | float] = {"format": "tja", "mode": "taiko"}
     if re.fullmatch(r"\d{1,9}", text("LEVEL")):
         meta["level"] = int(text("LEVEL"))
     return file.chart(
-        **_notes(file, clock),
+        **_notes(file, position),
         lanes=2,
         stage="drum",
         music_data=music_data,
-        scroll=timing.scroll_changes(clock.scroll),
+        scroll=timing.scroll_changes(position.scroll),
         title=text("TITLE"),
         artist=text("SUBTITLE").lstrip("-+"),
         name=name,
@@ -206,10 +206,10 @@ def _chart(clock: Clock, headers: dict[str, Row], music_data: MusicData, name: s
     )
 
 
-def _music_data(clock: Clock, bpm: float, first_beat: float) -> MusicData:
-    beats = clock.first_measure or 4
+def _music_data(position: Position, bpm: float, first_beat: float) -> MusicData:
+    beats = position.first_measure or 4
     measure = int(beats) if 1 <= beats <= 64 and beats % 1 == 0 else 4
-    return timing.from_beats(bpm, clock.tempo, clock.delays, (), first_beat, measure)
+    return timing.from_beats(bpm, position.tempo, position.delays, (), first_beat, measure)
 
 
 def _table(values: dict[str, Any], default: Any, dtype: type) -> Any:
@@ -221,11 +221,11 @@ _LANES = _table({symbol: lane for symbol, (lane, _) in NOTES.items()}, -1, int)
 _KINDS = _table({symbol: kind for symbol, (_, kind) in NOTES.items()} | LONG_NOTES, "", object)
 
 
-def _notes(file: ChartFile, clock: Clock) -> dict[str, Any]:
-    """The columns of the notes that `clock` went past, and the mines."""
-    data = np.frombuffer("".join(clock.symbols).encode("ascii", "replace"), np.uint8)
+def _notes(file: ChartFile, position: Position) -> dict[str, Any]:
+    """The columns of the notes that `position` went past, and the mines."""
+    data = np.frombuffer("".join(position.symbols).encode("ascii", "replace"), np.uint8)
     file.limit(np.count_nonzero(data != ord("0")))
-    starts, steps, lengths, lines = np.array(clock.runs).T
+    starts, steps, lengths, lines = np.array(position.runs).T
     cells, run_ends = np.flatnonzero(data != ord("0")), lengths.cumsum()
     run = run_ends.searchsorted(cells, "right")
     time = starts[run] + steps[run] * (cells - (run_ends - lengths)[run])

@@ -17,7 +17,7 @@ from rhythmlab.course.editor.backup import Backup
 from rhythmlab.course.editor.document import Document
 from rhythmlab.course.editor.grid_controls import GridControls
 from rhythmlab.course.editor.opening import Opened, Source, open_source
-from rhythmlab.course.editor.timeline import Timeline
+from rhythmlab.course.editor.timeline import TimelineWidget
 from rhythmlab.course.editor.trying import Finished, Trying
 from rhythmlab.engine import Scene
 from rhythmlab.errors import RhythmLabError
@@ -47,7 +47,7 @@ class Editor(Panel):
             "try": self._try,
             "save": self._save_or_ask,
         }
-        self.timeline = Timeline(self.document, self, commands)
+        self.timeline = TimelineWidget(self.document, self, commands)
         self.screen: Screen | None = None
         self._game = ipywidgets.VBox(layout={"display": "none", "grid_gap": "8px"})
         self._make_controls(str(opened.file or files.usual_name(opened.chart)))

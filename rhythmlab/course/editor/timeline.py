@@ -35,7 +35,7 @@ DOCUMENT_COMMANDS = (
 )
 
 
-class Timeline(anywidget.AnyWidget):
+class TimelineWidget(anywidget.AnyWidget):
     """The page draws, drags and plays without the kernel. Every edit is made here."""
 
     _esm = script("loader.js")
@@ -142,7 +142,7 @@ class Timeline(anywidget.AnyWidget):
 
 
 def _described(chart: Chart, length: float) -> dict[str, Any]:
-    """The chart as `js/sheet.js` reads it."""
+    """The chart as `js/roll.js` reads it."""
     music = chart.music_data
     words = {"runner": AVOID_TYPES, "drum": ("don", "kat")}.get(chart.stage, ())
     return {

@@ -1,8 +1,8 @@
 // Draws the timeline. It changes nothing.
 
-import { GUTTER, OVERVIEW, RULER, TEMPO, WAVE, clamp } from "./sheet.js";
+import { GUTTER, OVERVIEW, RULER, TEMPO, WAVE, clamp } from "./roll.js";
 
-/** @import {Note, Sheet} from "./sheet.js"
+/** @import {Note, PianoRoll} from "./roll.js"
  * @typedef {CanvasRenderingContext2D} Pen
  * @typedef {{peaks: Uint8Array, perSecond: number}} Outline
  * @typedef {object} Preview What a drag would do if it ended now.
@@ -17,10 +17,10 @@ const LANE_COLOURS = ["#56c8ff", "#ffb340", "#ff5d8f"];
 /** @type {WeakMap<Uint8Array, {key: string, heights: number[]}>} */
 const overviews = new WeakMap();
 
-/** @param {Pen} pen @param {Sheet} sheet @param {Outline} outline @param {Preview} preview
+/** @param {Pen} pen @param {PianoRoll} roll @param {Outline} outline @param {Preview} preview
  * @param {number | null} playing The song time that is being heard. */
-export function drawTimeline(pen, sheet, outline, preview, playing) {
-  const { width, height, laneHeight } = sheet;
+export function drawTimeline(pen, roll, outline, preview, playing) {
+  const { width, height, laneHeight } = roll;
   fill(pen, NIGHT, 0, 0, width, height);
   pen.font = "12px system-ui, sans-serif";
   pen.textBaseline = "middle";
@@ -30,22 +30,22 @@ export function drawTimeline(pen, sheet, outline, preview, playing) {
   write(pen, "measure", MIST, GUTTER - 8, middleOf(RULER));
   write(pen, "BPM", MIST, GUTTER - 8, middleOf(TEMPO));
   write(pen, "sound", MIST, GUTTER - 8, middleOf(WAVE));
-  sheet.chart.lanes.forEach((name, lane) => {
-    write(pen, name, PAPER, GUTTER - 8, sheet.y(lane));
-    fill(pen, DEEP, GUTTER, sheet.y(lane) - laneHeight / 2 + 1, width, laneHeight - 2);
+  roll.chart.lanes.forEach((name, lane) => {
+    write(pen, name, PAPER, GUTTER - 8, roll.y(lane));
+    fill(pen, DEEP, GUTTER, roll.y(lane) - laneHeight / 2 + 1, width, laneHeight - 2);
   });
   pen.save();
   pen.beginPath();
   pen.rect(GUTTER, 0, width, height);
   pen.clip();
-  drawOverview(pen, sheet, outline, playing ?? sheet.cursor);
+  drawOverview(pen, roll, outline, playing ?? roll.cursor);
   pen.textAlign = "left";
-  drawWave(pen, WAVE, peaksBetween(outline, sheet.left, sheet.span, width - GUTTER));
-  drawGrid(pen, sheet);
-  drawTempo(pen, sheet, preview);
-  drawNotes(pen, sheet, preview);
-  drawLine(pen, sheet, sheet.cursor, MINT);
-  if (playing !== null) drawLine(pen, sheet, playing, PAPER);
+  drawWave(pen, WAVE, peaksBetween(outline, roll.left, roll.span, width - GUTTER));
+  drawGrid(pen, roll);
+  drawTempo(pen, roll, preview);
+  drawNotes(pen, roll, preview);
+  drawLine(pen, roll, roll.cursor, MINT);
+  if (playing !== null) drawLine(pen, roll, playing, PAPER);
   pen.restore();
 }
 
@@ -85,10 +85,10 @@ function drawWave(pen, strip, heights, colour = LILAC) {
   heights.forEach((peak, i) => pen.fillRect(GUTTER + i, middle - peak * half, 1, 2 * peak * half));
 }
 
-/** @param {Pen} pen @param {Sheet} sheet @param {Outline} outline @param {number} time */
-function drawOverview(pen, sheet, outline, time) {
-  const { length, difficulty, rating } = sheet.chart;
-  const [wide, { bottom }] = [sheet.width - GUTTER, OVERVIEW];
+/** @param {Pen} pen @param {PianoRoll} roll @param {Outline} outline @param {number} time */
+function drawOverview(pen, roll, outline, time) {
+  const { length, difficulty, rating } = roll.chart;
+  const [wide, { bottom }] = [roll.width - GUTTER, OVERVIEW];
   const key = `${length} ${wide}`;
   if (overviews.get(outline.peaks)?.key !== key) {
     overviews.set(outline.peaks, { key, heights: peaksBetween(outline, 0, length, wide) });
@@ -102,27 +102,27 @@ function drawOverview(pen, sheet, outline, time) {
   [pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [GOLD, 1.5, "round"];
   pen.stroke();
   const x = (/** @type {number} */ at) => GUTTER + clamp(at / length, 0, 1) * wide;
-  const [from, to] = [x(sheet.left), x(sheet.left + sheet.span)];
+  const [from, to] = [x(roll.left), x(roll.left + roll.span)];
   fill(pen, "#f4f1ff22", from, 0, to - from, bottom);
   pen.strokeStyle = PAPER;
   pen.strokeRect(from + 1, 1, Math.max(to - from - 2, 1), bottom - 2);
   fill(pen, MINT, x(time) - 1, 0, 2, bottom);
   if (rating) {
     const size = pen.measureText(rating).width + 10;
-    fill(pen, "#14122bcc", sheet.width - size - 3, bottom - 19, size, 16);
-    write(pen, rating, GOLD, sheet.width - 8, bottom - 10);
+    fill(pen, "#14122bcc", roll.width - size - 3, bottom - 19, size, 16);
+    write(pen, rating, GOLD, roll.width - 8, bottom - 10);
   }
 }
 
-/** @param {Pen} pen @param {Sheet} sheet */
-function drawGrid(pen, sheet) {
-  const { measure } = sheet.chart;
-  const [first, last] = [sheet.beatAt(sheet.left), sheet.beatAt(sheet.left + sheet.span)];
-  const pixelsABeat = (sheet.width - GUTTER) / Math.max(last - first, 1e-6);
+/** @param {Pen} pen @param {PianoRoll} roll */
+function drawGrid(pen, roll) {
+  const { measure } = roll.chart;
+  const [first, last] = [roll.beatAt(roll.left), roll.beatAt(roll.left + roll.span)];
+  const pixelsABeat = (roll.width - GUTTER) / Math.max(last - first, 1e-6);
   const labelStep = measure * 2 ** Math.max(0, Math.ceil(Math.log2(90 / (measure * pixelsABeat))));
   /** @type {[number, string, number][]} */
   const lines = [
-    [1 / sheet.parts, "#f4f1ff20", WAVE.top],
+    [1 / roll.parts, "#f4f1ff20", WAVE.top],
     [1, "#f4f1ff40", WAVE.top],
     [measure, "#f4f1ff80", WAVE.top],
     [labelStep, "#f4f1ff30", RULER.top],
@@ -130,9 +130,9 @@ function drawGrid(pen, sheet) {
   for (const [step, colour, top] of lines) {
     if (step * pixelsABeat < 4) continue;
     for (let i = Math.floor(first / step); i * step <= last; i++) {
-      const time = sheet.timeAt(i * step);
-      const x = Math.round(sheet.x(time));
-      fill(pen, colour, x, top, 1, sheet.height - top - 4);
+      const time = roll.timeAt(i * step);
+      const x = Math.round(roll.x(time));
+      fill(pen, colour, x, top, 1, roll.height - top - 4);
       if (top !== RULER.top || time < 0) continue;
       const number = String((i * step) / measure + 1);
       write(pen, number, PAPER, x + 5, middleOf(RULER));
@@ -147,12 +147,12 @@ export function clockText(time) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-/** @param {Pen} pen @param {Sheet} sheet @param {Preview} preview */
-function drawTempo(pen, sheet, preview) {
-  sheet.chart.tempo.forEach(([beat, bpm], i) => {
-    const x = sheet.x(sheet.timeAt(beat === preview.tempo?.[0] ? preview.tempo[1] : beat));
-    const next = sheet.chart.tempo[i + 1];
-    if (x > sheet.width || (next && sheet.x(sheet.timeAt(next[0])) < GUTTER)) return;
+/** @param {Pen} pen @param {PianoRoll} roll @param {Preview} preview */
+function drawTempo(pen, roll, preview) {
+  roll.chart.tempo.forEach(([beat, bpm], i) => {
+    const x = roll.x(roll.timeAt(beat === preview.tempo?.[0] ? preview.tempo[1] : beat));
+    const next = roll.chart.tempo[i + 1];
+    if (x > roll.width || (next && roll.x(roll.timeAt(next[0])) < GUTTER)) return;
     const [text, left] = [String(Number(bpm.toFixed(2))), Math.max(x, GUTTER)];
     const size = pen.measureText(text).width + 12;
     fill(
@@ -168,30 +168,30 @@ function drawTempo(pen, sheet, preview) {
   });
 }
 
-/** @param {Pen} pen @param {Sheet} sheet @param {Preview} preview */
-function drawNotes(pen, sheet, { change, added, box }) {
+/** @param {Pen} pen @param {PianoRoll} roll @param {Preview} preview */
+function drawNotes(pen, roll, { change, added, box }) {
   pen.textAlign = "center";
-  for (const [time, lane] of sheet.chart.mines) {
-    if (Math.abs(sheet.x(time)) < sheet.width) write(pen, "✕", MIST, sheet.x(time), sheet.y(lane));
+  for (const [time, lane] of roll.chart.mines) {
+    if (Math.abs(roll.x(time)) < roll.width) write(pen, "✕", MIST, roll.x(time), roll.y(lane));
   }
-  for (const note of sheet.notes) if (!note.isSelected) drawNote(pen, sheet, note);
-  for (const note of sheet.selection) drawNote(pen, sheet, change?.(note) ?? note);
-  if (added) drawNote(pen, sheet, added);
+  for (const note of roll.notes) if (!note.isSelected) drawNote(pen, roll, note);
+  for (const note of roll.selection) drawNote(pen, roll, change?.(note) ?? note);
+  if (added) drawNote(pen, roll, added);
   if (box) {
-    const [x, y] = [sheet.x(box[0]), sheet.y(box[2] - 0.5)];
-    const [wide, high] = [sheet.x(box[1]) - x, sheet.y(box[3] + 0.5) - y];
+    const [x, y] = [roll.x(box[0]), roll.y(box[2] - 0.5)];
+    const [wide, high] = [roll.x(box[1]) - x, roll.y(box[3] + 0.5) - y];
     fill(pen, "#f4f1ff22", x, y, wide, high);
     [pen.strokeStyle, pen.lineWidth] = [PAPER, 1];
     pen.strokeRect(x, y, wide, high);
   }
 }
 
-/** @param {Pen} pen @param {Sheet} sheet @param {Note} note */
-function drawNote(pen, sheet, { time, end, lane, isSelected }) {
-  const [head, tail, y] = [sheet.x(time), sheet.x(end > time ? end : time), sheet.y(lane)];
-  if (tail < GUTTER - 12 || head > sheet.width + 12) return;
-  const half = Math.min(sheet.laneHeight / 2 - 3, 13);
-  const thick = clamp(sheet.pixelsASecond / 20, 1.5, 5);
+/** @param {Pen} pen @param {PianoRoll} roll @param {Note} note */
+function drawNote(pen, roll, { time, end, lane, isSelected }) {
+  const [head, tail, y] = [roll.x(time), roll.x(end > time ? end : time), roll.y(lane)];
+  if (tail < GUTTER - 12 || head > roll.width + 12) return;
+  const half = Math.min(roll.laneHeight / 2 - 3, 13);
+  const thick = clamp(roll.pixelsASecond / 20, 1.5, 5);
   const colour = LANE_COLOURS[lane % LANE_COLOURS.length];
   pen.beginPath();
   if (tail > head) {
@@ -208,10 +208,10 @@ function drawNote(pen, sheet, { time, end, lane, isSelected }) {
   pen.fill();
 }
 
-/** @param {Pen} pen @param {Sheet} sheet @param {number} time @param {string} colour */
-function drawLine(pen, sheet, time, colour) {
-  const x = sheet.x(time);
-  fill(pen, colour, x - 1, WAVE.top, 2, sheet.height - WAVE.top - 4);
+/** @param {Pen} pen @param {PianoRoll} roll @param {number} time @param {string} colour */
+function drawLine(pen, roll, time, colour) {
+  const x = roll.x(time);
+  fill(pen, colour, x - 1, WAVE.top, 2, roll.height - WAVE.top - 4);
   pen.beginPath();
   for (const [dx, dy] of [
     [-6, 0],

@@ -3,7 +3,7 @@
 import { Clock } from "../../../widget/link/js/clock.js";
 import { Sounds } from "../../../widget/link/js/sounds.js";
 
-/** @import {Sheet} from "./sheet.js" */
+/** @import {PianoRoll} from "./roll.js" */
 
 const CUE_AHEAD = 0.2; // Seconds.
 const WAIT_FOR_CLOCK = 1000; // Milliseconds. A machine with no sound never starts its audio clock.
@@ -47,8 +47,8 @@ export class Player {
     return this.#hasStarted ? this.#clock.at(moment) * this.rate : null;
   }
 
-  /** Call this at each refresh while it is on. @param {Sheet} sheet */
-  update(sheet) {
+  /** Call this at each refresh while it is on. @param {PianoRoll} roll */
+  update(roll) {
     const now = performance.now();
     this.#clock.read();
     if (this.#waiting) {
@@ -61,12 +61,12 @@ export class Player {
     }
     const start = this.#cuedUntil;
     const until = (this.#cuedUntil = Math.max(start, (this.timeAt(now) ?? 0) + CUE_AHEAD));
-    const due = sheet.notes.filter(({ time }) => start < time && time <= until);
+    const due = roll.notes.filter(({ time }) => start < time && time <= until);
     for (const time of new Set(due.map((note) => note.time))) this.#cue("click", time);
     const countsUntil = this.music ? Math.min(until, 0) : until;
-    const first = Math.floor(sheet.beatAt(start)) + 1;
-    for (let beat = first; beat < first + 16 && sheet.timeAt(beat) <= countsUntil; beat++) {
-      this.#cue(beat % sheet.chart.measure ? "count" : "don", sheet.timeAt(beat));
+    const first = Math.floor(roll.beatAt(start)) + 1;
+    for (let beat = first; beat < first + 16 && roll.timeAt(beat) <= countsUntil; beat++) {
+      this.#cue(beat % roll.chart.measure ? "count" : "don", roll.timeAt(beat));
     }
   }
 

@@ -1,7 +1,7 @@
 // Turns the canvas's pointer and wheel events into gestures, scrolling and zooming.
 
 import { gestureAt, noteAt, removeSelection, select } from "./gestures.js";
-import { GUTTER, TEMPO, WAVE, clamp } from "./sheet.js";
+import { GUTTER, TEMPO, WAVE, clamp } from "./roll.js";
 
 /** @import {Gesture} from "./gestures.js"
  * @import {Preview} from "./drawing.js"
@@ -33,10 +33,10 @@ export class Pointer {
 
   /** Call this at each refresh: a drag past the edge keeps scrolling. */
   update() {
-    const [{ drag }, { sheet }] = [this, this.#timeline];
+    const [{ drag }, { roll }] = [this, this.#timeline];
     if (!drag?.wasDragged || drag.from[1] < TEMPO.top) return;
-    const beyond = drag.at[0] - clamp(drag.at[0], GUTTER, sheet.width - 12);
-    if (beyond) sheet.scrollTo(sheet.left + beyond / 4 / sheet.pixelsASecond);
+    const beyond = drag.at[0] - clamp(drag.at[0], GUTTER, roll.width - 12);
+    if (beyond) roll.scrollTo(roll.left + beyond / 4 / roll.pixelsASecond);
     this.preview = drag.gesture.drag(...drag.at);
   }
 
@@ -49,18 +49,18 @@ export class Pointer {
 
   /** @param {PointerEvent} event */
   #press(event) {
-    const [{ sheet }, press] = [this.#timeline, this.#pressOf(event)];
+    const [{ roll }, press] = [this.#timeline, this.#pressOf(event)];
     event.preventDefault(); // Or the browser would take the focus from the tempo's box.
     if (this.#timeline.tapping && press.y >= WAVE.bottom)
-      return this.#timeline.tap(sheet.laneAtY(press.y), event, true);
+      return this.#timeline.tap(roll.laneAtY(press.y), event, true);
     if (press.x < GUTTER || !event.isPrimary) return;
     if (event.button === 2) {
-      const found = noteAt(sheet, press);
-      if (!found?.note.isSelected) select(sheet, this.#timeline, (note) => note === found?.note);
-      if (found) removeSelection(sheet, this.#timeline);
+      const found = noteAt(roll, press);
+      if (!found?.note.isSelected) select(roll, this.#timeline, (note) => note === found?.note);
+      if (found) removeSelection(roll, this.#timeline);
     } else if (event.button === 0) {
       this.#timeline.canvas.setPointerCapture(event.pointerId);
-      const gesture = gestureAt(sheet, this.#timeline, press);
+      const gesture = gestureAt(roll, this.#timeline, press);
       this.drag = { gesture, from: [press.x, press.y], at: [press.x, press.y], wasDragged: false };
     }
   }
@@ -74,7 +74,7 @@ export class Pointer {
       if (drag.wasDragged) this.preview = drag.gesture.drag(...drag.at);
       this.#timeline.redraw();
     } else {
-      const found = noteAt(this.#timeline.sheet, press);
+      const found = noteAt(this.#timeline.roll, press);
       this.#timeline.canvas.style.cursor = !found ? "" : found.isEnd ? "ew-resize" : "grab";
     }
   }
@@ -89,13 +89,13 @@ export class Pointer {
 
   /** Until the timeline has the focus, an upright wheel scrolls the notebook. @param {WheelEvent} event */
   #wheel(event) {
-    const { sheet } = this.#timeline;
+    const { roll } = this.#timeline;
     const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
     if (!isSideways && document.activeElement !== this.#timeline.canvas) return;
     event.preventDefault();
     const pixels = (isSideways ? event.deltaX : event.deltaY) * (event.deltaMode ? 30 : 1);
-    if (event.ctrlKey || event.metaKey) sheet.zoom(2 ** (-pixels / 300), event.offsetX);
-    else sheet.scrollTo(sheet.left + pixels / sheet.pixelsASecond);
+    if (event.ctrlKey || event.metaKey) roll.zoom(2 ** (-pixels / 300), event.offsetX);
+    else roll.scrollTo(roll.left + pixels / roll.pixelsASecond);
     this.#timeline.redraw();
   }
 }

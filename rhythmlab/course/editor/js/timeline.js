@@ -3,7 +3,7 @@
 import { clockText, drawTimeline } from "./drawing.js";
 import { Player } from "./player.js";
 import { Pointer } from "./pointer.js";
-import { GUTTER, Sheet, TEMPO, bytesOf, clamp } from "./sheet.js";
+import { GUTTER, PianoRoll, TEMPO, bytesOf, clamp } from "./roll.js";
 import { GRID_CHOICES, RATE_CHOICES, TOOLS, toolFor } from "./tools.js";
 
 const TAP_LEAD_IN = 2; // Seconds.
@@ -40,7 +40,7 @@ export class Timeline {
     this.#model = model;
     this.#signal = signal;
     this.root = root;
-    this.sheet = new Sheet(model.get("chart"));
+    this.roll = new PianoRoll(model.get("chart"));
     root.classList.add("rhythmlab-timeline");
     root.toggleAttribute("data-lm-suppress-shortcuts", true); // Or R would make the cell raw text.
     const bar = addElement("div", root, { className: "rhythmlab-tools" });
@@ -55,7 +55,7 @@ export class Timeline {
       button.onclick = () => this.run(run);
       return button;
     });
-    this.grid = this.#addList(bar, "Grid", GRID_CHOICES, (parts) => (this.sheet.parts = parts));
+    this.grid = this.#addList(bar, "Grid", GRID_CHOICES, (parts) => (this.roll.parts = parts));
     this.#addList(bar, "Speed", RATE_CHOICES, (rate) => {
       this.stop();
       this.player.rate = rate;
@@ -75,9 +75,9 @@ export class Timeline {
     this.pointer = new Pointer(this);
     this.#listen();
     this.#takeChart();
-    this.sheet.cursor = Math.max(this.sheet.timeAt(0), 0);
-    const first = this.sheet.notes[0]?.time ?? 0;
-    if (first > this.sheet.span / 2) this.sheet.left = (this.sheet.cursor = first) - 0.5;
+    this.roll.cursor = Math.max(this.roll.timeAt(0), 0);
+    const first = this.roll.notes[0]?.time ?? 0;
+    if (first > this.roll.span / 2) this.roll.left = (this.roll.cursor = first) - 0.5;
   }
 
   /** @param {string} kind */
@@ -94,9 +94,9 @@ export class Timeline {
 
   /** @param {number} time */
   moveCursor(time) {
-    this.sheet.cursor = clamp(time, 0, this.sheet.chart.length);
-    this.sheet.reveal(this.sheet.cursor);
-    if (this.player.isOn) this.player.start(this.sheet.cursor);
+    this.roll.cursor = clamp(time, 0, this.roll.chart.length);
+    this.roll.reveal(this.roll.cursor);
+    if (this.player.isOn) this.player.start(this.roll.cursor);
   }
 
   /** @param {boolean} isTapping */
@@ -105,7 +105,7 @@ export class Timeline {
     this.#askForSounds();
     this.send("refresh"); // The player may have changed their offset or keys since.
     this.tapping = isTapping ? { downAt: new Map(), isFirst: true } : null;
-    this.player.start(this.sheet.cursor - (isTapping ? TAP_LEAD_IN : 0));
+    this.player.start(this.roll.cursor - (isTapping ? TAP_LEAD_IN : 0));
   }
 
   stop() {
@@ -115,16 +115,16 @@ export class Timeline {
 
   tryIt() {
     this.stop();
-    this.send("try", { time: this.sheet.cursor });
+    this.send("try", { time: this.roll.cursor });
   }
 
   /** @param {number} beat */
   askForTempo(beat) {
-    const { sheet, tempoBox } = this;
-    sheet.reveal(sheet.timeAt(beat));
-    const bpm = sheet.chart.tempo.findLast((change) => change[0] <= beat)?.[1] ?? 120;
+    const { roll, tempoBox } = this;
+    roll.reveal(roll.timeAt(beat));
+    const bpm = roll.chart.tempo.findLast((change) => change[0] <= beat)?.[1] ?? 120;
     tempoBox.value = tempoBox.defaultValue = String(Number(bpm.toFixed(3)));
-    tempoBox.style.left = `${clamp(sheet.x(sheet.timeAt(beat)), GUTTER, sheet.width - 80)}px`;
+    tempoBox.style.left = `${clamp(roll.x(roll.timeAt(beat)), GUTTER, roll.width - 80)}px`;
     tempoBox.style.top = `${TEMPO.top}px`;
     this.#tempoBeat = beat;
     tempoBox.hidden = false;
@@ -194,7 +194,7 @@ export class Timeline {
       this.player.sounds.buffers.delete(this.player.music);
     }
     Object.assign(this.player, { music: song.music, volume: this.#model.get("settings").volume });
-    if (!this.#isWaiting) this.sheet.show(this.#model.get("chart"), this.#model.get("selected"));
+    if (!this.#isWaiting) this.roll.show(this.#model.get("chart"), this.#model.get("selected"));
     this.redraw();
   }
 
@@ -221,7 +221,7 @@ export class Timeline {
   #key(event) {
     const isDown = event.type === "keydown";
     const lane = this.tapping
-      ? this.sheet.chart.keys.findIndex((keys) => keys.includes(event.code))
+      ? this.roll.chart.keys.findIndex((keys) => keys.includes(event.code))
       : -1;
     const tool = toolFor(event);
     if (lane < 0 && !tool) return;
@@ -245,7 +245,7 @@ export class Timeline {
     const [tapping, time] = [this.tapping, this.player.timeAt(timeStamp)];
     if (!tapping || time === null) return;
     if (isDown) tapping.downAt.set(lane, time);
-    const { parts, cursor } = this.sheet;
+    const { parts, cursor } = this.roll;
     const start = tapping.downAt.get(lane) ?? time;
     const run = { parts, cursor, rate: this.player.rate, is_first: tapping.isFirst };
     this.send("tap", { lane, start, end: time, ...run });
@@ -257,25 +257,25 @@ export class Timeline {
   }
 
   #draw() {
-    const { sheet, canvas, player } = this;
+    const { roll, canvas, player } = this;
     const drag = this.pointer.drag;
     this.#frame = 0;
-    sheet.width = Math.max(canvas.clientWidth, 2 * GUTTER);
-    if (player.isOn) player.update(sheet);
+    roll.width = Math.max(canvas.clientWidth, 2 * GUTTER);
+    if (player.isOn) player.update(roll);
     const { picture_lag: lag } = this.#model.get("settings");
     const playing = player.timeAt(performance.now() - 1000 * lag);
-    if (playing !== null && playing > sheet.chart.length) this.stop();
-    else if (playing !== null && !drag) sheet.reveal(Math.max(playing, 0));
+    if (playing !== null && playing > roll.chart.length) this.stop();
+    else if (playing !== null && !drag) roll.reveal(Math.max(playing, 0));
     this.pointer.update();
-    canvas.style.height = `${sheet.height}px`;
-    const size = [sheet.width, sheet.height].map((pixels) => Math.round(pixels * devicePixelRatio));
+    canvas.style.height = `${roll.height}px`;
+    const size = [roll.width, roll.height].map((pixels) => Math.round(pixels * devicePixelRatio));
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     const { peaks, peaks_a_second: perSecond } = this.#model.get("song");
     if (this.#outline.data !== peaks)
       this.#outline = { data: peaks, peaks: bytesOf(peaks), perSecond };
-    drawTimeline(pen, sheet, this.#outline, this.pointer.preview, playing);
+    drawTimeline(pen, roll, this.#outline, this.pointer.preview, playing);
     this.#showState(playing);
     if (player.isOn || drag?.wasDragged || playing !== null) this.redraw();
   }
@@ -291,15 +291,15 @@ export class Timeline {
     for (const [element, text] of texts)
       if (element.textContent !== text) element.textContent = text;
     tapIn.ariaPressed = String(this.tapping !== null);
-    this.grid.value = String(this.sheet.parts);
+    this.grid.value = String(this.roll.parts);
     const mode = playing === null ? "editing" : this.tapping ? "tapping" : "playing";
-    const { left, pixelsASecond, laneHeight } = this.sheet;
+    const { left, pixelsASecond, laneHeight } = this.roll;
     Object.assign(this.root.dataset, { mode, left, pixelsASecond, laneHeight });
   }
 
   /** @param {number | null} playing */
   #helpText(playing) {
-    const selected = this.sheet.selection.length;
+    const selected = this.roll.selection.length;
     if (this.#isWaiting && performance.now() - this.#waitingSince > SLOW_ANSWER) {
       return "Waiting for the kernel, which is busy or has stopped. Your last changes are not kept yet.";
     }

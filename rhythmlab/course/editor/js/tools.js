@@ -1,7 +1,7 @@
 // The timeline's commands: each has a key, and most have a button.
 
 import { moveSelection, place, removeSelection, select } from "./gestures.js";
-import { GUTTER, clamp } from "./sheet.js";
+import { GUTTER, clamp } from "./roll.js";
 
 /** @import {Timeline} from "./timeline.js"
  * @typedef {{keys: string[], run: (timeline: Timeline) => void, label?: string, name?: string}} Tool */
@@ -14,37 +14,37 @@ const sending = (kind) => (/** @type {Timeline} */ timeline) => timeline.send(ki
 /** @param {number} factor */
 const zooming =
   (factor) =>
-  (/** @type {Timeline} */ { sheet }) =>
-    sheet.zoom(factor, clamp(sheet.x(sheet.cursor), GUTTER, sheet.width));
+  (/** @type {Timeline} */ { roll }) =>
+    roll.zoom(factor, clamp(roll.x(roll.cursor), GUTTER, roll.width));
 
 /** The arrows move the selection or, if there is none, the cursor.
  * @param {number} lines @param {number} lanes */
 const stepping = (lines, lanes) => (/** @type {Timeline} */ timeline) => {
-  const { sheet } = timeline;
-  if (sheet.selection.length) {
-    moveSelection(sheet, timeline, lines / sheet.parts, lanes);
-    sheet.reveal(sheet.selection[0].time);
-  } else timeline.moveCursor(sheet.timeAt(sheet.snap(sheet.cursor) + lines / sheet.parts));
+  const { roll } = timeline;
+  if (roll.selection.length) {
+    moveSelection(roll, timeline, lines / roll.parts, lanes);
+    roll.reveal(roll.selection[0].time);
+  } else timeline.moveCursor(roll.timeAt(roll.snap(roll.cursor) + lines / roll.parts));
 };
 
 /** @param {number} measures */
 const paging = (measures) => (/** @type {Timeline} */ timeline) => {
-  const { sheet } = timeline;
-  timeline.moveCursor(sheet.shifted(sheet.cursor, measures * sheet.chart.measure));
+  const { roll } = timeline;
+  timeline.moveCursor(roll.shifted(roll.cursor, measures * roll.chart.measure));
 };
 
 /** Place a note at the cursor, or remove the one there. @param {number} lane */
 const toggling = (lane) => (/** @type {Timeline} */ timeline) => {
-  const { sheet } = timeline;
-  if (lane >= sheet.chart.lanes.length) return;
-  const beat = sheet.snap(sheet.cursor);
+  const { roll } = timeline;
+  if (lane >= roll.chart.lanes.length) return;
+  const beat = roll.snap(roll.cursor);
   select(
-    sheet,
+    roll,
     timeline,
-    (note) => note.lane === lane && Math.abs(sheet.beatAt(note.time) - beat) < 0.01,
+    (note) => note.lane === lane && Math.abs(roll.beatAt(note.time) - beat) < 0.01,
   );
-  if (sheet.selection.length) removeSelection(sheet, timeline);
-  else place(sheet, timeline, beat, lane);
+  if (roll.selection.length) removeSelection(roll, timeline);
+  else place(roll, timeline, beat, lane);
 };
 
 /** @type {Tool[]} */
@@ -58,14 +58,14 @@ export const TOOLS = [
   {
     label: "Paste",
     keys: ["Ctrl+V"],
-    run: (timeline) => timeline.send("paste", { beat: timeline.sheet.snap(timeline.sheet.cursor) }),
+    run: (timeline) => timeline.send("paste", { beat: timeline.roll.snap(timeline.roll.cursor) }),
   },
   { label: "Mirror", keys: ["M"], run: sending("mirror") },
   { label: "Hold", keys: ["H"], run: sending("toggle_holds") },
   {
     label: "Delete",
     keys: ["Delete", "Backspace"],
-    run: (timeline) => removeSelection(timeline.sheet, timeline),
+    run: (timeline) => removeSelection(timeline.roll, timeline),
   },
   { label: "−", name: "Zoom out", keys: ["-"], run: zooming(1 / 1.5) },
   { label: "+", name: "Zoom in", keys: ["+", "="], run: zooming(1.5) },
@@ -73,24 +73,23 @@ export const TOOLS = [
     keys: ["Ctrl+X"],
     run(timeline) {
       timeline.send("copy");
-      removeSelection(timeline.sheet, timeline);
+      removeSelection(timeline.roll, timeline);
     },
   },
-  { keys: ["Ctrl+A"], run: (timeline) => select(timeline.sheet, timeline, () => true) },
+  { keys: ["Ctrl+A"], run: (timeline) => select(timeline.roll, timeline, () => true) },
   { keys: ["Ctrl+S"], run: sending("save") },
   {
     keys: ["Escape"],
     run: (timeline) =>
-      timeline.player.isOn ? timeline.stop() : select(timeline.sheet, timeline, () => false),
+      timeline.player.isOn ? timeline.stop() : select(timeline.roll, timeline, () => false),
   },
   {
     keys: ["G"],
-    run: ({ sheet }) => (sheet.parts = GRIDS[(GRIDS.indexOf(sheet.parts) + 1) % GRIDS.length]),
+    run: ({ roll }) => (roll.parts = GRIDS[(GRIDS.indexOf(roll.parts) + 1) % GRIDS.length]),
   },
   {
     keys: ["B"],
-    run: (timeline) =>
-      timeline.askForTempo(Math.max(timeline.sheet.snap(timeline.sheet.cursor), 0)),
+    run: (timeline) => timeline.askForTempo(Math.max(timeline.roll.snap(timeline.roll.cursor), 0)),
   },
   { keys: ["ArrowLeft"], run: stepping(-1, 0) },
   { keys: ["ArrowRight"], run: stepping(1, 0) },
@@ -99,7 +98,7 @@ export const TOOLS = [
   { keys: ["PageUp"], run: paging(-1) },
   { keys: ["PageDown"], run: paging(1) },
   { keys: ["Home"], run: (timeline) => timeline.moveCursor(0) },
-  { keys: ["End"], run: (timeline) => timeline.moveCursor(timeline.sheet.notes.at(-1)?.time ?? 0) },
+  { keys: ["End"], run: (timeline) => timeline.moveCursor(timeline.roll.notes.at(-1)?.time ?? 0) },
   ...[..."1234567890"].map((digit, lane) => ({ keys: [digit], run: toggling(lane) })),
 ];
 

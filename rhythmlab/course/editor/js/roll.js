@@ -33,7 +33,7 @@ function rowsOf(data, width) {
   return Array.from({ length: values.length / width }, (_, i) => row(i));
 }
 
-export class Sheet {
+export class PianoRoll {
   /** @type {Note[]} */
   notes = [];
   /** @type {Float64Array[]} */
