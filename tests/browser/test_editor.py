@@ -59,7 +59,7 @@ def test_drags_need_no_kernel_and_the_work_comes_back(notebook):
     author.drag((5, 1), (6, 1))
     author.drag((2, 0), (3, 2))
     author.drag((1, 0), (7, 2))
-    expect(author.timeline).to_contain_text("2 selected", **PATIENCE)
+    expect(author.timeline).to_have_attribute("data-selected", "2", **PATIENCE)
     assert notebook.value("len(w.chart)") == 0
     while notebook.value("len(held)") < 7:
         time.sleep(0.1)
@@ -116,6 +116,7 @@ def test_upload_draft_listen_and_download(notebook, tmp_path):
     panel = author.panel
     panel.locator("input[type=file]").set_input_files(bundled("charts") / "first-steps.ogg")
     expect(panel.get_by_label("BPM")).to_have_value("100", **PATIENCE)
+    notebook.value(after="editor.timeline.PIECE_BYTES = 100_000")
     panel.get_by_role("button", name="Play").click()
     expect(author.timeline).to_have_attribute("data-mode", "playing", **PATIENCE)
     with notebook.page.expect_download() as download:

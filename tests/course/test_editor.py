@@ -14,6 +14,7 @@ from rhythmlab.audio import Sound, click_track
 from rhythmlab.course import editor
 from rhythmlab.course.editor.document import Document
 from rhythmlab.course.editor.trying import Trying
+from rhythmlab.widget.app.library import own_paths
 
 CLICKS = click_track(np.arange(0.3, 12, 0.5), duration=12)
 
@@ -189,6 +190,15 @@ def test_a_doubt_offers_the_other_reading_and_keeps_edited_notes():
     assert author.control("Use 120 BPM")
 
 
+def test_the_music_goes_to_the_page_in_pieces(monkeypatch):
+    monkeypatch.setattr("rhythmlab.course.editor.timeline.PIECE_BYTES", 5000)
+    author, pieces = Author(CLICKS), []
+    author.editor.timeline.send = lambda _, buffers: pieces.extend(buffers)
+    for offset in range(0, len(CLICKS.data), 5000):
+        author("sound", name=author.editor.timeline.song["music"], offset=offset, as_wav=False)
+    assert len(pieces) > 1 and b"".join(pieces) == CLICKS.data
+
+
 def test_silence_opens_blank_and_a_bad_file_is_named(tmp_path):
     author = Author(Sound.from_samples("rest", np.zeros(8000), 8000))
     assert (author.notes, "No beat was found" in author.message) == ([], True)
@@ -229,6 +239,7 @@ def test_a_reopened_chart_is_saved_in_beats_without_a_question(tmp_path):
     (tmp_path / "a.csv").write_text("beat,type\n1,jump\n")
     (tmp_path / "a.toml").write_text("bpm = 90\n")
     assert "Saved" in Author("a.csv").place((4 + 1 / 3, 1))("save").message
+    assert "a.csv" in [path.name for path in own_paths()]  # What the Songs tab lists.
     assert (tmp_path / "a.csv").read_text().split() == ["beat,type", "1,jump", "4.3333,slide"]
 
 

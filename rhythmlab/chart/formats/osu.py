@@ -37,7 +37,7 @@ class Section:
     lines: list[int] = field(default_factory=list)
 
 
-class Settings:
+class Fields:
     """The `Key: value` rows of the file."""
 
     def __init__(self, file: ChartFile, sections: dict[str, Section]) -> None:
@@ -114,7 +114,7 @@ def read(file: ChartFile) -> list[Chart]:
     """The one chart of an .osu file."""
     file.code_pages = WESTERN
     sections = _sections(file)
-    settings, objects = Settings(file, sections), sections["HitObjects"]
+    settings, objects = Fields(file, sections), sections["HitObjects"]
     version = re.search(r"osu file format v(\d{1,3})", file.text[:200])
     offset_ms = 24 if version and int(version[1]) < 5 else 0  # As the game shifts its oldest maps.
     points = TimingPoints(file, sections["TimingPoints"], offset_ms)
@@ -156,7 +156,7 @@ def hashes(data: bytes) -> str:
 
 
 def _layout(
-    mode: str, settings: Settings, x: Numbers, types: NDArray[np.int64], sounds: NDArray[np.int64]
+    mode: str, settings: Fields, x: Numbers, types: NDArray[np.int64], sounds: NDArray[np.int64]
 ) -> dict[str, Any]:
     """The stage, and each note's lane and kind."""
     is_rim = sounds & (WHISTLE | CLAP) > 0
@@ -177,7 +177,7 @@ def _layout(
 
 
 def _audio(
-    file: ChartFile, settings: Settings, objects: Section, time: Numbers, points: TimingPoints
+    file: ChartFile, settings: Fields, objects: Section, time: Numbers, points: TimingPoints
 ) -> dict[str, Any]:
     """The music, and the key sounds if there is no music or most notes have one."""
     name, line = settings.values.get("AudioFilename", ("", None))

@@ -43,6 +43,7 @@ class GridControls:
             True, description="Notes move with the grid", indent=False
         )
         self._level = _choice("Level", list(LEVELS), "normal")
+        panel.on_change(self._level, self._set_level)
         self._draft = panel.button("Draft from the sound", self._draft_again)
         self._doubt, self._other = ipywidgets.HTML(), panel.button("", self._use_other_reading)
         bpm, first_beat, measure, stage, lanes = self._fields.values()
@@ -110,6 +111,10 @@ class GridControls:
                 self._regrid(replace(music, **{name: value}))
         finally:
             self.refresh()  # A refused value gives way to the chart's.
+
+    def _set_level(self, _: str) -> None:
+        if self.chart is self.drafted:
+            self._draft_again()
 
     def _length(self) -> float:
         sound = self._sound()

@@ -13,7 +13,7 @@ import numpy as np
 import traitlets
 
 from rhythmlab.analysis.difficulty import difficulty
-from rhythmlab.audio import Sound, effect, waveform
+from rhythmlab.audio import EFFECTS, Sound, effect, waveform
 from rhythmlab.chart import Chart
 from rhythmlab.chart.columns import AVOID_TYPES
 from rhythmlab.course.editor.document import SHORTEST_HOLD, Document
@@ -28,7 +28,7 @@ PEAKS_A_SECOND = 400
 CURVE_POINTS = 120
 ROOM_WITHOUT_SOUND = 60
 """Seconds after the last note, for a chart that has no sound to end it."""
-EFFECTS = ("click", "don", "count")
+PIECE_BYTES = 2 * 2**20
 DOCUMENT_COMMANDS = (
     *("select", "place", "delete", "move", "resize", "mirror", "toggle_holds"),
     *("copy", "paste", "undo", "redo"),
@@ -57,7 +57,8 @@ class TimelineWidget(anywidget.AnyWidget):
         self.sound: Sound | None = None
         self._sound_of: Chart | None = None
         self._view = ""
-        own = {"tap": self._tap, "sounds": self._send_sounds, "refresh": self.refresh}
+        self._being_sent: dict[tuple[str, bool], bytes] = {}
+        own = {"tap": self._tap, "sound": self._send_sound, "refresh": self.refresh}
         self._commands = {name: getattr(document, name) for name in DOCUMENT_COMMANDS}
         self._commands |= {**own, **commands}
         self.refresh()
@@ -95,7 +96,7 @@ class TimelineWidget(anywidget.AnyWidget):
         peaks = (
             waveform(sound, math.ceil(sound.duration * PEAKS_A_SECOND)) if sound else np.zeros(1)
         )
-        self.sound, self._sound_of = sound, chart
+        self.sound, self._sound_of, self._being_sent = sound, chart, {}
         self.song = {
             "music": uuid.uuid4().hex if sound else "",
             "peaks": (255 * peaks / max(peaks.max(), 0.01)).astype(np.uint8).tobytes(),
@@ -112,13 +113,20 @@ class TimelineWidget(anywidget.AnyWidget):
             self.selected = self.document.selected.tolist()
             self.answered = self.answered | {message["view"]: message["number"]}
 
-    def _send_sounds(self, as_wav: bool) -> None:
-        sounds = {name: effect(name) for name in EFFECTS}
-        if self.sound is not None:
-            sounds[self.song["music"]] = self.sound
-        for name, sound in sounds.items():
-            data = (sound.as_wav() if as_wav else sound).data
-            self.send({"kind": "sound", "name": name, "view": self._view}, [data])
+    def _send_sound(self, name: str, offset: int, as_wav: bool) -> None:
+        """Send one piece of an effect or of the music. A page that fails asks for wav."""
+        music = self.sound if name == self.song["music"] else None
+        if (sound := effect(name) if name in EFFECTS else music) is None:
+            return  # Other music has taken its place since the page asked.
+        data = (
+            self._being_sent.pop((name, as_wav), b"") or (sound.as_wav() if as_wav else sound).data
+        )
+        if offset + PIECE_BYTES < len(data):
+            self._being_sent[name, as_wav] = data
+        piece = {"name": name, "offset": offset, "size": len(data), "as_wav": as_wav}
+        self.send(
+            {"kind": "sound", "view": self._view, **piece}, [data[offset : offset + PIECE_BYTES]]
+        )
 
     def _tap(
         self,

@@ -5,6 +5,7 @@ import { Sounds } from "../../../widget/link/js/sounds.js";
 
 /** @import {PianoRoll} from "./roll.js" */
 
+export const EFFECTS = ["click", "don", "count"];
 const CUE_AHEAD = 0.2; // Seconds.
 const WAIT_FOR_CLOCK = 1000; // Milliseconds. A machine with no sound never starts its audio clock.
 

@@ -1,7 +1,7 @@
 // The editor's timeline. Python owns the chart: this shows it, and sends Python each command.
 
 import { clockText, drawTimeline } from "./drawing.js";
-import { Player } from "./player.js";
+import { EFFECTS, Player } from "./player.js";
 import { Pointer } from "./pointer.js";
 import { GUTTER, PianoRoll, TEMPO, bytesOf, clamp } from "./roll.js";
 import { GRID_CHOICES, RATE_CHOICES, TOOLS, toolFor } from "./tools.js";
@@ -28,7 +28,8 @@ export class Timeline {
   #sent = 0;
   #waitingSince = 0;
   #frame = 0;
-  #askedFor = "";
+  /** @type {Map<string, Uint8Array<ArrayBuffer>>} */
+  #arriving = new Map();
   /** @type {number | null} The beat whose tempo is being typed. */
   #tempoBeat = null;
   #outline = { data: null, peaks: bytesOf(new DataView(new ArrayBuffer(0))), perSecond: 1 };
@@ -160,7 +161,7 @@ export class Timeline {
     }
     model.on("msg:custom", (/** @type {any} */ message, /** @type {DataView[]} */ files) => {
       if (message.kind === "focus") requestAnimationFrame(() => canvas.focus());
-      else if (message.view === this.#id) this.#takeSound(message.name, files[0]);
+      else if (message.view === this.#id) this.#takeSound(message, files[0]);
     });
     const observer = new ResizeObserver(() => this.redraw());
     observer.observe(this.root);
@@ -199,15 +200,23 @@ export class Timeline {
   }
 
   #askForSounds() {
-    const wanted = `with ${this.player.music}`;
-    if (this.#askedFor !== wanted) this.send("sounds", { as_wav: false });
-    this.#askedFor = wanted;
+    for (const name of [...EFFECTS, this.player.music]) {
+      if (!name || this.#arriving.has(name) || this.player.sounds.buffers.has(name)) continue;
+      this.#arriving.set(name, new Uint8Array());
+      this.send("sound", { name, offset: 0, as_wav: false });
+    }
   }
 
-  /** @param {string} name @param {DataView} file */
-  async #takeSound(name, file) {
-    if (!(await this.player.sounds.load(name, bytesOf(file))))
-      this.send("sounds", { as_wav: true });
+  /** A sound comes in pieces, so that the server never holds a long song whole.
+   * @param {{name: string, offset: number, size: number, as_wav: boolean}} piece @param {DataView} data */
+  async #takeSound({ name, offset, size, as_wav }, data) {
+    const file = (offset && this.#arriving.get(name)) || new Uint8Array(size);
+    const next = offset + data.byteLength;
+    file.set(bytesOf(data), offset);
+    this.#arriving.set(name, file);
+    if (next < size) this.send("sound", { name, offset: next, as_wav });
+    else if (await this.player.sounds.load(name, file)) this.#arriving.delete(name);
+    else this.send("sound", { name, offset: 0, as_wav: true });
   }
 
   #closeTempoBox() {
@@ -294,7 +303,8 @@ export class Timeline {
     this.grid.value = String(this.roll.parts);
     const mode = playing === null ? "editing" : this.tapping ? "tapping" : "playing";
     const { left, pixelsASecond, laneHeight } = this.roll;
-    Object.assign(this.root.dataset, { mode, left, pixelsASecond, laneHeight });
+    const selected = this.roll.selection.length;
+    Object.assign(this.root.dataset, { mode, left, pixelsASecond, laneHeight, selected });
   }
 
   /** @param {number | null} playing */
