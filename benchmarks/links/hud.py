@@ -8,7 +8,7 @@ from tests.browser.lab import Notebook
 from tests.browser.relay import Relay
 from tests.browser.songs import play_cell
 
-ROUNDS, ROUND_SECONDS = 8, 3.0
+ROUNDS, ROUND_SECONDS = 8, 3.007
 NOTES = [(0.0, None), (0.5, None), (1.0, None), (1.5, None), (2.0, 2.8)]
 """In each round three taps are hit, one is missed, and a hold is released too early."""
 NOTE_WHAT_IS_DRAWN = """() => {

@@ -45,7 +45,7 @@ class Collisions:
         self.contacts: dict[frozenset[int], Pair] = {}
 
     def update(self, scene: Scene, frame: Frame) -> None:
-        """Compare this frame's contacts with the last's. The dead touch nothing."""
+        """Compare this frame's contacts with the previous frame's. A dead object touches nothing."""
         touching = {
             frozenset((id(a), id(b))): (a, b)
             for groups in sorted(self.pairs)
@@ -54,9 +54,9 @@ class Collisions:
         for key in [key for key in self.contacts if key not in touching]:
             _tell_both("exit", self.contacts.pop(key), frame)
         for key, pair in touching.items():
-            stage = "stay" if key in self.contacts else "enter"
+            change = "stay" if key in self.contacts else "enter"
             self.contacts[key] = pair
-            _tell_both(stage, pair, frame)
+            _tell_both(change, pair, frame)
 
     def end_contacts_of_dead(self, frame: Frame) -> None:
         """End the contacts of dead objects, and no others."""
@@ -80,7 +80,7 @@ def _hitboxes(scene: Scene, group: str) -> tuple[list[GameObject], list[Box]]:
     return [obj for obj, _ in solid], [box for _, box in solid]
 
 
-def _tell_both(stage: str, pair: Pair, frame: Frame) -> None:
+def _tell_both(change: str, pair: Pair, frame: Frame) -> None:
     for obj, other in (pair, pair[::-1]):
-        frame.trace.record(stage, obj, other)
-        getattr(obj, f"on_collision_{stage}")(other, frame)
+        frame.trace.record(change, obj, other)
+        getattr(obj, f"on_collision_{change}")(other, frame)

@@ -67,9 +67,10 @@ class EventManager:
 
     def __init__(self, scene: Scene, trace: Trace) -> None:
         self.queue: deque[tuple[Event, Scene]] = deque()
+        """Each event, with the scene that was running when it was posted."""
         self.dead: list[tuple[GameObject, Scene]] = []
         self._trace = trace
-        self._enter(scene)
+        self._enter(scene)  # Sets self.scene and self.next_scene.
 
     def post(self, event: Event) -> None:
         """Queue any event, to be applied after this frame's draw."""
@@ -80,12 +81,12 @@ class EventManager:
     def create(self, obj: GameObject, group: str = "default") -> None:
         """Add `obj`. It is first updated and drawn in the next frame."""
         require(obj, GameObject)
-        if obj.is_dead:  # An old object is used again.
+        if obj.is_dead:  # It was deleted earlier, and is now reused, as in an object pool.
             obj.is_doomed = False
         self.post(Create(obj, group))
 
     def delete(self, obj: GameObject) -> bool:
-        """Delete `obj`. True only the first time, so `if events.delete(coin):` scores once."""
+        """Ask to delete `obj`. Returns True only the first time, so a coin scores only once."""
         require(obj, GameObject)
         if obj.is_doomed:
             return False
@@ -100,9 +101,9 @@ class EventManager:
         self.post(ChangeScene(scene))
 
     def flush(self, frame: Frame) -> None:
-        """Free last frame's dead, apply the queue in order, and change scene if one was asked."""
+        """Free the dead list, apply the queued events in order, then change scene if asked to."""
         self._free_the_dead()
-        for _ in range(len(self.queue)):  # What is posted meanwhile waits for the next flush.
+        for _ in range(len(self.queue)):  # An event that is posted now waits for the next flush.
             event, scene = self.queue.popleft()
             self._trace.record("applied", event)
             event.apply(scene, frame)
@@ -117,7 +118,7 @@ class EventManager:
         self.dead.clear()
 
     def _leave(self, frame: Frame) -> None:
-        """The scene gets no next frame: call `on_collision_exit` for its dead, and free them."""
+        """The old scene gets no more frames, so send its dead objects' exits now, and free them."""
         self.scene.collisions.end_contacts_of_dead(frame)
         self._free_the_dead()
         self.scene.is_running = False

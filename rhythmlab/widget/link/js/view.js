@@ -172,6 +172,14 @@ export class View {
       onChange,
       signal,
     );
+    this.status.addEventListener(
+      "click",
+      () => {
+        this.takeFocus();
+        if (this.isTouched) placement.fillPhone();
+      },
+      { signal },
+    );
     pause.tabIndex = -1;
     midi.hidden = true;
     midiPermission().then((permission) => (midi.hidden = permission?.state !== "prompt"));
