@@ -45,7 +45,7 @@ class Collisions:
         self.contacts: dict[frozenset[int], Pair] = {}
 
     def update(self, scene: Scene, frame: Frame) -> None:
-        """Compare this frame's contacts with the previous frame's. A dead object touches nothing."""
+        """Compare this frame's contacts with the frame before. A dead object touches nothing."""
         touching = {
             frozenset((id(a), id(b))): (a, b)
             for groups in sorted(self.pairs)
