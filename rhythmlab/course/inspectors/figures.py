@@ -48,7 +48,7 @@ class LiveFigure(Panel):
     ) -> None:
         super().__init__(name)
         self.controls, self._draw = controls, draw
-        figure = style.Sheet(figsize=(8.8, 3.5), dpi=100)
+        figure = style.StandaloneFigure(figsize=(8.8, 3.5), dpi=100)
         # Fixed margins: working out a layout would cost more than drawing.
         self._ax = figure.add_axes((0.085, 0.14, 0.9, 0.77))
         self._picture = ipywidgets.HTML(_dom_classes=["rhythmlab-figure"])

@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from rhythmlab.analysis.comparable import Task
+from rhythmlab.analysis.comparable import PlayTask
 from rhythmlab.analysis.library import Record, find_plays, read_plays
 from rhythmlab.game import Song
 from rhythmlab.judging.files.plays import plays_folder
@@ -27,7 +27,7 @@ class SavedPlays:
     def best_accuracy(self, song: Song) -> float | None:
         """Of the full plays with this song's notes, rules and rate."""
         rules = resolve(song.rules, song.chart)
-        best = self.bests.get(Task(song.chart.identity, rules, song.rate, None, False).code)
+        best = self.bests.get(PlayTask(song.chart.identity, rules, song.rate, None, False).code)
         return best.row["accuracy"] if best else None
 
 
