@@ -1,6 +1,7 @@
 """What users pass as a play or a chart, turned into a Result or a Chart."""
 
 from os import PathLike
+from pathlib import Path
 from typing import Protocol
 
 from rhythmlab.chart import Chart, load_chart
@@ -34,7 +35,7 @@ def as_result(play: Play) -> Result:
     if isinstance(found, str | PathLike):
         if as_path(found).is_dir():
             raise RhythmLabError(f"is a folder, and this needs one play. {_ONE_OF_MANY}", found)
-        found = load_replay(found)
+        found = _open(as_path(found))
     if isinstance(found, Result | Replay):
         return found if isinstance(found, Result) else judge(found)
     kind = type(found).__name__
@@ -42,11 +43,29 @@ def as_result(play: Play) -> Result:
     raise RhythmLabError(f"This needs a Result, a Replay or a replay's file, not {kind}. {cure}")
 
 
+def _open(file: Path) -> Result | Replay:
+    """An .osr may have its chart in osu!'s Songs folder, where the library looks."""
+    if file.suffix.lower() != ".osr" or not file.is_file():
+        return load_replay(file)
+    from rhythmlab.analysis.library.finding import Found
+    from rhythmlab.analysis.library.osu_charts import find_charts, read_chart
+
+    if place := find_charts([Found(file)], None).get(file):
+        return load_replay(file, read_chart(*place))
+    try:
+        return load_replay(file)
+    except RhythmLabError as error:
+        message = error.message.replace(
+            "Give chart=", "Open it with rl.load_replay, and give chart="
+        )
+        raise RhythmLabError(message, file) from None
+
+
 def as_chart(source: Chart | Play) -> Chart:
     """A chart, a song's name or file, or the chart of a play."""
     if isinstance(source, str | PathLike):
         is_replay = as_path(source).suffix.lower() in (".json", ".osr")
-        return load_replay(source).chart if is_replay else load_chart(source)
+        return as_result(source).replay.chart if is_replay else load_chart(source)
     if isinstance(source, Chart):
         return source
     if isinstance(source, Replay):

@@ -1,6 +1,7 @@
 """A progress bar that shows only once the work has proved long."""
 
 from collections.abc import Iterable, Iterator, Sized
+from contextlib import suppress
 from time import monotonic
 from typing import TypeVar
 
@@ -16,7 +17,9 @@ def with_progress(items: Iterable[Item], unit: str, total: int | None = None) ->
     for done, item in enumerate(rest, 1):
         yield item
         if monotonic() - start > DELAY_S:
-            from tqdm import tqdm
+            with suppress(ImportError):  # A web page may not have loaded it.
+                from tqdm import tqdm
 
-            yield from tqdm(rest, total=total, initial=done, unit=f" {unit}", leave=False)
+                rest = iter(tqdm(rest, total=total, initial=done, unit=f" {unit}", leave=False))
+            yield from rest
             return

@@ -42,9 +42,12 @@ def test_replays_find_their_charts_in_the_songs_folder(osu, tmp_path):
     for place in (osu, osu / "Replays"):
         assert rl.history(place).mean_ms.tolist() == pytest.approx(range(2, REPLAYS + 2))
     assert len(rl.coach(osu).records) == REPLAYS
+    assert rl.analyse(osu / "Replays/0.osr").summary["mean_ms"] == pytest.approx(2)
     elsewhere = (osu / "Replays").rename(tmp_path / "elsewhere")
     with pytest.warns(UserWarning, match="chart=|14 more files"):
         assert rl.history(elsewhere).empty
+    with pytest.raises(rl.RhythmLabError, match="load_replay, and give chart="):
+        rl.analyse(elsewhere / "0.osr")
     assert len(rl.history(elsewhere, chart=osu / "Songs")) == REPLAYS
 
 
