@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rhythmlab.analysis.difficulty import pattern_masks
 from rhythmlab.analysis.groups import BEAT_SLACK, GROUPINGS, bar_numbers
-from rhythmlab.analysis.stats.contrast import standing_out
-from rhythmlab.analysis.stats.estimate import Floats, mean_interval
+from rhythmlab.analysis.stats.contrast import against_the_rest, beyond_noise, standing_out
+from rhythmlab.analysis.stats.estimate import Estimate, Flags, Floats, mean_interval
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Result
 from rhythmlab.judging.rules.wife3 import wife3
 
-BY = (*GROUPINGS, "part")
+BY = (*GROUPINGS, "pattern", "part")
 COLUMNS = (
     *("notes", "misses", "misses_with_key_down", "combo_breaks", "accuracy", "loses_more", "hits"),
     *("early", "mean_ms", "low_ms", "high_ms", "sd_ms", "stands_out", "difference_ms"),
@@ -75,33 +76,61 @@ def breakdown(result: Result, play: Judged, by: str) -> list[dict[str, Any]]:
     """
     if by not in BY:
         raise RhythmLabError(f"A play cannot be split by {by!r}. Choose from {', '.join(BY)}.")
-    if by == "part":
-        names, group = ["press", "release"], play.is_release.astype(np.int64)
-    else:
+    if by != "part":
         play = Judged._make(column[~play.is_release] for column in play)
-        groups = GROUPINGS[by](result.replay.chart)
-        names, group = list(groups.names), groups.of_note[play.note]
-    timed = ~np.isnan(play.error_ms)
-    off = standing_out(play.error_ms[timed], group[timed], SMALLEST_DIFFERENCE_MS)
-    costly = standing_out(play.lost, group, 0.005, above_only=True)
-    rows = []
-    for place in np.unique(group).tolist():
-        inside = group == place
-        rows.append(
-            {
-                by: names[place],
-                "notes": inside.sum(),
-                "misses": play.missed[inside].sum(),
-                "misses_with_key_down": play.missed_with_key_down[inside].sum(),
-                "combo_breaks": play.breaks_combo[inside].sum(),
-                "accuracy": 1 - play.lost[inside].mean(),
-                "loses_more": place in costly,
-                **_timing(play.error_ms[inside & timed]),
-                "stands_out": place in off,
-                "difference_ms": off[place].value if place in off else np.nan,
-            }
-        )
-    return rows
+    masks, timed = _masks(result, play, by), ~np.isnan(play.error_ms)
+    find = _each_against_the_rest if by == "pattern" else _clearest_first
+    off = find(
+        play.error_ms[timed], [m[timed] for m in masks.values()], SMALLEST_DIFFERENCE_MS, False
+    )
+    costly = find(play.lost, list(masks.values()), 0.005, True)
+    return [
+        {
+            by: name,
+            "notes": inside.sum(),
+            "misses": play.missed[inside].sum(),
+            "misses_with_key_down": play.missed_with_key_down[inside].sum(),
+            "combo_breaks": play.breaks_combo[inside].sum(),
+            "accuracy": 1 - play.lost[inside].mean(),
+            "loses_more": place in costly,
+            **_timing(play.error_ms[inside & timed]),
+            "stands_out": place in off,
+            "difference_ms": off[place].value if place in off else np.nan,
+        }
+        for place, (name, inside) in enumerate(masks.items())
+    ]
+
+
+def _masks(result: Result, play: Judged, by: str) -> dict[str, Flags]:
+    """The judgments of each group that has any. Only patterns overlap."""
+    chart = result.replay.chart
+    if by == "part":
+        masks = {"press": ~play.is_release, "release": play.is_release}
+    elif by == "pattern":
+        masks = {name: m[play.note] for name, m in pattern_masks(chart, result.replay.rate).items()}
+    else:
+        names, of_note = GROUPINGS[by](chart)
+        group = of_note[play.note]
+        masks = {names[place]: group == place for place in np.unique(group).tolist()}
+    return {name: mask for name, mask in masks.items() if mask.any()}
+
+
+def _clearest_first(
+    values: Floats, masks: list[Flags], smallest: float, above_only: bool
+) -> dict[int, Estimate]:
+    return standing_out(values, np.argmax(masks, axis=0), smallest, above_only) if masks else {}
+
+
+def _each_against_the_rest(
+    values: Floats, masks: list[Flags], smallest: float, above_only: bool
+) -> dict[int, Estimate]:
+    gaps = {place: against_the_rest(values, mask) for place, mask in enumerate(masks)}
+    return {
+        place: gap
+        for place, gap in gaps.items()
+        if gap and (gap.value if above_only else abs(gap.value)) >= smallest
+        if beyond_noise(gap, len(masks))
+    }
 
 
 def _timing(errors: Floats) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Ways to sort a chart's notes into groups: by lane, hand, kind, subdivision, density, pattern."""
+"""Ways to sort a chart's notes into groups: by lane, hand, kind, subdivision, density and gap."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -87,15 +87,6 @@ def _gap(chart: Chart) -> Groups:
     return _banded(gaps_ms.round(), (70, 110, 170, 280, 450, 900), "ms gap")
 
 
-def _pattern(chart: Chart) -> Groups:
-    onsets, onset, size = np.unique(chart.time, return_inverse=True, return_counts=True)
-    after_rest = np.concatenate([[True], is_rest(np.diff(onsets))])[onset]
-    place = onset * chart.lanes + chart.lane
-    repeat = np.isin(place - chart.lanes, place)
-    pattern = np.select([after_rest, size[onset] > 1, repeat], [3, 1, 2], 0)
-    return Groups(["single", "chord", "repeat", "after a rest"], pattern)
-
-
 GROUPINGS: dict[str, Callable[[Chart], Groups]] = {
     "lane": _lane,
     "hand": _hand,
@@ -103,5 +94,4 @@ GROUPINGS: dict[str, Callable[[Chart], Groups]] = {
     "subdivision": _subdivision,
     "density": _density,
     "gap": _gap,
-    "pattern": _pattern,
 }
