@@ -32,14 +32,15 @@ def compiled(pyodide: Files, packages: dict[str, Files]) -> tuple[Files, dict[st
         code = bytecode.get(_STANDARD_LIBRARY + path)
         library[f"{path}c" if code else path] = code or source
     return pyodide | {"python_stdlib.zip": zipped(library)}, {
-        name: files | {_cache_path(path): code for path in files if (code := bytecode.get(path))}
+        name: files | {cache_path(path): code for path in files if (code := bytecode.get(path))}
         for name, files in packages.items()
     }
 
 
-def _cache_path(source: str) -> str:
-    """
-    >>> _cache_path("numpy/version.py")
+def cache_path(source: str) -> str:
+    """Where Python looks for the bytecode of a source file.
+
+    >>> cache_path("numpy/version.py")
     'numpy/__pycache__/version.cpython-314.pyc'
     """
     path, version = Path(source), downloads.PYTHON_VERSION.replace(".", "")

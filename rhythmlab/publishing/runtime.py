@@ -5,20 +5,20 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from rhythmlab.publishing import downloads
-from rhythmlab.publishing.bytecode import compiled
+from rhythmlab.publishing.bytecode import cache_path, compiled
 from rhythmlab.publishing.files import Files, compressed, zipped
 from rhythmlab.publishing.packages import python_packages
 
 PAGES = Path(__file__).with_name("pages")
 COMPRESSED = ("wasm", "engine", "stdlib", "packages", "widgets")
 """The large files. Each is gzip, named `.bin` so that no host unpacks it on the way."""
-_ONLY_FOR_NOTEBOOKS = (
-    *("jedi/", "parso/", "numpy/f2py/", "numpy/testing/"),
-    *(
-        f"rhythmlab/{folder}/"
-        for folder in ("course", "cli", "bundled/notebooks", "bundled/charts")
-    ),
+_NOT_FOR_A_GAME = (
+    *("numpy/f2py/", "numpy/testing/", "anywidget/labextension/", "anywidget/nbextension/"),
+    *("rhythmlab/course/", "rhythmlab/cli/", "rhythmlab/bundled/notebooks/"),
+    "rhythmlab/bundled/charts/",
 )
+_ONLY_WHAT_IS_IMPORTED = ("ipython", "jedi", "parso", "prompt-toolkit", "pygments", "wcwidth")
+"""The widgets import a little of these at the start, and a game never needs more."""
 
 
 def runtime() -> Files:
@@ -26,9 +26,9 @@ def runtime() -> Files:
     pyodide, everything = compiled(downloads.pyodide(), python_packages())
     packages = {
         path: data
-        for files in everything.values()
-        for path, data in files.items()
-        if not path.startswith(_ONLY_FOR_NOTEBOOKS)
+        for name, files in everything.items()
+        for path, data in (files if name == "rhythmlab" else _smaller(name, files)).items()
+        if not path.startswith(_NOT_FOR_A_GAME)
     }
     widgets = (
         downloads.npm_package("requirejs@2.3.8")["require.js"],
@@ -50,6 +50,17 @@ def runtime() -> Files:
         "pyodide.mjs": pyodide["pyodide.mjs"],
         "pyodide-lock.json": json.dumps(no_packages).encode(),
     }
+
+
+def _smaller(package: str, files: Files) -> Files:
+    """A package's files, with bytecode in place of source where there is some."""
+    kept = {}
+    for path, data in files.items():
+        if path.endswith(".py") and cache_path(path) in files:
+            kept[f"{path}c"] = files[cache_path(path)]
+        elif ".dist-info/" in path or not (package in _ONLY_WHAT_IS_IMPORTED or ".pyc" in path):
+            kept[path] = data
+    return kept
 
 
 def _widget_code(package: str) -> bytes:

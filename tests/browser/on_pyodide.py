@@ -1,0 +1,23 @@
+"""A pytest plugin, for running our own tests on Pyodide. It says why each one cannot run there."""
+
+import pytest
+
+from rhythmlab.on_pyodide import NotAvailable
+
+
+def reason_to_skip(error):
+    while error is not None:
+        if isinstance(error, NotAvailable):
+            return str(error)
+        if "does not support processes" in str(error) or "start new thread" in str(error):
+            return "It needs a process or a thread."
+        error = error.__cause__ or error.__context__
+    return None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if call.excinfo and (reason := reason_to_skip(call.excinfo.value)):
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, reason)
+    return report

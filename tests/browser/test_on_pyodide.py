@@ -1,0 +1,84 @@
+"""The engine's, the readers' and the judge's own tests, and the checks, on Pyodide in Chromium."""
+
+import json
+import re
+from importlib.metadata import distribution
+
+from rhythmlab.publishing import downloads
+from rhythmlab.publishing.bytecode import compiled
+from rhythmlab.publishing.files import files_in, lay_out, zipped
+from rhythmlab.publishing.packages import installed_files, python_packages
+from tests.browser.site import FileServer, Visitor
+from tools.course.lesson import ROOT
+
+TOOLS = ("pytest", "pluggy", "iniconfig", "sortedcontainers", "mido")
+OPTIONS = ["tests/engine", "tests/chart", "tests/judging", "tests/test_answers.py", "-q", "-rfE"]
+OPTIONS += ["-m", "not slow", "--import-mode=importlib", "--assert=plain", "--tb=short"]
+OPTIONS += ["-p", "tests.browser.on_pyodide", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+OPTIONS += ["--capture=sys", "-o", "markers=slow"]
+WORKER = """
+import { loadPyodide } from "./pyodide.mjs";
+onmessage = async ({ data }) => {
+  const lines = [];
+  try {
+    const pyodide = await loadPyodide({ stdout: (line) => lines.push(line) });
+    const archive = await (await fetch("all.zip")).arrayBuffer();
+    pyodide.unpackArchive(archive, "zip", { extractDir: "/packages" });
+    pyodide.runPython(`import os, sys; os.chdir("/packages"); sys.path.append("/packages")`);
+    pyodide.pyimport("pytest").main(pyodide.toPy(data));
+  } catch (error) {
+    lines.push(String(error));
+  }
+  postMessage(lines.join("\\n"));
+};
+"""
+RUN = """(options) => new Promise((resolve) => {
+  const worker = new Worker("worker.js", { type: "module" });
+  worker.onmessage = ({ data }) => resolve(data);
+  worker.postMessage(options);
+})"""
+ANSWERS = """
+import json, pytest
+
+@pytest.mark.parametrize("cells", json.load(open("answers.json")))
+def test_the_solutions_pass(cells):
+    from rhythmlab import course
+    names = {}
+    exec("import math, numpy as np, rhythmlab as rl; from bisect import *", names)
+    exec("from statistics import NormalDist; from rhythmlab import course", names)
+    for name, cell in cells:
+        exec(cell, names)
+        assert course.check(names[name]), name
+"""
+
+
+def answers():
+    from tools.course.lesson import lessons
+
+    return [
+        [(c.id.removeprefix("exercise-"), c.source(True)) for c in cells if c.kind == "exercise"]
+        for cells in (lesson.cells for lesson in lessons())
+    ]
+
+
+def test_they_pass_there_too(browser, tmp_path):
+    pyodide, packages = compiled(downloads.pyodide(), python_packages())
+    everything = files_in(ROOT / "tests", "tests/") | downloads.wheel("hypothesis==6.179.0")
+    for files in (*packages.values(), *(installed_files(distribution(name)) for name in TOOLS)):
+        everything |= files
+    everything["tests/test_answers.py"] = ANSWERS.encode()
+    everything["answers.json"] = json.dumps(answers()).encode()
+    no_distribution = json.loads(pyodide["pyodide-lock.json"]) | {"packages": {}}
+    page = {"index.html": b"", "worker.js": WORKER.encode(), "all.zip": zipped(everything)}
+    lay_out(pyodide | page | {"pyodide-lock.json": json.dumps(no_distribution).encode()}, tmp_path)
+    server = FileServer(tmp_path)
+    visitor = Visitor(browser, server, "index.html")
+    try:
+        said = visitor.page.evaluate(RUN, OPTIONS)
+    finally:
+        visitor.close()
+        server.stop()
+    print(said)
+    counts = {word: int(n) for n, word in re.findall(r"(\d+) (\w+)", said.splitlines()[-1])}
+    assert not {"failed", "error", "errors"} & counts.keys()
+    assert counts["passed"] > 4 * counts.get("skipped", 0) and visitor.elsewhere == []
