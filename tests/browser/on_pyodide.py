@@ -21,3 +21,11 @@ def pytest_runtest_makereport(item, call):
     if call.excinfo and (reason := reason_to_skip(call.excinfo.value)):
         report.outcome, report.longrepr = "skipped", (str(item.path), 0, reason)
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    if report.failed and "NotAvailable" in str(report.longrepr):
+        report.outcome, report.longrepr = "skipped", (str(collector.path), 0, "It needs Pillow.")
+    return report
