@@ -8,6 +8,7 @@ import resource
 import signal
 import sys
 import tempfile
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab import saving
-from rhythmlab.analysis.history import load_plays, plays_folder, save_play
+from rhythmlab.judging.files.plays import plays_folder, save_play
 from rhythmlab.saving import WouldOverwrite, save_file, save_files, save_under_free_name
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -32,9 +33,10 @@ def save(player):
 
 def players():
     """Whose plays the history holds. Every one must be whole."""
-    plays = list(load_plays(on_error=lambda error: pytest.fail(str(error))))
-    assert all(play.result.hits.verdict.tolist() == ["success", "failure"] for play in plays)
-    return sorted(play.player for play in plays)
+    with warnings.catch_warnings(action="error"):
+        table = rl.history()
+    assert (table.hits == 2).all()
+    return sorted(table.player)
 
 
 def exit_code(job, *arguments):
