@@ -72,7 +72,7 @@ def test_a_song_its_card_a_check_and_a_hand_in_need_only_numpy_and_outlast_a_rel
     student.play(PRESSES)
     student.game("finished")
     student.run("game.result", cell=last + 1)
-    assert "accuracy" in student.page.locator(".jp-OutputArea").last.inner_text().lower()
+    assert "33.33%" in student.page.locator(".jp-OutputArea").last.inner_text()
     answer = "def blend(previous, current, saved, step):\n    return "
     answer += "previous + (current - previous) * saved / step\n\n\ncourse.check(blend)"
     student.run(f"from rhythmlab import course\n{answer}", cell=last + 2)

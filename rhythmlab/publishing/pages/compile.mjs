@@ -9,7 +9,9 @@ process.on("uncaughtException", (error) => {
 });
 
 const pyodide = await loadPyodide();
-pyodide.unpackArchive(new Uint8Array(readFileSync("packages.zip")), "zip", { extractDir: "/packages" });
+pyodide.unpackArchive(new Uint8Array(readFileSync("packages.zip")), "zip", {
+  extractDir: "/packages",
+});
 pyodide.runPython(`
 import sys
 sys.path.append("/packages")

@@ -21,7 +21,7 @@ class Comm {
   /** @type {any[]} Messages that came before the widget was ready. */
   #early = [];
   /** @type {(message: any) => void} */
-  receive = (message) => this.#early.push(message);
+  receive = (message) => void this.#early.push(message);
   /** @type {(message: any) => void} */
   closed = () => {};
 
@@ -113,6 +113,7 @@ function fail(error) {
 
 bar.max = download + 3 * STEP;
 status.textContent = `Loading ${Math.round(download / 1e6)} MB`;
+/** @type {Worker} */
 const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
 const manager = loadManager();
 worker.onerror = (event) => fail(event.message ?? "This browser is too old.");
