@@ -429,8 +429,8 @@ course.check(Pool)
   `UnityEngine.Pool.ObjectPool` is an object pool.
 - **Godot.** `queue_free()` deletes a node at the end of the frame, and `is_queued_for_deletion()`
   is our `is_doomed`. `call_deferred` defers any method call.
-- **pygame.** `Sprite.kill()` removes a sprite from its groups at once. A `for` loop over a `Group`
-  uses a copy of its list, so it skips nothing.
+- **pygame.** `Sprite.kill()` removes a sprite from its groups at once. Do not change a `Group`
+  while you loop over it. Loop over `group.sprites()`, which is a separate list.
 
 ## Further reading
 

@@ -205,7 +205,8 @@ is true, and raises an error if it is false:
 chart = rl.Chart.from_notes([1.0, 1.0], lane=["jump", "slide"])
 replay = rl.Replay.from_presses(chart, [(1.01, 0), (1.01, 1)])  # Each is (time, lane).
 
-assert list(rl.judge(replay).hits.verdict) == ["success", "success"]
+judgments = sorted(rl.judge(replay).judgments)  # In the order of the notes.
+assert [one.verdict for one in judgments] == ["success", "success"]
 print("Both notes of a chord count.")
 
 # %% [markdown]
@@ -250,9 +251,9 @@ course.check(InputBuffer)
 """
 ### 8.2 A replay as a test
 
-This time you write the check. `test_judge(judge)` is handed a function that works like `rl.judge`.
-Make small replays, like the chord above, with times in seconds, and `assert` what they should earn
-under the four rules of notebook 5. Your test must pass the real judge, and catch each of three
+This time you write the check. `test_judge(judge)` gets a function that works like `rl.judge`.
+Make small replays, like the chord above, with times in seconds, and `assert` the verdicts that they
+should get under the four rules of notebook 5. Your test must pass the real judge, and catch each of three
 broken ones:
 
 - one lets a single press take two notes;
@@ -266,7 +267,7 @@ def test_judge(judge):
     # begin solution
     def earned(notes, press):
         replay = rl.Replay.from_presses(rl.Chart.from_notes(notes), [(press, 0)])
-        return list(judge(replay).hits.verdict)
+        return [one.verdict for one in sorted(judge(replay).judgments)]
 
     assert earned([1.0, 1.05], 1.04) == ["miss", "success"]
     assert earned([1.01], 1.109) == ["success"]

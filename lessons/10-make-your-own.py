@@ -424,8 +424,8 @@ Now make it yours. Change the song below, or use a chart of your own. Write your
 """
 
 # %% live
+my_game = rl.play("night-drive", mode=MyMode)
 if course.solved(MyMode):
-    my_game = rl.play("night-drive", mode=MyMode)
     display(my_game)
 
 # %% [markdown]

@@ -151,9 +151,9 @@ MISTAKES = {
         ("if event.time <= until", "", "must wait"),
     ],
     "test_judge": [
-        ("list(judge(replay).hits.verdict)", "judge(replay).hits.verdict", "list(...)"),
+        ("return [one.verdict for", "return judge(replay).hits.verdict  #", "list(...)"),
         ("assert earned([1.01], 1.109)", "earned([1.01], 1.109)", "late edge"),
-        ("list(judge(", "list(rl.judge(", "that you are given"),
+        ("sorted(judge(", "sorted(rl.judge(", "that you are given"),
         ('["miss", "success"]', '["success", "miss"]', "is false"),
         ('1.04) == ["miss", "success"]', '1.0) == ["success", "miss"]', "nearer to the second"),
     ],

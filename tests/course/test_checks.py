@@ -27,8 +27,11 @@ def test_each_exercise_has_a_cell_under_its_number_and_the_first_thirty_keep_the
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_the_solution_passes(name):
-    feedback = course.check(answer(name))
+def test_the_solution_passes_with_no_library_but_numpy(name, monkeypatch):
+    solution = answer(name)
+    for library in ("pandas", "scipy", "matplotlib"):  # A published page has none of them.
+        monkeypatch.setitem(sys.modules, library, None)
+    feedback = course.check(solution)
     assert feedback, feedback
 
 

@@ -1,12 +1,14 @@
 """Notebook 10: a game of the student's own. The check says what it does, and not how."""
 
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
 from rhythmlab.chart import Chart
 from rhythmlab.course.exercise import case, exercise, expect, require
-from rhythmlab.engine import Input, Loop
+from rhythmlab.engine import Frame, Input, Loop
+from rhythmlab.engine.canvas import Canvas
 from rhythmlab.game import InGame
 
 NOTES = 40
@@ -18,6 +20,25 @@ class Play(NamedTuple):
     points: Any
     notes_judged: int
     pictures: list[str]
+
+
+def _own_drawing(loop: Loop, now: float, inputs: list[Input]) -> str:
+    """Run one frame, and give the commands that the mode drew and `InGame.draw` did not."""
+    usual: list[slice] = []
+    draw = InGame.draw
+
+    def spy(game: InGame, canvas: Canvas, frame: Frame) -> None:
+        first = len(canvas.picture)
+        draw(game, canvas, frame)
+        usual.append(slice(first, len(canvas.picture)))
+
+    with patch.object(InGame, "draw", spy):
+        loop.step(now, inputs)
+    hint = "Call `super().draw(canvas, frame)` in your `draw`."
+    require(usual, "the game is drawn", "only your own drawing", hint)
+    own = list(loop.canvas.picture)
+    del own[usual[0]]
+    return repr(own)
 
 
 def _play(mode: Any, errors: list[float | None], fps: float) -> Play:
@@ -34,16 +55,9 @@ def _play(mode: Any, errors: list[float | None], fps: float) -> Play:
     for now in np.arange(0, chart.duration + 3, 1 / fps).tolist():
         arrived = [event for event in waiting if event.time <= now]
         del waiting[: len(arrived)]
-        loop.step(now, arrived)
+        pictures.append(_own_drawing(loop, now, arrived))
         if game.result is not None:
             break
-        own = loop.canvas.picture[:]
-        loop.canvas.begin_picture()
-        InGame.draw(game, loop.canvas, loop.frame)  # type: ignore[arg-type]
-        hint = "Call `super().draw(canvas, frame)` in your `draw`."
-        usual = loop.canvas.picture
-        require(len(own) >= len(usual), "the game is drawn", "parts of it are missing", hint)
-        pictures.append(repr([command for command in own if command not in usual]))
     return Play(game.points, len(game.result.judgments) if game.result else NOTES, pictures)
 
 
