@@ -112,20 +112,13 @@ class InGame(Scene, FoundByName):
     def end(self, frame: Frame) -> None:
         """End the play. A mode may call this early, and later notes then do not count."""
         if self.result is None:
-            result = self.keep_result()
+            result = self.result = self._judged()
+            self._save(result)
             if self.screens:
                 frame.events.change_scene(self.screens.after(result))
             else:
                 self.status = "finished"
             self.on_finish(result, frame)
-
-    def keep_result(self) -> Result:
-        """Judge the replay of this play. If it is the player's own, it is saved."""
-        self.result = self._judged()
-        is_repeat_with_no_presses = self.song.loop and not self.note_judge.strokes
-        if self.song.is_own_play and not is_repeat_with_no_presses:
-            self.report(self.result)
-        return self.result
 
     def result_so_far(self) -> Result | None:
         is_unsaved = self.song.is_own_play and self.result is None and self.note_judge.strokes
@@ -152,6 +145,12 @@ class InGame(Scene, FoundByName):
         """Judge the replay of the play so far."""
         stage, mode = stored_name(type(self.stage)), stored_name(type(self))
         return judge(self.input.replay(self.note_judge, stage=stage, mode=mode))
+
+    def _save(self, result: Result) -> None:
+        """The player's own play is saved. A watched one is not, nor a lap with no presses."""
+        is_empty_lap = self.song.loop and not self.note_judge.strokes
+        if self.song.is_own_play and not is_empty_lap:
+            self.report(result)
 
     def __new__(cls, song: object = None, *args: object, **kwargs: object) -> InGame:
         """If the song has a mode, `InGame(song)` is an object of that subclass."""

@@ -24,11 +24,14 @@ PROBE = Path(__file__).with_name("probe.js")
 KEY_CODES = {"Space": 32, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
 
-def launch_chromium(playwright, *flags):
+def chromium_path():
     """The system's Chromium, or the browser that $CHROMIUM names."""
     names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    return playwright.chromium.launch(executable_path=path, args=list(flags))
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch_chromium(playwright, *flags):
+    return playwright.chromium.launch(executable_path=chromium_path(), args=list(flags))
 
 
 def count_stall():
@@ -175,7 +178,8 @@ class Player:
             state="attached"
         )
         self.page.keyboard.press("Enter")
-        self.page.locator(".rhythmlab-game:focus[data-state=playing]").wait_for()
+        # A pause after the last note leads to the results.
+        self.page.locator(":focus:is([data-state=playing], [data-state=finished])").wait_for()
 
     def key_at(self, song_time, key, down=True, /, **details):
         """A real key event, stamped with a moment of the music however busy this machine is."""

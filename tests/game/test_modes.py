@@ -5,6 +5,7 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab.game import Results, Screens, seek
+from rhythmlab.game.screens.song_menu import QUICK_RETRY
 from tests.game.playing import attempt, quiet_song, run_until, tap, words
 
 CHART = rl.Chart.from_notes([1.0, 2.0, 3.0, 4.0], lanes=1, extra={"x": [100, 300, 500, 700]})
@@ -127,3 +128,18 @@ def test_after_a_seek_a_mode_starts_first_and_then_hears_the_earlier_verdicts():
     loop = run_until(rl.Loop(seek(quiet_song(CHART, watch=replay), 2.5)), 0)
     assert loop.scene.heard == ["start", "success", "success"]
     assert loop.scene.group("effects") == ()
+
+
+@pytest.mark.parametrize("leave", ["pause", "retry"])
+def test_a_mode_finishes_too_when_the_player_leaves_after_the_last_note(leave):
+    game = attempt(quiet_song(rl.Chart.from_notes([1.0]), mode=SuddenDeath))
+    loop = rl.Loop(game)
+    loop.step()
+    loop.step(game.clock.loop_time(1.0), [rl.Input("Space", True, game.clock.loop_time(1.0))])
+    if leave == "pause":
+        assert isinstance(game.pause_screen(), Results)
+    else:
+        loop.step(inputs=[rl.Input(QUICK_RETRY, True, game.clock.loop_time(1.01))])
+        assert isinstance(loop.scene, SuddenDeath) and loop.scene is not game
+    assert game.heard == ["start", "success", "finish"]
+    assert game.reported == [game.result]

@@ -47,12 +47,11 @@ class QuickRetry(GameObject):
 
     def final_update(self, frame: Frame) -> None:
         if frame.pressed(QUICK_RETRY) and QUICK_RETRY not in self._game.controls.lanes:
-            keep_if_complete(self._game)
+            end_if_complete(self._game, frame)
             frame.events.change_scene(self._screens.attempt())
 
 
-def keep_if_complete(game: InGame) -> Result | None:
+def end_if_complete(game: InGame, frame: Frame) -> None:
     """A player who leaves when every note has its verdict has finished, and keeps the play."""
     if game.result is None and game.note_judge.replay().ended_at is None:
-        game.keep_result()
-    return game.result
+        game.end(frame)

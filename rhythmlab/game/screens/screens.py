@@ -11,14 +11,14 @@ from inspect import signature
 from numbers import Real
 
 from rhythmlab.chart import Chart
-from rhythmlab.engine import Display, Loop, Scene
+from rhythmlab.engine import Display, Frame, Loop, Scene
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.in_game import InGame
 from rhythmlab.game.play.clock import BEFORE_THE_START
 from rhythmlab.game.screens.count_in import CountIn, count_times
 from rhythmlab.game.screens.ghost import Ghost
 from rhythmlab.game.screens.menu import Choice
-from rhythmlab.game.screens.pause import Paused, QuickRetry, keep_if_complete
+from rhythmlab.game.screens.pause import Paused, QuickRetry, end_if_complete
 from rhythmlab.game.screens.rests import Rests
 from rhythmlab.game.screens.results import Results
 from rhythmlab.game.screens.title import Title
@@ -65,14 +65,15 @@ class Screens:
         # The first frame judges all earlier strokes. With no mode that must start first, a frame
         # of another loop can do it now, so that the score is there to read.
         if self.song.mode is None:
-            unseen = Loop(Scene()).step(BEFORE_THE_START)
+            unseen = _unseen_frame()
             game.judge(game.input.strokes(unseen), unseen)
         return game
 
     def pause(self, game: InGame) -> Scene:
         """The pause screen, or the results if only the song's last bar was left."""
-        result = None if self.song.loop else keep_if_complete(game)
-        return Results(self, result) if result else Paused(self, game)
+        if not self.song.loop:
+            end_if_complete(game, _unseen_frame())
+        return Results(self, game.result) if game.result else Paused(self, game)
 
     def after(self, result: Result) -> Scene:
         """What follows a play: its results, or the next lap of a loop."""
@@ -90,6 +91,11 @@ class Screens:
         if self.song.ghost is not None:
             game.add(Ghost(game, self.song.ghost), group="hud")
         return game
+
+
+def _unseen_frame() -> Frame:
+    """A frame of another loop, for work that must be done between two frames."""
+    return Loop(Scene()).step(BEFORE_THE_START)
 
 
 def _new_game(song: Song, settings: Settings, start: float) -> InGame:
