@@ -20,7 +20,8 @@ from playwright.sync_api import sync_playwright
 import rhythmlab as rl
 from benchmarks.links.figures import figures
 from benchmarks.links.hud import hud_delays
-from benchmarks.links.scenes import SONG
+from benchmarks.links.playing import play_song, start_song
+from benchmarks.links.published import published_plays, visit_times
 from tests.browser.clicks import LISTENER, press_on_clicks, write_click_song
 from tests.browser.lab import Notebook, Server, launch_chromium
 from tests.browser.relay import Relay
@@ -28,31 +29,7 @@ from tests.browser.relay import Relay
 LINKS = {"none": (0, 0, 0), "150±60": (0.15, 0.06, 0), "300±100+stall": (0.3, 0.1, 1)}
 """Round trip, jitter and one stall, in seconds."""
 SCENES = {"game": "RealGame", "learner": "LearnersScene"}
-EXTRAS = ("hud", "ready", "ear")
-KEYS = ("Space", "ArrowDown", "ArrowRight")
-WATCHER = Path(__file__).with_name("watcher.js").read_text()
-UNTIL = """(time) => probe.music() ? probe.momentOf(time) - performance.now()
-  : document.querySelector(":focus[data-state=paused]") ? null : Infinity"""
-
-
-def presses(seconds):
-    """Some of the song's notes, far enough apart to tell whose answer is whose, 45 ms SD off."""
-    chart, random, chosen = rl.load_chart(SONG), np.random.default_rng(0), [(0, 0)]
-    for due, lane in zip(chart.time, chart.lane.tolist(), strict=True):
-        if chosen[-1][0] + 0.5 < due < seconds:
-            chosen.append((due + np.clip(random.normal(0, 45), -130, 130) / 1000, lane))
-    return chosen[1:]
-
-
-def wait_until(notebook, song_time):
-    """Sleep outside the page, so as not to load it. A pause is resumed, as a player would."""
-    while (left := notebook.page.evaluate(UNTIL, song_time)) is None or left > 0:
-        if left is None:
-            notebook.resume()
-        else:
-            time.sleep(left / 1000 if left < 250 else 0.1)
-            if left < 250:
-                return
+EXTRAS = ("published", "hud", "ready", "ear")
 
 
 def cpu_seconds(notebook):
@@ -77,29 +54,17 @@ def one_play(server, browser, scene, loop, link, seconds):
         notebook.value("game.load()")
     time.sleep(4)
     relay.round_trip, relay.jitter, stall = LINKS[link]
-    notebook.page.evaluate(WATCHER)
-    notebook.page.keyboard.press("Enter")
-    wait_until(notebook, 0.5)
+    start_song(notebook)
     before = time.monotonic(), cpu_seconds(notebook), relay.bytes
-    plan = presses(seconds)
-    for i, (song_time, lane) in enumerate(plan):
-        while notebook.page.evaluate("log.keys.length") == i:  # Again, if a pause came first.
-            wait_until(notebook, song_time)
-            notebook.key(KEYS[lane], key=KEYS[lane].replace("Space", " "))
-            time.sleep(0.06)
-            notebook.key(KEYS[lane], down=False)
-        if i == len(plan) // 2:
-            relay.stall(stall)
-    wait_until(notebook, seconds + 1.5)
+    log, sounds, lanes = play_song(notebook, seconds, halfway=lambda: relay.stall(stall))
     elapsed, sent = time.monotonic() - before[0], relay.bytes - before[2]
     cpu = cpu_seconds(notebook) - before[1]
-    log, sounds = notebook.page.evaluate("(log.isOver = true) && [log, probe.sounds]")
     notebook.page.keyboard.press("Escape")
     time.sleep(2)
     kernel = psutil.Process(notebook.value("os.getpid()"))
     time.sleep(0.5)
     idle = kernel.cpu_percent(interval=2)
-    stamps, lanes = notebook.value("scene.stamps"), [lane for _, lane in plan]
+    stamps = notebook.value("scene.stamps")
     if loop == "usual":
         notebook.value("game.task.cancelled() or game.task.result()")  # Raises if the loop failed.
     notebook.close()
@@ -135,6 +100,16 @@ def print_row(cells):
     print("|", " | ".join(text.replace("nan", "") for text in texts), "|", flush=True)
 
 
+def print_table(rows):
+    columns = []
+    for row in rows:
+        if not columns:
+            columns = list(row)
+            print_row(columns)
+            print_row(["---"] * len(columns))
+        print_row([row.get(column, "") for column in columns])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", nargs="*", choices=SCENES, default=SCENES)
@@ -148,14 +123,14 @@ def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         server = Server(folder, [sys.executable, "-m", "jupyterlab"] if options.stock else None)
         try:
-            browser, columns = launch_chromium(playwright), []
-            for scene, link, loop in product(options.scenes, options.links, options.loops):
-                row = one_play(server, browser, scene, loop, link, options.seconds)
-                if not columns:
-                    columns = list(row)
-                    print_row(columns)
-                    print_row(["---"] * len(columns))
-                print_row([row.get(column, "") for column in columns])
+            browser = launch_chromium(playwright)
+            plays = product(options.scenes, options.links, options.loops)
+            print_table(one_play(server, browser, *play, options.seconds) for play in plays)
+            if "published" in options.extras:
+                print("\nWith no server:")
+                scenes = {name: SCENES[name] for name in options.scenes}
+                print_table(published_plays(Path(folder, "www"), browser, scenes, options.seconds))
+                print_table(visit_times(Path(folder, "www"), playwright))
             if "hud" in options.extras:
                 print("\nAt 300 ± 100 ms, from its cause to being drawn: median, worst")
                 for name, delays in hud_delays(server, browser).items():

@@ -10,7 +10,7 @@
 
   const painted = new MessageChannel();
   painted.port1.onmessage = ({ data: moment }) => {
-    const canvas = document.querySelector(".jp-OutputArea canvas");
+    const canvas = document.querySelector(".jp-OutputArea canvas, #game canvas");
     const music = probe.music();
     if (!canvas || !music) return;
     const scale = canvas.width / 800;

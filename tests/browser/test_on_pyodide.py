@@ -64,7 +64,8 @@ def answers():
 
 def test_they_pass_there_too(browser, tmp_path):
     pyodide, packages = compiled(downloads.pyodide(), python_packages())
-    everything = files_in(ROOT / "tests", "tests/") | downloads.wheel("hypothesis==6.179.0")
+    everything = files_in(ROOT / "tests", "tests/") | files_in(ROOT / "tools", "tools/")
+    everything |= downloads.wheel("hypothesis==6.179.0")
     for files in (*packages.values(), *(installed_files(distribution(name)) for name in TOOLS)):
         everything |= files
     everything["tests/test_answers.py"] = ANSWERS.encode()
