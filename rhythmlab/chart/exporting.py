@@ -1,34 +1,27 @@
 """Saving a chart in a format of the user's choice, with its music."""
 
 import hashlib
+from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Protocol
 
+from rhythmlab.chart.checksums import checksum, is_signed
 from rhythmlab.chart.formats import osu_writer, osz_writer, own_writer, ssc_writer
 from rhythmlab.chart.model import Chart
+from rhythmlab.chart.places import MAX_ARCHIVE_BYTES
 from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.reading import as_path, read_bytes
 from rhythmlab.saving import safe_name, save_files
 
-
-class Writer(Protocol):
-    """A module that writes one format."""
-
-    def write(self, chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
-        """Takes a chart and its music's file name. Gives each file by suffix, and what is lost."""
-
-    def is_ours(self, path: Path, chart: Chart) -> bool:
-        """Whether `chart` may replace the file at `path` without `overwrite`."""
-
-
+Writer = Callable[[Chart, str], tuple[dict[str, bytes], list[str]]]
+"""Takes a chart and its music's file name. Gives each file by suffix, and what is lost."""
 WRITERS: dict[str, Writer] = {
-    ".csv": own_writer,
-    ".osu": osu_writer,
-    ".osz": osz_writer,
-    ".ssc": ssc_writer,
+    ".csv": own_writer.write,
+    ".osu": osu_writer.write,
+    ".osz": osz_writer.write,
+    ".ssc": ssc_writer.write,
 }
 
 
@@ -46,11 +39,20 @@ def save_chart(chart: Chart, path: str | PathLike[str], overwrite: bool = False)
             data = chart.music.read()
             music = _free_name(target.with_name(music), data)
             files[target.with_name(music)] = data
-    written, dropped = WRITERS[suffix].write(chart, music)
+    written, dropped = WRITERS[suffix](chart, music)
     for each, data in reversed(written.items()):
         files[target if each == suffix else target.with_suffix(each)] = data
-    save_files(files, is_ours=partial(WRITERS[suffix].is_ours, chart=chart), overwrite=overwrite)
+    save_files(files, is_ours=partial(_is_ours, files), overwrite=overwrite)
     return dropped + ([f"{len(chart.sounds)} key sounds"] if chart.sounds else [])
+
+
+def _is_ours(new: dict[Path, bytes], path: Path) -> bool:
+    """Whether the file at `path` is still as we saved it, or says the same as the new one."""
+    old = read_bytes(path, MAX_ARCHIVE_BYTES)
+    if checksum(old) == checksum(new[path]):
+        return True
+    is_table = path.suffix.lower() == ".csv"
+    return is_signed(old, by=read_bytes(path.with_suffix(".toml")) if is_table else old)
 
 
 def _audio_name(name: str) -> str:

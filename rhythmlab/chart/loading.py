@@ -86,6 +86,8 @@ def load_charts(
 
     A bad file or chart among good ones gives a `ChartWarning`, or is handed to `on_error`.
     """
+    if not (on_error is None or callable(on_error)):
+        raise RhythmLabError(f"To choose one chart, write load_chart(path, {on_error!r:.40}).")
     start = locate(path)
     readings = read_all(start, encoding)
     charts = charts_of(readings, start)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import blake2b
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -146,6 +147,8 @@ class Chart:
         """
         if bpm is not None and music_data is not None:
             raise RhythmLabError("give either bpm or music_data, which holds a bpm of its own.")
+        if "end" in details:
+            raise RhythmLabError("from_beats takes no end. Give each hold's length= in beats.")
         music = music_data or (MusicData() if bpm is None else MusicData(bpm))
         _check_details({"music_data": music})
         starts = columns.numbers(beats, "beats")
@@ -201,8 +204,8 @@ class Chart:
 
     def section(self, start: float, end: float) -> Self:
         """Only the notes that begin from `start` until before `end` seconds, times unchanged."""
-        if start is None or end is None or not start < end:
-            raise RhythmLabError(f"a section must end after it starts, not {start} to {end} s.")
+        if not (isinstance(start, Real) and isinstance(end, Real) and float(start) < float(end)):
+            raise RhythmLabError(f"a section must end after it starts, not {start!r} to {end!r} s.")
         rows = np.flatnonzero((self.time >= start) & (self.time < end))
         mines = tuple(mine for mine in self.mines if start <= mine[0] < end)
         return replace(self.take(rows), mines=mines)
@@ -226,19 +229,22 @@ class Chart:
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> list[str]:
         """Write a .csv (with its .toml), .osu, .osz or .ssc, and the music. Gives what was dropped.
 
-        It replaces a chart that rhythmlab wrote. Any other file needs `overwrite=True`.
+        It replaces a chart that is still as rhythmlab saved it. Others need `overwrite=True`.
         """
         from rhythmlab.chart.exporting import save_chart
 
         return save_chart(self, path, overwrite)
 
     def take(self, rows: ArrayLike, **changed: ArrayLike) -> Self:
-        """Only the notes in `rows`, with all their columns. `changed` gives new values for them.
+        """Only the notes in `rows`, or where a mask is true. `changed` gives them new values.
 
         >>> Chart.from_notes([1, 2], extra={"x": [10, 20]}).take([1], lane=[2]).extra["x"]
         array([20.])
         """
-        index = np.asarray(rows, dtype=np.intp)
+        try:
+            index = np.arange(len(self))[np.ravel(rows) if np.size(rows) else []]
+        except IndexError:
+            raise RhythmLabError(f"rows are from 0 to {len(self) - 1}, not {rows!r:.40}.") from None
         notes = {name: getattr(self, name)[index] for name in ("time", "lane", "end", "interval")}
         notes["kind"] = [self.kind[row] for row in index.tolist()]
         notes["extra"] = {name: column[index] for name, column in self.extra.items()}

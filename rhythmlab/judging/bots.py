@@ -90,6 +90,8 @@ def simulate(
         raise RhythmLabError(f"A seed is a whole number, 0 or more, not {seed!r:.40}.") from None
     rules, rate = resolve(rules, chart), details.get("rate", 1)
     check_timing(0, rate)
+    if rate > 10:
+        raise RhythmLabError(f"The usual rate is 1. For {rate:g}%, write rate={rate / 100:g}.")
     bias_ms = _bias_ms(chart, bot, rate)
     time = chart.time + (bias_ms + _noise_ms(bot, len(chart), random)) * rate / 1000
     let_go = chart.end + (bias_ms + random.normal(0, bot.sd_ms, len(chart))) * rate / 1000

@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -105,6 +106,7 @@ def test_our_own_file_is_replaced_and_any_other_needs_overwrite(tmp_path, name):
     [
         {"a.toml": "[study]\nsize = 9\n"},
         {"a.csv": "beat,type\n4,jump\n", "a.toml": "version = 1\nbpm = 90  # By ear.\n"},
+        {"a.toml": 'version = "0.3"\nname = "study"\n'},
         {"a.csv": "time,type\n4,jump\n"},
     ],
 )
@@ -114,6 +116,37 @@ def test_files_that_a_person_wrote_are_left_whole(tmp_path, files):
     with pytest.raises(WouldOverwrite):
         Chart.from_notes([1], music=AudioFile("a.ogg", lambda: b"x")).save(tmp_path / "a.csv")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+@pytest.mark.parametrize(
+    ("name", "edited", "old", "new"),
+    [
+        ("a.csv", "a.csv", b"jump", b"slide"),
+        ("a.csv", "a.toml", b"Untitled", b"Mine"),
+        ("a.osu", "a.osu", b",1000,", b",1500,"),
+        ("a.osz", "a.osz", b",1000,", b",1500,"),
+        ("a.ssc", "a.ssc", b"Untitled", b"Mine"),
+    ],
+)
+def test_a_saved_chart_that_was_then_edited_is_left_whole(tmp_path, name, edited, old, new):
+    Chart.from_notes([1]).save(tmp_path / name)
+    (tmp_path / edited).write_bytes(work := (tmp_path / edited).read_bytes().replace(old, new))
+    with pytest.raises(WouldOverwrite, match=edited):
+        Chart.from_notes([1]).save(tmp_path / name)
+    assert (tmp_path / edited).read_bytes() == work
+
+
+def test_new_line_endings_a_deleted_table_or_a_missing_checksum_are_no_edit(tmp_path):
+    table, settings = tmp_path / "a.csv", tmp_path / "a.toml"
+    Chart.from_notes([1], title="One").save(table)
+    for file in (table, settings):
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    Chart.from_notes([2], title="Two").save(table)
+    table.unlink()
+    Chart.from_notes([3], title="Three").save(table)
+    settings.write_text(re.sub("checksum.*\n", "", settings.read_text()))
+    Chart.from_notes([3], title="Three").save(table)
+    assert "checksum" in settings.read_text()
 
 
 @pytest.mark.parametrize("source", ["a.csv", "."])

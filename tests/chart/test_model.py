@@ -135,3 +135,9 @@ def test_whole_arrays_get_the_same_answers_as_single_values(tempo, stops, warps)
 def test_an_impossible_tempo_is_refused(bpm):
     with pytest.raises(RhythmLabError, match="tempo"):
         MusicData(tempo=((4, bpm),))
+
+
+def test_notes_are_taken_by_row_or_by_mask():
+    chart = Chart.from_notes([1, 2, 3], lane=[0, 1, 1])
+    assert chart.take(chart.lane == 1).time.tolist() == chart.take([1, 2]).time.tolist() == [2, 3]
+    assert len(chart.take([])) == 0

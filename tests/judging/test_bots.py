@@ -69,6 +69,13 @@ def test_an_impossible_bot_is_refused():
         (lambda: rl.Bot(sd_ms="20"), "sd_ms must be a number"),
         (lambda: rl.simulate(rl.Chart.from_notes([1]), seed=-1), "A seed is a whole number"),
         (lambda: rl.Chart.from_beats([1], bpm="100"), "is not a number"),
+        (lambda: rl.simulate(LONG, rate=75), r"write rate=0\.75"),
+        (lambda: rl.Chart.from_beats([1], end=2), "length="),
+        (lambda: LONG.section("0:10", 20), "must end after it starts"),
+        (lambda: LONG.take([10**6]), "rows are from 0"),
+        (lambda: rl.load_charts("first-steps", "Hard"), "write load_chart"),
+        (lambda: rl.load_replay("."), "is a folder"),
+        (lambda: rl.rules_named("runner").scaled("2"), "scaled by a number"),
         (lambda: rl.Judge("first-steps"), "Open it with load_chart"),
     ],
 )

@@ -1,22 +1,16 @@
 """Writing an .osu: taiko for the drum, and mania for everything else."""
 
 import math
-import re
-from pathlib import Path
 
 import numpy as np
 
+from rhythmlab.chart.checksums import BLANK, signed
 from rhythmlab.chart.formats.osu import CIRCLE, CLAP, FINISH, HOLD, SLIDER, SPINNER
 from rhythmlab.chart.model import Chart
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.reading import read_bytes
 
 MAX_KEYS = 18
 DRUM_KINDS = ("", "big", "roll", "big roll", "balloon")
-_OUR_START = re.compile(
-    rb"osu file format v14\s+\[General]\r\nAudioFilename:.*\nMode: .\s+"
-    rb"\[Metadata]\r\nTitle:.*\nArtist:.*\nCreator:\r\n"
-)
 Point = tuple[float, float, float]
 """A time in ms, with the tempo and the speed from then on."""
 
@@ -42,16 +36,11 @@ def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
         "TimingPoints": _timing_rows(points, chart.music_data.beats_per_measure),
         "HitObjects": _drum_rows(chart, points) if is_drum else _key_rows(chart),
     }
-    lines = ["osu file format v14"]
+    lines = ["osu file format v14", f"// {BLANK}"]
     for heading, rows in sections.items():
         lines += ["", f"[{heading}]", *rows]
     data = "\r\n".join([*lines, ""]).encode(errors="replace")
-    return {".osu": data}, _dropped(chart, is_drum)
-
-
-def is_ours(path: Path, chart: Chart) -> bool:
-    """Whether `write` made this file. The game's editor writes more settings, and a creator."""
-    return _OUR_START.match(read_bytes(path)) is not None
+    return {".osu": signed(data)}, _dropped(chart, is_drum)
 
 
 def _od(chart: Chart) -> float:

@@ -2,13 +2,11 @@
 
 import io
 import zipfile
-from pathlib import Path
 
+from rhythmlab.chart.checksums import BLANK, signed
 from rhythmlab.chart.formats import osu_writer
 from rhythmlab.chart.model import Chart
 from rhythmlab.saving import safe_name
-
-MARK = b"Written by rhythmlab"
 
 
 def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
@@ -19,16 +17,7 @@ def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
         members[music] = chart.music.read()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        archive.comment = MARK
+        archive.comment = BLANK.encode()
         for name, data in members.items():
             archive.writestr(name, data)
-    return {".osz": packed.getvalue()}, dropped
-
-
-def is_ours(path: Path, chart: Chart) -> bool:
-    """Whether `write` made this file, and nothing was added to it."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return archive.comment == MARK and len(archive.namelist()) <= 2
-    except zipfile.BadZipFile:
-        return False
+    return {".osz": signed(packed.getvalue())}, dropped

@@ -54,6 +54,7 @@ def _stage(value: Any) -> str:
 
 KEYS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "version": (_whole, "1"),
+    "checksum": (_text, '""'),
     "title": (_text, '"My song"'),
     "artist": (_text, '"Me"'),
     "name": (_text, '"Hard"'),
@@ -110,6 +111,7 @@ def read_settings(file: ChartFile) -> dict[str, Any]:
         settings["mines"] = storing.checked_mines(mines, settings.get("lanes", 3))
     level = {"level": settings.pop("level")} if "level" in settings else {}
     settings["meta"] = {**remarks, "format": "rhythmlab", **settings.get("meta", {}), **level}
+    settings.pop("checksum", None)  # Only saving reads it.
     settings["has_version"] = settings.pop("version", None) is not None
     return settings | {"music_data": MusicData(**timing), "has_tempo": "bpm" in timing}
 

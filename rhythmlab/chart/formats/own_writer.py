@@ -1,50 +1,35 @@
 """Writing our own format: in beats where the notes sit on them, and otherwise in seconds."""
 
-import csv
-import re
 import tomllib
 from collections.abc import Iterable
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tomli_w
 
+from rhythmlab.chart.checksums import BLANK, signed
 from rhythmlab.chart.columns import AVOID_TYPES, COLUMNS, Numbers
 from rhythmlab.chart.formats.own_columns import understand
 from rhythmlab.chart.formats.own_settings import TABLES, VERSION
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.spreadsheet import write_table
 from rhythmlab.chart.storing import chart_to_dict
-from rhythmlab.reading import read_bytes
 
 
 def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
     """The .toml and the .csv, and what they cannot hold."""
     instant = int((chart.end == chart.time).sum())
     dropped = [f"{instant} holds of no length (they become taps)"] if instant else []
-    return {".toml": _settings(chart, music), ".csv": _notes(chart)}, dropped
-
-
-def is_ours(path: Path, chart: Chart) -> bool:
-    """Whether `write` made this .csv or .toml, and nobody has added what `chart` would lose."""
-    settings = read_bytes(path.with_suffix(".toml")).decode()
-    if not settings.startswith("version = ") or tomli_w.dumps(tomllib.loads(settings)) != settings:
-        return False
-    if path.suffix == ".toml":
-        return True
-    text = read_bytes(path).decode("utf_8_sig")
-    header = next(csv.reader([text.partition("\n")[0]]), [])
-    has_comments = re.search(r"\n(#|//)", text)
-    return not has_comments and set(header) <= {*COLUMNS, *chart.extra}
+    notes = _notes(chart)
+    return {".toml": signed(_settings(chart, music), notes), ".csv": notes}, dropped
 
 
 def _settings(chart: Chart, music: str) -> bytes:
     data = chart_to_dict(chart)
     meta = {key: value for key, value in data["meta"].items() if value != "rhythmlab"}
     meta.pop("md5", None)  # It names the file that the chart came from.
-    settings: dict[str, Any] = {"version": VERSION}
+    settings: dict[str, Any] = {"version": VERSION, **tomllib.loads(BLANK)}
     settings |= {key: data[key] for key in ("title", "artist", "name")}
     if isinstance(meta.get("level"), int | float):
         settings["level"] = meta.pop("level")

@@ -4,19 +4,17 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 
+from rhythmlab.chart.checksums import BLANK, signed
 from rhythmlab.chart.columns import Numbers
 from rhythmlab.chart.formats.stepmania import STEPS_TYPES
 from rhythmlab.chart.formats.stepmania_timing import ROWS_PER_BEAT
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.music_data import MusicData
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.saving import starts_with
 
-START = "#VERSION:0.83;\n// Written by rhythmlab\n"
 ROWS_PER_MEASURE = 4 * ROWS_PER_BEAT
 MAX_MEASURES = 100_000
 DIFFICULTIES = {"Beginner", "Easy", "Medium", "Hard", "Challenge"}
@@ -48,13 +46,9 @@ def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
         "METER": max(round(level), 1) if isinstance(level, int | float) else 1,
         "NOTES": _measures(cells, STEPS_TYPES[style]),
     }
-    text = START + "".join(f"#{name}:{value};\n" for name, value in tags.items())
-    return {".ssc": text.encode(errors="replace")}, _dropped(chart, grid, style, crowded)
-
-
-def is_ours(path: Path, chart: Chart) -> bool:
-    """Whether `write` made this file. Editors do not keep its comment."""
-    return starts_with(START.encode())(path)
+    text = f"#VERSION:0.83;\n// {BLANK}\n"
+    text += "".join(f"#{name}:{value};\n" for name, value in tags.items())
+    return {".ssc": signed(text.encode(errors="replace"))}, _dropped(chart, grid, style, crowded)
 
 
 class Grid:

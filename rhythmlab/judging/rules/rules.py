@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Real
 from typing import NamedTuple, Self
 
 from rhythmlab.errors import RhythmLabError
@@ -159,6 +160,8 @@ class Rules:
 
     def scaled(self, factor: float) -> Self:
         """The same rules with every window `factor` times as wide."""
+        if not (isinstance(factor, Real) and float(factor) >= 0):
+            raise RhythmLabError(f"Windows are scaled by a number such as 1.5, not {factor!r:.40}.")
 
         def pair(window: tuple[float, float]) -> tuple[float, float]:
             return window[0] * factor, window[1] * factor
