@@ -21,7 +21,7 @@ from rhythmlab.analysis.coach.coach import coach
 from rhythmlab.analysis.coach.progress import LARGEST_MS, relative_error
 from rhythmlab.judging.files.osr_layout import unpack
 from tests.analysis.coach import halves, planted
-from tools.difficulty.plays import load_plays
+from tools.difficulty.plays import real_plays
 
 
 def simulated(runs=100):
@@ -67,7 +67,7 @@ def simulated(runs=100):
 
 
 def real(folder):
-    results = [play.result for play in load_plays(folder)]
+    results = [play.result for play in real_plays(folder)]
     with_finding = sum(any(f.group for f in rl.analyse(r).diagnosis.findings) for r in results)
     print(f"{with_finding} of {len(results)} plays have a named weakness.\n")
     rows = []

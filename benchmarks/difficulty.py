@@ -21,7 +21,7 @@ from rhythmlab.analysis.difficulty import difficulty, pattern_masks
 from rhythmlab.analysis.difficulty.causes import causes
 from rhythmlab.analysis.difficulty.notes import NoteTimes, count_between
 from tools.difficulty.fitting import left_out_predictions, sample_of
-from tools.difficulty.plays import load_plays
+from tools.difficulty.plays import real_plays
 
 
 def osu_map(chart):
@@ -80,7 +80,7 @@ def figures(plays, measures):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    plays = load_plays(parser.parse_args().folder)
+    plays = real_plays(parser.parse_args().folder)
     ours = [(v, v.mean()) for v in left_out_predictions([sample_of(play) for play in plays])]
     replays = [play.result.replay for play in plays]
     is_mania = [replay.chart.layout == "lanes" for replay in replays]

@@ -64,6 +64,3 @@ def play_id(replay: Replay) -> str:
 
 def _digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=8).hexdigest()
-
-
-Task = PlayTask  # OLD

@@ -1,19 +1,17 @@
 """What have I played? Many plays as a table. pandas is loaded only when a table is made."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rhythmlab.analysis.library import OnError, Record, Sources, find_plays, read_plays, warn_of
+from rhythmlab.analysis.library import Record, Sources, find_plays, read_plays, warn_of
 from rhythmlab.analysis.library.files import Detail
 from rhythmlab.chart import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import Judgment, Result
-from rhythmlab.judging.files.plays import plays_folder as plays_folder  # OLD
-from rhythmlab.judging.files.plays import save_play as save_play  # OLD
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,22 +101,8 @@ def as_history(
     return plays.fillna({"conditions": ""})  # A table that was read back from CSV has NaN for "".
 
 
-class Loaded(NamedTuple):
-    """A judged play, with where it came from."""
-
-    result: Result
-    player: str
-    file: str
-
-
-def load_plays(sources: Sources = None, on_error: OnError | None = None) -> Iterator[Loaded]:
-    """Each play of `history`, judged as it was played, one at a time."""
-    records = read_plays(find_plays(sources), on_error) if on_error else _read(sources)
-    return (Loaded(r.open(), r.row["player"], r.row["file"]) for r in records)
-
-
 def _read(
-    sources: Sources, detail: Detail | None = None, chart: Charts = None, player: str | None = None
+    sources: Sources, detail: Detail | None, chart: Charts, player: str | None
 ) -> list[Record]:
     left_out: list[str] = []
     records = read_plays(

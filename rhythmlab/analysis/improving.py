@@ -83,6 +83,8 @@ def compare(first: Play, second: Play) -> Comparison:
             f"The plays have different {' and '.join(unlike)}, so their accuracy is not compared, "
             "and a change in timing may not be the player's."
         )
+    if one.result.replay.simulated != two.result.replay.simulated:
+        said.append("One of the two plays is simulated.")
     columns = ["first", "second", "difference", "low", "high", "real"]
     table = pd.DataFrame.from_dict(rows, "index", columns=columns)
     return Comparison(table, effect, ratio, " ".join(said))

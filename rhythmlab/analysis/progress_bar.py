@@ -16,7 +16,7 @@ def with_progress(items: Iterable[Item], unit: str, total: int | None = None) ->
     start, rest = monotonic(), iter(items)
     for done, item in enumerate(rest, 1):
         yield item
-        if monotonic() - start > DELAY_S:
+        if done != total and monotonic() - start > DELAY_S:
             with suppress(ImportError):  # A web page may not have loaded it.
                 from tqdm import tqdm
 

@@ -22,6 +22,9 @@ HEADER = ("event", "time_s", "offset_ms")
 LONGEST_BEAT_S = 50
 """Times that are further apart than this are milliseconds."""
 LONGEST_DELAY_S = 0.45
+LONGEST_WAIT_S = 60
+MISSING_CODES = (0, -1, -9, -99, 999, -999, 9999, -9999, 99999, -99999)
+"""What studies write for a missed tap. Such a value is a blank if it cannot be a real one."""
 
 
 class Taps:
@@ -39,6 +42,12 @@ class Taps:
         self, onsets: ArrayLike, taps: ArrayLike, offset_ms: float = 0.0, title: str = "Taps"
     ) -> None:
         self.onsets, self.taps = np.unique(_times(onsets, "onsets")), _times(taps, "taps")
+        if len(self.onsets) and len(self.taps):
+            apart = max(self.taps[0] - self.onsets[-1], self.onsets[0] - self.taps[-1])
+            if apart > LONGEST_WAIT_S:
+                raise RhythmLabError(
+                    f"The taps are {apart:,.0f} s from the onsets. Give both on one clock."
+                )
         if not (isinstance(offset_ms, int | float | np.number) and np.isfinite(offset_ms)):
             raise RhythmLabError(f"An offset is a number of milliseconds, not {offset_ms!r:.40}.")
         self.offset_ms, self.title = float(offset_ms), str(title)
@@ -147,6 +156,20 @@ class Taps:
         return next((lag for lag in lags_ms if abs(first_ms - lag) < half_beat_ms), None)
 
 
+def blank_missing_codes(times: Floats) -> Floats:
+    """Blank each of `MISSING_CODES` that is out of order, or far from the other times."""
+    is_code = np.isin(times, MISSING_CODES)
+    real = np.where(is_code, np.nan, times)
+    if np.count_nonzero(~np.isnan(real)) < 2:
+        return times
+    reach = 1.5 * np.median(np.diff(np.sort(real[~np.isnan(real)])))
+    latest_before = np.fmax.accumulate(real)
+    earliest_after = np.fmin.accumulate(real[::-1])[::-1]
+    is_out_of_order = (times < latest_before) | (times > earliest_after)
+    is_far = (times < np.nanmin(real) - reach) | (times > np.nanmax(real) + reach)
+    return np.where(is_code & (is_out_of_order | is_far), np.nan, times)
+
+
 def _times(values: ArrayLike, name: str) -> Floats:
     """Sorted seconds, without the blanks."""
     try:
@@ -155,6 +178,7 @@ def _times(values: ArrayLike, name: str) -> Floats:
         times = np.array(np.inf)
     if times.ndim != 1 or np.isinf(times).any():
         raise RhythmLabError(f"The {name} must be a list of times in seconds, such as [0.5, 1.0].")
+    times = blank_missing_codes(times) if name == "taps" else times
     times = np.sort(times[~np.isnan(times)])
     gaps = np.diff(np.unique(times))
     if len(gaps) and (gap := np.median(gaps)) > LONGEST_BEAT_S:

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from rhythmlab.analysis.stats.estimate import Floats
-from rhythmlab.analysis.taps import HEADER, Taps
+from rhythmlab.analysis.taps import HEADER, MISSING_CODES, Taps, blank_missing_codes
 from rhythmlab.chart.places import Archive
 from rhythmlab.chart.spreadsheet import Table, read_table
 from rhythmlab.errors import RhythmLabError
@@ -21,8 +21,6 @@ Unit = Literal["s", "ms"]
 ONSET = ("onset", "stimulus", "stim", "tone", "click", "metronome")
 TAP = ("tap", "response", "resp", "press")
 TRIAL = ("subject", "participant", "session", "condition", "block", "trial")
-MISSING_CODES = (0, -1, -9, -99, 999, -999, 9999, -9999, 99999, -99999)
-"""What studies write for a missed tap. Such a value is a blank if it cannot be a real one."""
 _PER_SECOND = {"s": 1, "sec": 1, "ms": 1000}
 
 
@@ -189,7 +187,7 @@ def _trial(
         if role != "event"
     }
     if "tap" in values:
-        values["tap"] = _blank_codes_in_times(values["tap"])
+        values["tap"] = blank_missing_codes(values["tap"])
     if "asynchrony" in values:
         values["asynchrony"] = _blank_codes_in_asynchronies(values["asynchrony"])
     stated = {role: unit or _COLUMNS[role].get(columns[role], "") for role in values}
@@ -220,20 +218,6 @@ def _trial(
         if abs(lag_ms) > 250 * np.median(seconds["interval"]):  # The file itself pairs the taps.
             trial.lag_ms = lag_ms
     return trial
-
-
-def _blank_codes_in_times(times: Floats) -> Floats:
-    """Blank each of `MISSING_CODES` that is out of order, or far from the other times."""
-    is_code = np.isin(times, MISSING_CODES)
-    real = np.where(is_code, np.nan, times)
-    if np.count_nonzero(~np.isnan(real)) < 2:
-        return times
-    reach = 1.5 * np.median(np.diff(np.sort(real[~np.isnan(real)])))
-    latest_before = np.fmax.accumulate(real)
-    earliest_after = np.fmin.accumulate(real[::-1])[::-1]
-    is_out_of_order = (times < latest_before) | (times > earliest_after)
-    is_far = (times < np.nanmin(real) - reach) | (times > np.nanmax(real) + reach)
-    return np.where(is_code & (is_out_of_order | is_far), np.nan, times)
 
 
 def _blank_codes_in_asynchronies(errors: Floats) -> Floats:

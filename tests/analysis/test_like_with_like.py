@@ -11,7 +11,7 @@ import rhythmlab as rl
 from rhythmlab.judging.files.plays import save_play
 from tests.analysis.plays import played, pressed, song
 
-CHART = song(100)
+CHART = song(100, title="Test song")
 
 
 def person(seed=0, sd_ms=20, chart=CHART, rules=None, **details):
@@ -31,6 +31,8 @@ def test_laps_other_rates_and_other_rules_do_not_dilute_a_trend(unlike):
     mixed = rl.improvement(improving() + [person(10 + n, **unlike) for n in range(15)])
     assert mixed.per_play.tolist() == alone.per_play.tolist()
     assert "15 others are left out" in repr(mixed)
+    progress = rl.coach(improving() + [person(10 + n, **unlike) for n in range(15)]).progress
+    assert progress.change == rl.coach(improving()).progress.change
 
 
 def test_a_player_who_always_uses_one_other_rate_has_a_trend():
@@ -47,6 +49,8 @@ def test_unnamed_files_in_a_flat_folder_are_not_one_player(tmp_path):
     assert rl.history(tmp_path).player.tolist() == ["8", "9", "10", "11", "12", "13"]
     assert 'player="Name"' in repr(rl.improvement(tmp_path))
     assert rl.improvement(rl.history(tmp_path, player="Me")).per_play["sd_ms"] < -8
+    assert 'player="Name"' in rl.coach(tmp_path).progress.sentence
+    assert rl.coach(tmp_path, player="Me").progress.change.high < 1
 
 
 @pytest.mark.parametrize(
@@ -55,6 +59,9 @@ def test_unnamed_files_in_a_flat_folder_are_not_one_player(tmp_path):
         (["group/ana", "group/bob", "group/cy"], ["ana", "bob", "cy"]),
         (["a/ana", "b/ana", "b/bob"], ["a/ana", "b/ana", "bob"]),
         (["ana/week 1", "ana/week 2", "bob/week 1"], ["ana", "ana", "bob"]),
+        (["ana/Monday", "ana/tuesday", "bob/monday"], ["ana", "ana", "bob"]),
+        (["post/ana", "post/bob", "pre-test/ana"], ["ana", "bob", "ana"]),
+        (["ana/test_song", "bob/Test Song"], ["ana", "bob"]),
         (["week1/ana", "week1/bob", "week2/Ana"], ["ana", "bob", "ana"]),
         (["ana/my-rhythmlab/plays", "bob/notebooks/my-rhythmlab/plays"], ["ana", "bob"]),
     ],
@@ -77,6 +84,12 @@ def test_the_same_play_twice_counts_once(tmp_path):
     shutil.copy(file, file.with_name("copy.json"))
     assert len(rl.history()) == len(rl.history([person(), person()])) == 1
     assert len(rl.history([person(player="Ana"), person(player="Bob")])) == 2
+
+
+def test_a_copy_that_names_nobody_is_the_named_play(tmp_path):
+    for name in ("loose.json", "ana/1.json"):
+        person().save(tmp_path / "class" / name)
+    assert rl.history(tmp_path / "class").player.tolist() == ["ana"]
 
 
 def test_an_edited_chart_with_its_old_title_is_another_chart():

@@ -99,10 +99,18 @@ def test_a_code_for_a_missed_tap_is_a_blank(tmp_path, code, per_second):
     taps = np.nan_to_num((onsets + expected / 1000) * per_second, nan=code)
     texts = ["onset,tap", *map("{:g},{:g}".format, onsets * per_second, taps)]
     assert load(tmp_path, "\n".join(texts)).asynchronies_ms == pytest.approx(expected, nan_ok=True)
+    if per_second == 1:
+        assert rl.Taps(onsets, taps).asynchronies_ms == pytest.approx(expected, nan_ok=True)
+        assert len(rl.Taps(onsets, taps).taps) == 26
     if abs(code) > 1:
         errors = np.nan_to_num(expected / 1000 * per_second, nan=code)
         found = load(tmp_path, "\n".join(["isi,asynch", *map("500,{:g}".format, errors)]))
         assert found.asynchronies_ms == pytest.approx(expected, nan_ok=True)
+
+
+def test_taps_on_another_clock_are_refused():
+    with pytest.raises(rl.RhythmLabError, match="on one clock"):
+        rl.Taps(np.arange(30) / 2, np.arange(30) / 2 + 1.7e9)
 
 
 @pytest.mark.parametrize("times", [([0, 500, 1000], [10, 490]), ([0, 0.5, 1], [10, 490, 1020])])

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from rhythmlab.analysis.difficulty import weights
 from tools.difficulty.fitting import fit, sample_of
-from tools.difficulty.plays import load_plays
+from tools.difficulty.plays import real_plays
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="holds replays/ and library/")
-    model = fit([sample_of(play) for play in load_plays(parser.parse_args().folder)])
+    model = fit([sample_of(play) for play in real_plays(parser.parse_args().folder)])
     lines = [
         '"""The fitted numbers of the model. `python -m tools.difficulty` writes this file."""',
         "",

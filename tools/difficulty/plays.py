@@ -61,7 +61,7 @@ class Play:
         return np.asarray(seconds // STRETCH_S, dtype=int)
 
 
-def load_plays(folder: Path) -> list[Play]:
+def real_plays(folder: Path) -> list[Play]:
     """The people's plays in `folder`: replays/*.osr beside their charts, and library/*.json.gz."""
     plays = [Play(judge(one), one.chart.title, True) for one in library_replays(folder / "library")]
     for entry in json.loads((folder / "replays" / "expected.json").read_text()):

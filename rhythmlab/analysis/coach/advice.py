@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from rhythmlab.analysis.coach.findings import Diagnosis, Finding
 from rhythmlab.analysis.coach.wording import letting_go, percent
 from rhythmlab.analysis.stats.offset import FEWEST
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
     from rhythmlab.analysis.play import Analysis
 
 MOST_FINDINGS = 4
+FEW_MISSES = 3
+NEARLY_PERFECT = 0.005
 MINOR = 0.05
 """A finding that costs less than this share of the costliest one, and of 5%, is not advised."""
 
@@ -20,13 +24,15 @@ def advice_list(latest: "Analysis", diagnosis: Diagnosis, titles: Sequence[str])
     is_one, offset = len(titles) == 1, latest.offset
     if is_one and offset.best_ms is None:
         return [Finding("misses", 0.0, " ".join(_too_little(latest)))]
-    findings = []
+    findings: list[Finding] = []
     ranked = _ranked(latest, diagnosis, is_one)
     least = MINOR * min(ranked[0].cost, 0.05)
     for finding in (f for f in ranked[:MOST_FINDINGS] if f.cost >= least):
         if (passage := finding.passage) and str(passage) not in finding.sentence:
             song = "" if is_one else f" of {titles[passage.play]}"
-            finding = finding._replace(sentence=f"{finding.sentence} Practise {passage}{song}.")
+            is_repeat = bool(findings) and findings[-1].passage == passage
+            place = "the same passage" if is_repeat else f"{passage}{song}"
+            finding = finding._replace(sentence=f"{finding.sentence} Practise {place}.")
         findings.append(finding)
     if offset.change_needed or (is_one and offset.ambiguous):
         gain = max(offset.accuracy - latest.result.accuracy, 0.0)
@@ -50,10 +56,16 @@ def _ranked(latest: "Analysis", diagnosis: Diagnosis, is_one: bool) -> list[Find
     total = sum(left.values()) + sum(finding.cost for finding in findings)
     main = max(left, key=left.__getitem__) if max(left.values()) > total / 3 else ""
     if main == "misses":
-        sentence = (
-            f"Missed notes of every kind cost {percent(left['misses'])}, more than timing did, "
-            "so aim first to press every note."
-        )
+        missed = int(np.isnan(latest.notes["error_ms"]).sum()) if is_one else 0
+        cost = percent(left["misses"])
+        if 0 < missed <= FEW_MISSES:
+            notes = "one note" if missed == 1 else f"{missed} notes"
+            sentence = f"Missing {notes} cost {cost}, more than timing did."
+        else:
+            sentence = (
+                f"Missed notes of every kind cost {cost}, more than timing did, "
+                "so aim first to press every note."
+            )
         findings.append(Finding("misses", left["misses"], sentence, passage=worst))
     if main == "releases":
         how = f": {letting_go(latest.notes)}" if is_one else ""
@@ -65,8 +77,10 @@ def _ranked(latest: "Analysis", diagnosis: Diagnosis, is_one: bool) -> list[Find
     if findings:
         return sorted(findings, key=lambda finding: -finding.cost)
     sentence = "No kind of note is clearly harder for you than the rest."
-    if left["noise"] >= 5e-5:
+    if left["noise"] >= NEARLY_PERFECT:
         sentence += f" Your spread cost {percent(left['noise'])}, so work on playing evenly."
+    elif left["noise"] >= 5e-5:
+        sentence += f" Your spread cost only {percent(left['noise'])}: try a harder chart too."
     return [Finding("noise", left["noise"], sentence, passage=worst)]
 
 

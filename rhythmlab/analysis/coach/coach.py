@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rhythmlab.analysis.coach.advice import advice_list
-from rhythmlab.analysis.coach.drills import make_drills
+from rhythmlab.analysis.coach.drills import drill_title, make_drills
 from rhythmlab.analysis.coach.findings import Diagnosis, Finding, diagnose
+from rhythmlab.analysis.coach.groups import Group
 from rhythmlab.analysis.coach.notes import Notes, note_table
 from rhythmlab.analysis.coach.progress import Progress, progress_of
 from rhythmlab.analysis.coach.skills import COLUMNS, skill_rows
@@ -89,13 +90,14 @@ class Coach:
     @cached_property
     def drills(self) -> list[Chart]:
         """A short chart for each of the costliest weaknesses, at the edge of the player's skill."""
-        groups = [finding.group for finding in self.findings if finding.group]
-        return make_drills(groups, self._notes, self.play)
+        groups = [Group("hold") if f.cause == "releases" else f.group for f in self.findings]
+        drilled = [drill_title(record.row) for record in self.recent]
+        return make_drills([*filter(None, groups)], self._notes, drilled, self.play)
 
     @cached_property
     def progress(self) -> Progress:
         """How the size of the errors changed over all the plays, allowing for difficulty."""
-        return progress_of([record.row for record in self.records])
+        return progress_of([record.row for record in self.records if not drill_title(record.row)])
 
     def with_play(self, result: Result) -> "Coach":
         """The coach after one more play by the same player, such as a drill."""

@@ -3,7 +3,8 @@
 A drill has no music file, so the game plays it to a backing track made from its tempo and notes.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from rhythmlab.analysis.coach.phrases import PHRASES, STEPS, Phrase, write_notes
 from rhythmlab.analysis.coach.weaknesses import FEWEST_NOTES
 from rhythmlab.analysis.difficulty import hand_of_lane
 from rhythmlab.chart import Chart, MusicData
-from rhythmlab.judging import Result, Rules
+from rhythmlab.judging import Result, Rules, rules_for
 
+DRILL = "drill"
+"""The name of every drill's difficulty."""
 MOST_DRILLS = 3
 DRILL_S = 40
 FIRST_BEAT = 4
@@ -26,20 +29,39 @@ LARGEST_CHANGE = (0.6, 1.3)
 
 
 def make_drills(
-    groups: Sequence[Group], plays: Sequence[Notes], open_play: Callable[[int], Result]
+    groups: Sequence[Group],
+    plays: Sequence[Notes],
+    drilled: Sequence[str],
+    open_play: Callable[[int], Result],
 ) -> list[Chart]:
-    """A drill for each of the first few groups, or a general one if there is no group."""
-    drills = {}
-    for group in groups[:MOST_DRILLS] or [Group()]:
-        tested = {n: notes[group.mask(notes)] for n, notes in enumerate(plays)}
-        tested = {n: notes for n, notes in tested.items() if len(notes) >= FEWEST_NOTES}
-        if tested:
-            latest = tested[max(tested)]
-            keys = ["layout", "lanes"]
-            alike = [notes for notes in tested.values() if notes[keys][0] == latest[keys][0]]
-            drill = _drill(group, alike, open_play(max(tested)))
-            drills[drill.identity] = drill
+    """A drill for each of the first few groups, or a general one if there is no group.
+
+    `drilled` has the title of each play that was a drill, and "" for each song.
+    """
+    drills: dict[str, Chart] = {}
+    for group in groups or [Group()]:
+        songs = {n: notes[group.mask(notes)] for n, notes in enumerate(plays) if not drilled[n]}
+        songs = {n: notes for n, notes in songs.items() if len(notes) >= FEWEST_NOTES}
+        if not songs:  # Then the drills are all that there is to go by.
+            songs = {len(plays) - 1: plays[-1][group.mask(plays[-1])]}
+        latest = songs[max(songs)]
+        if len(latest) < FEWEST_NOTES or len(drills) == MOST_DRILLS:
+            continue
+        name, phrase = _topic(group, latest)
+        # A drill may be slower than the group's threshold, so all of its notes count.
+        tested = {n: plays[n] for n, title in enumerate(drilled) if title.startswith(f"{name},")}
+        tested, keys = songs | tested, ["layout", "lanes"]
+        alike = [tested[n] for n in sorted(tested) if (tested[n][keys] == latest[keys][0]).any()]
+        if name not in drills:
+            played = open_play(max(songs)).replay.chart
+            gap_s = edge_gap_s(alike, rules_for(played))
+            drills[name] = _drill(name, phrase, group, gap_s, _row_size(latest), played)
     return list(drills.values())
+
+
+def drill_title(row: Mapping[str, Any]) -> str:
+    """The title in a row of `history` if that play was a drill, and otherwise ""."""
+    return str(row["title"]) if row["difficulty"] == DRILL else ""
 
 
 def edge_gap_s(plays: Sequence[Notes], rules: Rules) -> float:
@@ -63,45 +85,54 @@ def edge_gap_s(plays: Sequence[Notes], rules: Rules) -> float:
     return float(np.exp(np.average(np.log(gaps), weights=weights)))
 
 
-def _drill(group: Group, plays: Sequence[Notes], latest: Result) -> Chart:
-    played = latest.replay.chart
-    if are_overlapping_holds(group, plays[-1]):
+def _topic(group: Group, notes: Notes) -> tuple[str, Phrase]:
+    """The name and the phrase of the drill for a group, whose `notes` the player has met."""
+    is_stream, is_chordjack = (
+        Group(name).mask(notes).mean() > 0.5 for name in ("stream", "chordjack")
+    )
+    if are_overlapping_holds(group, notes):
         group = group._replace(pattern="hold")  # The holds of that phrase overlap.
-    phrase = _phrase_for(group, plays[-1], played)
-    shortest = max(phrase.shortest_gap_s, SHORTEST_GAP_S)
-    gap_s = float(np.clip(edge_gap_s(plays, latest.rules), shortest, phrase.longest_gap_s))
+    elif not group.pattern and 0 < group.under_gap_ms <= 130 and not (is_stream or is_chordjack):
+        group = Group("burst")
+    name = group._replace(from_speed=0, under_gap_ms=0).name
+    name = name if name != "notes" else "speed" if group.conditions else "steady timing"
+    if group.pattern:
+        return name.capitalize(), PHRASES[group.pattern]
+    like = "switch" if notes["lanes"][0] < 3 else "chordjack" if is_chordjack else "stream"
+    return name.capitalize(), Phrase(PHRASES[like].steps)
+
+
+def _row_size(notes: Notes) -> float:
+    """The mean number of notes in the rows that these notes are in."""
+    return float(1 / np.mean(1 / notes["chord"]))
+
+
+def _drill(
+    name: str, phrase: Phrase, group: Group, gap_s: float, row_size: float, played: Chart
+) -> Chart:
+    gap_s = min(max(gap_s, phrase.shortest_gap_s, SHORTEST_GAP_S), phrase.longest_gap_s)
     per_beat = 4 if gap_s < 0.16 else 2 if gap_s < 0.35 else 1
     bpm = round(60 / (gap_s * per_beat))
     favoured = np.flatnonzero(hand_of_lane(played) == group.hand).tolist() if group.hand else []
     favoured = [group.finger.lane] if group.finger else favoured
     repeats = max(round(DRILL_S / (STEPS * gap_s)), 3)
-    step, lane, length, kind = write_notes(phrase.steps * repeats, played.lanes, favoured)
+    if {"r", "b"} & {*phrase.steps}:  # To repeat whole chords is harder than what was played.
+        row_size = 1
+    step, lane, length, kind = write_notes(phrase.steps * repeats, played.lanes, favoured, row_size)
     music = MusicData(bpm)
     phrase_starts = music.times_at(FIRST_BEAT + np.arange(2 * repeats) * STEPS / 2 / per_beat)
     scroll = zip(phrase_starts.tolist(), [1.0, 0.6, 1.0, 1.5] * repeats, strict=False)
-    name = group._replace(from_speed=0, under_gap_ms=0).name
-    name = name if name != "notes" else "speed" if group.conditions else "steady timing"
     return Chart.from_beats(
         FIRST_BEAT + step / per_beat,
         lane,
         length=length / per_beat,
         kind=kind,
         music_data=music,
-        title=f"{name[0].upper()}{name[1:]}, 1/{per_beat} at {bpm} BPM",
-        name="drill",
+        title=f"{name}, 1/{per_beat} at {bpm} BPM",
+        name=DRILL,
         lanes=played.lanes,
         stage=played.layout,
         scroll=tuple(scroll) if group.pattern == "scroll_change" else (),
         # These choose the rules, which should be those of the player's game.
         meta={key: value for key, value in played.meta.items() if key not in ("md5", "level")},
     )
-
-
-def _phrase_for(group: Group, notes: Notes, chart: Chart) -> Phrase:
-    if group.pattern:
-        return PHRASES[group.pattern]
-    if group.under_gap_ms and group.under_gap_ms <= 130:
-        return PHRASES["burst"]
-    has_chords = chart.lanes >= 4 and notes["chord"].mean() >= 1.5
-    steps = PHRASES["jumpstream" if has_chords else "switch" if chart.lanes < 3 else "stream"].steps
-    return Phrase(steps)

@@ -77,7 +77,7 @@ class Group(NamedTuple):
             is_numbered = self.finger.name.startswith("key")
             words = [f"notes on {self.finger.name}" if is_numbered else f"{self.finger.name} notes"]
         if self.under_gap_ms:
-            words.append(f"under {self.under_gap_ms} ms" + " after the last" * (not self.pattern))
+            words.append(f"under {self.under_gap_ms} ms" + " apart" * (not self.pattern))
         if self.hand:
             words.append(f"in your {HANDS[self.hand]}")
         if self.from_speed:

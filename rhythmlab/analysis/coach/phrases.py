@@ -6,6 +6,7 @@ j  a chord that shares a lane with the last step       b  the lanes of the step 
 h  a short hold            H  a long hold              B  a big note
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,13 +47,16 @@ PHRASES = {
 
 
 def write_notes(
-    steps: str, lanes: int, favoured: Sequence[int]
+    steps: str, lanes: int, favoured: Sequence[int], row_size: float = 1.0
 ) -> tuple[Floats, Integers, Floats, list[str]]:
-    """Each note's step, lane, length in steps and kind. Most go to the `favoured` lanes, if any."""
+    """Each note's step, lane, length in steps and kind. Most go to the `favoured` lanes, if any.
+
+    Notes are added until the steps have `row_size` notes on average, if the lanes allow it.
+    """
     random = np.random.default_rng(0)  # The same drill at the same speed is then the same chart.
     is_favoured, free_from = np.isin(np.arange(lanes), favoured), np.zeros(lanes)
     rows: list[list[int]] = [[], []]
-    notes = []
+    notes: list[tuple[int, int, float, str]] = []
     for step, letter in enumerate(steps):
         if letter == ".":
             continue
@@ -61,7 +65,14 @@ def write_notes(
         unused = [lane for lane in free if lane not in rows[-1]] or free
         shared = [lane for lane in by_choice if lane in rows[-1]][:1]
         choices = {"c": unused[:2], "j": [*{*shared, *unused[:1]}], "r": rows[-1], "b": rows[-2]}
-        if row := choices.get(letter, unused[:1]):
+        row = choices.get(letter, unused[:1])
+        if letter in "nchj":
+            lacking = int(row_size * (len(rows) - 1) - len(notes))
+            # Half of the lanes stay unused, so that the next step need not be a jack.
+            size = min(lacking, math.ceil(row_size), lanes - 1 if letter == "j" else len(free) // 2)
+            spare = [lane for lane in (free if letter == "j" else unused) if lane not in row]
+            row = row + spare[: max(size - len(row), 0)]
+        if row:
             length = HOLD_STEPS.get(letter, 0.0)
             free_from[row] = step + length
             notes += [(step, lane, length, "big" * (letter == "B")) for lane in row]

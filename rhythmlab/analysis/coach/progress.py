@@ -1,6 +1,7 @@
 """Progress across different charts: each play's errors, over what its difficulty predicts."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -58,12 +59,27 @@ class Progress:
 
 
 def progress_of(rows: Sequence[dict[str, Any]]) -> Progress:
-    """Fit a line to the logarithm of `relative_error`, over one player's rows of `history`."""
-    rows = [row for row in rows if row["full"] and (row["relative_error"] or 0) > 0]
+    """Fit a line to the logarithm of `relative_error`, over one player's rows of `history`.
+
+    Only full plays under one set of conditions count: the usual ones, if there are enough of them.
+    """
+    if len({row["player"] for row in rows}) > 1:
+        sentence = (
+            "These files name no player, so they may be several people's, and no trend is fitted. "
+            'If they are all one person\'s, use rl.coach(plays, player="Name").'
+        )
+        return Progress(np.empty(0), np.empty(0), None, sentence)
+    full = [row for row in rows if row["full"] and (row["relative_error"] or 0) > 0]
+    counts = Counter(row["conditions"] for row in full)
+    has_usual = not counts or counts[""] >= FEWEST_PLAYS
+    conditions = "" if has_usual else counts.most_common(1)[0][0]
+    rows = [row for row in full if row["conditions"] == conditions]
+    left_out = f" Plays at other rates or under other rules are left out: {len(full) - len(rows)}."
+    left_out *= len(rows) < len(full)
     values, n = np.array([row["relative_error"] for row in rows], dtype=float), len(rows)
     if n < FEWEST_PLAYS:
         sentence = f"A trend needs {FEWEST_PLAYS} full plays, of any charts. You have {n}."
-        return Progress(values, np.empty(0), None, sentence)
+        return Progress(values, np.empty(0), None, sentence + left_out)
     _, task, repeats = np.unique([r["task"] for r in rows], return_inverse=True, return_counts=True)
     # Repeats of a chart share the difficulty model's error on it. Taking off this part of their
     # mean makes the plays independent (generalised least squares with a random effect).
@@ -78,9 +94,8 @@ def progress_of(rows: Sequence[dict[str, Any]]) -> Progress:
     start, slope = inverse @ design.T @ y
     residuals = y - start * ones - slope * x
     log = Estimate.around(slope, math.sqrt(residuals @ residuals / (n - 2) * inverse[1, 1]), n - 2)
-    return Progress(
-        values, np.exp(start + slope * along), exponential(log), _words(log, n, len(repeats))
-    )
+    sentence = _words(log, n, len(repeats), conditions) + left_out
+    return Progress(values, np.exp(start + slope * along), exponential(log), sentence)
 
 
 def _without_outliers(x: Floats, y: Floats) -> Floats:
@@ -91,13 +106,16 @@ def _without_outliers(x: Floats, y: Floats) -> Floats:
     return np.asarray(np.clip(y, line - reach, line + reach))
 
 
-def _words(log: Estimate, plays: int, charts: int) -> str:
+def _words(log: Estimate, plays: int, charts: int, conditions: str) -> str:
     scope = f"Over {plays} plays of {charts} chart{'s' * (charts > 1)}"
+    scope += f" ({conditions})" * bool(conditions)
     scope += ", allowing for their difficulty" * (charts > 1)
     change = exponential(log)
-    interval = f"95% interval {change.low - 1:+.0%} to {change.high - 1:+.0%}"
     if 0 in log:
-        return f"{scope}, no change in the size of your errors shows yet ({interval})."
+        interval = f"{change.low - 1:+.0%} to {change.high - 1:+.0%}"
+        return f"{scope}, no change in the size of your errors shows yet (95% interval {interval})."
+    low, high = sorted(abs(end - 1) for end in (change.low, change.high))
+    interval = f"95% interval {low:.0%} to {high:.0%}"
     verb = "have" if beyond_noise(log) else "have probably"
     way = "shrunk" if change.value < 1 else "grown"
     return f"{scope}, your errors {verb} {way} by {abs(change.value - 1):.0%} ({interval})."

@@ -52,10 +52,7 @@ def _skills(pooled: Pooled, weak: list[Group]) -> Iterator[tuple[str, str, Flags
     notes = pooled.notes
     for group in simple_groups(notes):
         if group.pattern:
-            name, is_weak = (
-                group.pattern,
-                any(w.pattern == group.pattern and not w.from_speed for w in weak),
-            )
+            name, is_weak = group.pattern, any(w.pattern == group.pattern for w in weak)
         elif group.finger:
             if np.mean(notes["lanes"] == group.finger.lanes) < LEAST_SHARE and group not in weak:
                 continue
@@ -65,7 +62,7 @@ def _skills(pooled: Pooled, weak: list[Group]) -> Iterator[tuple[str, str, Flags
         else:
             continue
         yield group.kind, name, group.mask(notes), is_weak
-    too_fast = min((w.from_speed for w in weak if w.from_speed), default=0)
+    too_fast = min((w.from_speed for w in weak if w.from_speed and w.conditions == 1), default=0)
     for low, high in pairwise((0, *SPEEDS, math.inf)):
         name = f"{low} to {high}" if high < math.inf else f"{low} or more"
         inside = (notes["speed"] >= low) & (notes["speed"] < high)

@@ -79,7 +79,10 @@ def find_weaknesses(pooled: Pooled) -> list[Weakness]:
     found: list[Weakness] = []
     rest, is_open = np.ones(len(notes), dtype=bool), np.ones(len(groups), dtype=bool)
     while len(found) < MOST_WEAKNESSES:
-        scores = sum(cost.rough_scores(members, cell) for cost in costs) * 0.85**extra - handicap
+        ratios, squares = np.stack([cost.rough_excesses(members, cell) for cost in costs], axis=1)
+        # Over many plays, large groups that differ only a little would take all the tries.
+        is_large_enough = (ratios.T > SMALLEST_RATIOS).any(axis=1)
+        scores = is_large_enough * squares.sum(axis=0) * 0.85**extra - handicap
         ranked = np.argsort(-np.where(is_open, scores, -np.inf))[:TRIES]
         for place in ranked[(scores[ranked] > 0) & is_open[ranked]].tolist():
             is_open[place], inside = False, members[place, cell] > 0

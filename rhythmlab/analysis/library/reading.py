@@ -46,7 +46,8 @@ def read_plays(
             read.append((play, reading))
         elif play.was_named or not reading.is_other_json:
             on_error(reading.problem)
-    players = players_of([play for play, _ in read], [reading.row["player"] for _, reading in read])
+    given_names, titles = ([each.row[key] for _, each in read] for key in ("player", "title"))
+    players = players_of([play for play, _ in read], given_names, titles)
     records = []
     for (play, reading), (name, is_known) in zip(read, players, strict=True):
         if player is not None and not is_known:
@@ -76,14 +77,19 @@ def _open(play: Found, reading: Reading, given: Chart | Path | None) -> Result:
 
 def _without_copies(records: list[Record]) -> Iterator[Record]:
     """The same presses are one play, unless two people or two moments are named for them."""
-    moments: dict[tuple[object, ...], set[str | None]] = defaultdict(set)
-    for record in sorted(records, key=lambda record: not record.row["played_at"]):
+    kept: dict[tuple[object, ...], list[Record]] = defaultdict(list)
+    for record in sorted(records, key=lambda r: (not r.is_player_known, not r.row["played_at"])):
         row = record.row
-        player = row["player"] if record.is_player_known else ""
-        seen = moments[row["id"], row["task"], row["offset_ms"], player]
-        if not seen or (row["played_at"] and row["played_at"] not in seen):
-            yield record
-        seen.add(row["played_at"])
+        alike = kept[row["id"], row["task"], row["offset_ms"]]
+        if not any(_is_copy(record, other) for other in alike):
+            alike.append(record)
+    originals = {id(record) for alike in kept.values() for record in alike}
+    return (record for record in records if id(record) in originals)
+
+
+def _is_copy(record: Record, of: Record) -> bool:
+    is_same_player = not record.is_player_known or record.row["player"] == of.row["player"]
+    return is_same_player and record.row["played_at"] in (None, "", of.row["played_at"])
 
 
 def _when(record: Record) -> float:

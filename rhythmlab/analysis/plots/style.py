@@ -108,6 +108,3 @@ def legend(ax: Axes, columns: int = 4, room: float = 0.16, **options: Any) -> No
     ax.legend(
         loc="upper center", ncols=columns, frameon=False, fontsize="small", **tight, **options
     )
-
-
-Sheet = StandaloneFigure  # OLD

@@ -32,14 +32,18 @@ class Rates:
         self._totals = np.bincount(play, cost)
         self.expected = self._fitted(exposure)
 
-    def rough_scores(self, members: Floats, cell: Integers) -> Floats:
-        """About z² for many groups at once. `members` has a row per group and a column per cell."""
+    def rough_excesses(self, members: Floats, cell: Integers) -> tuple[Floats, Floats]:
+        """About the ratio and z² of many groups at once.
+
+        `members` has a row per group and a column per cell.
+        """
         total = self.cost.sum()
         if total <= 0:
-            return np.zeros(len(members))
+            return np.ones(len(members)), np.zeros(len(members))
         seen, expected = (members @ np.bincount(cell, x) for x in (self.cost, self.expected))
         deviance = 2 * (_x_log_ratio(seen, expected) + _x_log_ratio(total - seen, total - expected))
-        return np.asarray(np.where(seen > expected, deviance, 0) / self._dispersion(self.expected))
+        ratios = seen * (total - expected) / np.maximum(expected * (total - seen), 1e-12)
+        return ratios, np.where(seen > expected, deviance, 0) / self._dispersion(self.expected)
 
     def excess(self, inside: Flags) -> Excess:
         """Fit one group, and test it."""

@@ -71,6 +71,19 @@ def test_holds_that_are_let_go_early_are_named():
     assert "typically 90 ms too early" in advice
 
 
+def test_the_ends_of_holds_get_a_drill_even_if_every_note_is_a_hold():
+    time, lane = 1 + np.arange(200) / 3, np.arange(200) % 4
+    chart = rl.Chart.from_notes(time, lane, time + 0.5, lanes=4, meta=CHART.meta)
+    coach = rl.coach(pressed(chart, np.c_[time, lane, time + 0.41]))
+    assert coach.advice[0].startswith("The ends of holds")
+    assert rl.patterns(coach.drills[0]).hold.all()
+
+
+def test_one_miss_is_called_one_miss():
+    result = pressed(CHART, np.c_[CHART.time, CHART.lane, np.fmax(CHART.end, CHART.time)][1:])
+    assert rl.coach(result).advice[0].startswith("Missing one note cost")
+
+
 def test_a_passage_is_several_bars_and_holds_the_trouble():
     is_there = JACKS & (CHART.time > 60) & (CHART.time < 110)
     passage = rl.coach(play(CHART, weak=is_there, misses=0.6)).findings[0].passage
@@ -118,14 +131,15 @@ def test_skills_have_intervals_that_hold_the_true_spread():
 
 
 @pytest.mark.parametrize("name", sorted(PHRASES.keys() - {"scroll_change"}))
-@pytest.mark.parametrize("lanes", [4, 7])
-def test_each_phrase_makes_its_pattern_and_can_be_played(name, lanes):
+@pytest.mark.parametrize(("lanes", "row_size"), [(4, 1), (7, 1), (7, 2.5)])
+def test_each_phrase_makes_its_pattern_and_can_be_played(name, lanes, row_size):
     phrase, stage = PHRASES[name], "runner" if name == "switch" else "lanes"
-    step, lane, length, kind = write_notes(phrase.steps * 4, 3 if name == "switch" else lanes, [])
+    lanes = 3 if name == "switch" else lanes
+    step, lane, length, kind = write_notes(phrase.steps * 4, lanes, [], row_size)
     assert len(phrase.steps) == STEPS
     for gap in (phrase.longest_gap_s, max(phrase.shortest_gap_s, 0.05)):
         chart = rl.Chart.from_beats(step, lane, length=length, kind=kind, bpm=60 / gap, stage=stage)
-        assert rl.patterns(chart)[name].mean() >= 0.3
+        assert rl.patterns(chart)[name].mean() >= 0.25
         assert rl.judge(rl.simulate(chart, rl.Bot(sd_ms=0))).accuracy == 1
 
 
@@ -148,6 +162,25 @@ def test_drills_get_faster_with_each_good_play_and_slower_after_a_bad_one():
         gaps.append(np.diff(drill.time).min())
         plays.append(play(drill, seed, sd_ms=sd_ms))
     assert gaps[0] > gaps[1] > gaps[2] > gaps[3] < gaps[4]
+
+
+def two_speeds():
+    """Chords of three on seven keys, with a fast part in the middle."""
+    step, lane, _, _ = write_notes("n" * 300, 7, [], 3)
+    time = 2 + np.cumsum(np.repeat([0.2, 0.1, 0.2], 100))[step.astype(int)]
+    return rl.Chart.from_notes(time, lane, lanes=7, meta=CHART.meta), step // 100 == 1
+
+
+def test_a_drill_for_speed_is_nearly_as_dense_as_the_passage_and_follows_the_player():
+    chart, is_fast = two_speeds()
+    plays, speeds = [play(chart, weak=is_fast, spread=2)], []
+    for seed in range(3):
+        drill = rl.coach(plays).drills[0]
+        speeds.append(len(drill) / np.ptp(drill.time))
+        plays.append(play(drill, seed, sd_ms=8))
+    assert 20 < speeds[0] < 30
+    assert speeds[0] < speeds[1] < speeds[2]
+    assert len(rl.coach(plays).progress.relative_errors) == 1  # Drills are no part of the trend.
 
 
 def plays_at_skill(skills):

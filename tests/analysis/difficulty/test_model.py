@@ -9,7 +9,7 @@ from rhythmlab.analysis.difficulty.weights import WEIGHTS
 from rhythmlab.chart import Chart, bundled_songs, load_chart
 from rhythmlab.errors import RhythmLabError
 from tools.difficulty.fitting import fit, left_out_predictions, sample_of
-from tools.difficulty.plays import load_plays
+from tools.difficulty.plays import real_plays
 
 STEPS = np.arange(64)
 
@@ -56,7 +56,7 @@ def test_a_name_is_not_a_chart():
 
 @pytest.mark.slow
 def test_it_ranks_real_errors_on_songs_that_the_fit_has_not_seen(corpus):
-    samples = [sample_of(play) for play in load_plays(corpus)]
+    samples = [sample_of(play) for play in real_plays(corpus)]
     assert fit(samples).weights == pytest.approx(WEIGHTS, rel=0.05)
     within, charts = [], {}
     for sample, by_note in zip(samples, left_out_predictions(samples), strict=True):
