@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from rhythmlab.course.statements import statements_of
 from rhythmlab.errors import RhythmLabError
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
@@ -150,6 +151,9 @@ def _used(node: ast.AST, bodies: bool = True) -> set[str]:
             names.add(str(part.value))
         elif part is not node and isinstance(part, (ast.comprehension, ast.Lambda)):
             names |= _used(part)
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):  # Its own variables are not the cells'.
+        (whole,) = statements_of(ast.unparse(node))
+        return {name for name in names if name in whole.uses | whole.sets or name[:1].isupper()}
     return names
 
 

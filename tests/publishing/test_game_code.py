@@ -63,6 +63,13 @@ def test_a_note_class_goes_if_a_string_or_a_chart_names_it():
     assert [word for word in words if "Note" in word] == ["Comet(rl.Note):", "Star(rl.Note):"]
 
 
+def test_a_variable_with_the_name_of_a_parameter_stays_behind():
+    mode = "class Mine(rl.InGame):\n    def on_start(self, frame):\n        global plays\n"
+    mode += "        plays += frame.number"
+    words = published("frame = 'private'", "plays = 77", mode, "rl.play(mode=Mine)")
+    assert "'private'" not in words and "77" in words
+
+
 def test_a_notebook_with_no_game_is_refused():
     with pytest.raises(RhythmLabError, match="No cell makes a game"):
         published("x = 1")
