@@ -18,7 +18,8 @@ def reason_to_skip(error):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    if call.excinfo and (reason := reason_to_skip(call.excinfo.value)):
+    may_skip = item.path.name != "test_answers.py"  # The exercises need only numpy.
+    if call.excinfo and may_skip and (reason := reason_to_skip(call.excinfo.value)):
         report.outcome, report.longrepr = "skipped", (str(item.path), 0, reason)
     return report
 

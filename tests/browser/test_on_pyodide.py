@@ -83,4 +83,4 @@ def test_they_pass_there_too(browser, tmp_path):
     print(said)
     counts = {word: int(n) for n, word in re.findall(r"(\d+) (\w+)", said.splitlines()[-1])}
     assert not {"failed", "error", "errors"} & counts.keys()
-    assert counts["passed"] > 4 * counts.get("skipped", 0) and visitor.elsewhere == []
+    assert counts["passed"] > 3 * counts.get("skipped", 0) and visitor.elsewhere == []

@@ -186,7 +186,7 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
                     raise file.error(message, event.start_mark.line + 1)
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 if paths.pop() == "HitObjects" and key is not None and len(targets) == 2:
-                    raise file.error("is cut short here. Get a new copy.", event.start_mark.line)
+                    raise file.cut_short()
                 target = targets.pop()
             key = None
     except yaml.YAMLError as error:

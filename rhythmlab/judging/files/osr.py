@@ -75,6 +75,8 @@ def _frames(osr: Osr) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     try:
         with warnings.catch_warnings(action="error"):  # numpy only warns of a table with no rows.
             delta, keys = _columns(osr.frames, (0, 3 if osr.mode == "taiko" else 1))
+            if not (np.abs(keys) < 2**62).all():
+                raise ValueError("not a mask of keys")
             keys = keys.astype(np.int64)
             real = delta != SEED_FRAME
             if not real.any():
