@@ -3,8 +3,8 @@
 # 1. Play
 
 You will learn to measure your timing. Run the code below with **Shift+Enter**. Click the game, and
-press **Enter**. At the white line, jump with **Space**, slide with **↓** or strike with **→**. Hold
-the key along a beam. On a touch screen, tap. (Back on a new server? Upload your work in the last
+press **Enter**. At the white line, jump with **Space**, slide with **↓** or strike with **→**. For a
+long note, hold the key down. On a touch screen, tap. (To bring back your saved work, run the last
 cell.)
 """
 
@@ -24,7 +24,7 @@ In this notebook you learn to:
 - describe a player with two numbers, bias and spread;
 - treat a play as data that a program can judge again.
 
-You pressed with the music, and it felt exact. But nobody presses exactly on time.
+You pressed in time with the music, and it felt exact. But nobody presses exactly on time.
 
 The game saved the time of every press. So each press has an [[error]]: the time of the press minus
 the time of its note, in milliseconds (ms). A negative error is early, and a positive error is late.
@@ -243,8 +243,8 @@ course.check(bias_and_spread)
 """
 ### 1.3 A bot that plays like you
 
-Write `bot_like(result)`, which returns an `rl.Bot(bias_ms=..., sd_ms=..., miss_rate=...)` with the
-habits of that play. Use your `bias_and_spread`. `result.errors_ms` has one error for each note that
+Write `bot_like(result)`, which returns an `rl.Bot(bias_ms=..., sd_ms=..., miss_rate=...)` that
+plays in the same way. Use your `bias_and_spread`. `result.errors_ms` has one error for each note that
 was pressed, and `len(result.replay.chart)` is the number of notes. The miss rate is the share of
 the notes, from 0 to 1, that were not pressed at all.
 """

@@ -48,7 +48,7 @@ for number in range(8):
 
 # %% [markdown]
 """
-An engine writes that loop once, and you fill in the [[phases|phase]]. Each thing in the world is a
+An engine writes that loop once, and you write the code for its [[phases|phase]]. Each thing in the world is a
 class with an `update` and a `draw` method, and the objects go in a [[scene]].
 `class Jumper(rl.GameObject)` makes a *subclass*: it has all the methods of `GameObject`, and may
 replace some of them. You never call the two methods yourself. The loop calls them, and passes two
@@ -248,7 +248,7 @@ First, a slow frame must run many steps. That makes the next frame slow too, so 
 more steps. This is known as the [[spiral of death]]. The fix is a *cap*: a limit on the steps in
 one frame. The game skips the steps above the cap.
 
-Second, frames and steps do not line up. Some frames run one step more than others, so steady motion
+Second, frames and steps do not happen at the same times. Some frames run one step more than others, so steady motion
 looks uneven. With a long step it is easy to see:
 """
 
@@ -292,8 +292,8 @@ Its first line is the input phase: it puts the time and the keys in the `frame`.
 and draw, with three more phases that notebooks 6 and 7 explain. Notebook 3 explains `watermark`.
 The `trace` lines only keep a record for the stepper. Notice three things.
 
-- **There is no `while` and no `sleep`.** The caller of `step` sets the pace. In a game, that is the
-  browser. Above, it was our own `for` loop, so we could simulate four machines.
+- **There is no `while` and no `sleep`.** The caller of `step` decides when a frame runs. In a game,
+  that is the browser. Above, it was our own `for` loop, so we could simulate four machines.
 - **The clock is read once.** `now` goes in the `frame`, and every object gets the same frame. If
   each object read the clock itself, each would get a different time.
 - **Update and draw are separate.** Every object moves before any is drawn, and drawing changes
@@ -466,7 +466,7 @@ if course.solved(Bouncer):
 ## What to remember
 
 - A frame is input, update, draw. Read the clock once, and change nothing while you draw.
-- Give speeds for each second, and multiply by delta time. Then the game has the same speed on every
+- Give speeds in pixels a second, and multiply by delta time. Then the game has the same speed on every
   machine.
 - With a variable timestep, the *results* still depend on the machine. A fixed timestep solves that.
   It needs an accumulator, a cap and interpolation.

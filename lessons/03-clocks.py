@@ -68,7 +68,7 @@ assert exhibits.LONGEST_DT == 0.1
 **Summed `dt`** starts at zero, and adds the [[delta time]] of each frame. But many engines put a
 cap on `dt`, as in the last notebook. The exhibit's `LONGEST_DT` is 0.1 s, so a frame of 0.15 s
 counts as 0.1 s. In a platform game, nobody notices the lost time. Here, the music keeps playing
-during the lag spike. The sum never finds out, so the lost time never comes back.
+during the lag spike. So the sum is now behind the music, and it stays behind.
 
 The [[wall clock]] is the computer's own clock, such as `time.perf_counter()`. It does not stop
 during a lag spike, so it is much better. But the sound hardware has a separate clock, and no two
@@ -142,8 +142,8 @@ of summed dt starts late, and becomes earlier at each lag spike.
 
 # %% [markdown]
 """
-Now change the machine yourself. Before you move a slider, predict which of the four ways it will
-harm. Can you find a setting that moves the stamped presses?
+Now change the machine yourself. Before you move a slider, predict which of the four ways will get
+worse. Can you find a setting that moves the stamped presses?
 """
 
 # %%
@@ -156,7 +156,7 @@ assert timed["stamped"].accuracy == 1 > timed["frame time"].accuracy
 # %% [markdown]
 """
 Stamps tell us when a press happened. One question is left: when may the game say that a note was
-*missed*? No press has arrived, but one may still be on its way. So the browser also sends this
+*missed*? No press has arrived, but one may still be in the network. So the browser also sends this
 message many times a second: "you now have every press up to this time". That time is the
 [[watermark]]. A note is missed only when the watermark has passed its window.
 
@@ -198,8 +198,8 @@ plt.show()
 # %% [markdown] figure
 """
 Song time against beat. The line bends at each change of tempo, and never jumps. It is steeper where
-the music is slower, and flatter where it is faster. A dashed straight line ignores the changes, and
-leaves it at the first bend.
+the music is slower, and flatter where it is faster. A dashed straight line ignores the changes. The
+two lines separate at the first change.
 """
 
 # %% [markdown]

@@ -210,7 +210,7 @@ appears, and 1 when it reaches the player. Every subclass gets this method, so a
 needs very little code.
 
 Below is all the code of two kinds. One is the ball that the manager could not draw. The other is a
-dart, which passes slower notes. Both are subclasses of `Obstacle`, a `Note` that draws itself from
+dart, a small arrow that is faster than other notes. Both are subclasses of `Obstacle`, a `Note` that draws itself from
 a sprite sheet. The ball adds `lift`, its height above the ground. The dart sets `interval_beat`, so
 it crosses the screen in fewer beats.
 """
@@ -412,7 +412,7 @@ editing
   [Component](https://gameprogrammingpatterns.com/component.html).
 - Python's manual, [the `bisect` module](https://docs.python.org/3/library/bisect.html).
 
-Next: [Judgment windows](05-judgment-windows.ipynb), the manager's last job.
+Next: [Judgment windows](05-judgment-windows.ipynb). The notes are on screen, so we can judge presses.
 """
 
 # %% live

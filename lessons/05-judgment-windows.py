@@ -80,7 +80,7 @@ plt.show()
 
 # %% [markdown] figure
 """
-The windows of six games as nested bars, each labelled with the accuracy that the same presses earn
+The windows of six games as nested bars, each labelled with the accuracy that the same presses get
 there. The runner has two wide windows. The others have more, and their best is several times
 narrower. The scores differ by over twenty points.
 """
@@ -96,7 +96,7 @@ The player did not change. So a score means nothing until you know its rules.
 
 ## The judge that most people write first
 
-The code seems easy. In each frame, if a key is down, check how far away the notes are.
+We call it the *naive* judge, because it is too simple. The code seems easy. In each frame, if a key is down, check how far away the notes are.
 """
 
 # %% live
@@ -190,7 +190,7 @@ assert rl.judge(replay).counts["success"] == 4
 
 # %% [markdown]
 """
-With *oldest*, each press takes the note before its own, so one mistake spoils all five notes.
+With *oldest*, each press takes the note before its own, so after one mistake, all five notes are wrong.
 *Nearest* has a weakness too: a press that is very late for one note counts as early for the next.
 No rule is perfect, so the rule should be easy to replace.
 

@@ -86,7 +86,7 @@ Because they wait, they are called [[deferred events|deferred event]].
 | `frame.events.delete(obj)` | remove an object |
 | `frame.events.change_scene(scene)` | run another scene |
 
-Here is a rocket that bursts in frame 2. It prints each call that it gets. One call is new:
+Here is a rocket that explodes in frame 2, and leaves a *burst* of light. It prints each call that it gets. One call is new:
 `final_update` is called on every object after all objects have had their `update`.
 """
 
@@ -132,7 +132,7 @@ takes three frames:
 
 | Frame | An object whose deletion is requested in frame N |
 |---|---|
-| N | It is **doomed**: it will be deleted, but it is still updated, can collide, and is drawn. |
+| N | It is [[doomed]]: it will be deleted, but it is still updated, can collide, and is drawn. |
 | N + 1 | It is **dead**. It gets no `update` and no `draw`, only a last `final_update`. |
 | N + 2 | It has been **freed**. The engine no longer holds it. |
 

@@ -8,7 +8,7 @@ In this notebook you learn to:
 - change the scene safely;
 - write a state machine.
 
-A crate slides onto a plate in the floor, and a door opens. The crate slides off, and the door
+A crate, which is a wooden box, slides onto a plate in the floor, and a door opens. The crate slides off, and the door
 shuts. Then somebody destroys the crate while it is on the plate. What tells the door to shut?
 """
 
@@ -173,7 +173,7 @@ course.source(rl.Box.overlaps, rl.Collisions.update)
 
 # %% [markdown]
 """
-In the rhythm game, a collision makes the fox stumble, but it never decides a verdict. Collisions
+In the rhythm game, a collision makes the fox almost fall, but it never decides a verdict. Collisions
 are tested once in each frame, so they depend on the frame rate. A fast object can even pass through
 a thin one between two frames. That is called [[tunnelling]]:
 """
@@ -464,7 +464,7 @@ course.check(Hero)
 
 ## In other engines
 
-- **Unity.** The calls are `OnTriggerEnter`, `OnTriggerStay` and `OnTriggerExit`. Unity's manual
+- **Unity.** The calls are `OnTriggerEnter`, `OnTriggerStay` and `OnTriggerExit`. Unity's reference
   warns that destroying a collider does not call `OnTriggerExit`: that is our door's bug.
   `SceneManager.LoadScene` loads the scene in the next frame.
 - **Godot.** An `Area2D` has the signals `area_entered` and `area_exited`.

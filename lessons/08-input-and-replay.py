@@ -373,7 +373,7 @@ course.check(Tape)
   `CallbackContext`, whose `time` is the stamp. `InputEventTrace` records inputs and plays them
   back.
 - **Godot.** `Input.is_key_pressed` is polling. `_input(event)` is called for every input. An
-  `InputEvent` has no stamp, so read `Time.get_ticks_usec()` when it arrives.
+  `InputEvent` has no stamp, and inputs arrive once in each frame. So a high frame rate helps.
 - **pygame.** `pygame.key.get_pressed()` is polling, and `pygame.event.get()` empties the input
   buffer. A key event has no stamp, so read the buffer often.
 

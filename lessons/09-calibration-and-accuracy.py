@@ -51,12 +51,12 @@ They go up and down slowly, so each error is similar to the one before.
 # %% [markdown]
 """
 On the right, the curved line is the mean of the nearest few errors. The dashed line is their trend.
-It is marked *noise* if chance could explain it. On the left, the bar through the diamond is the
+It is marked *not certain* if chance could explain it. On the left, the bar through the diamond is the
 *interval* from the sentence above. We explain it below.
 
 Your [[bias]] comes partly from you and partly from your equipment. Sound needs time to get from the
-browser to your ears, especially with wireless headphones. A keyboard needs time too. Taps cannot
-separate these delays, but we do not need to: one [[offset]] cancels their sum. Finding that offset
+browser to your ears, especially with wireless headphones. A keyboard needs time too. We cannot
+measure each delay from your taps, but we do not need to: one [[offset]] cancels their sum. Finding that offset
 is [[calibration]]. (The game's settings have a short calibration, and save the result.)
 
 No offset can change your [[spread]]. This plot shows how much accuracy each of the two costs.
@@ -83,7 +83,8 @@ assert 0.65 < NormalDist(0, 50).cdf(50) - NormalDist(0, 50).cdf(-50) < 0.7
 
 # %% [markdown]
 r"""
-An offset moves you to the top of your curve. Only practice moves you to a higher curve.
+An offset can make your bias zero, which is the top of your curve. Only practice makes your spread
+smaller, and gives you a higher curve.
 
 ## How sure is a mean?
 
@@ -206,7 +207,7 @@ that tap was late, the next one starts late too. You hear the error, and correct
 
 $$\text{error}_{k} = (1 - \alpha) \times \text{error}_{k-1} + \text{slip}_{k}$$
 
-This is [[phase correction]]. With $\alpha = 0$, you do not listen, and you slowly leave the beat.
+This is [[phase correction]]. With $\alpha = 0$, you do not listen, and your errors slowly get larger.
 With $\alpha = 1$, you correct each error completely. To see it, plot each error against the one
 before. The slope is the share that was kept, $1 - \alpha$.
 """
@@ -283,7 +284,7 @@ if course.solved(offset_interval):
 Write `bias_change(first, second)` for two lists of errors. Return two things: the second mean minus
 the first, and `True` if that change is too large to be chance.
 
-Each play's mean has a *reach*, which is `high - mean` from your last answer. The two plays are
+Each play's mean has a *reach*, or margin of error. It is `high - mean` from your last answer. The two plays are
 independent, so the reach of the change is `math.hypot(reach_1, reach_2)`. A
 change is real if it goes beyond that, in either direction.
 """
@@ -303,7 +304,7 @@ course.check(bias_change)
 
 # %% [markdown]
 """
-Our bot never changes, so each "real" change is a false alarm. A 95% method should give about one in
+Our bot never changes, so each "real" change is a wrong result. A 95% method should give about one in
 twenty. For two of your own plays, `rl.compare(first_result, second_result)` also compares accuracy
 and spread.
 """
@@ -352,7 +353,7 @@ if course.solved(tap_errors):
 """
 ### 9.4 A calibration screen
 
-A game plays clicks, and the player taps with them. Real players are not tidy: they start badly,
+A game plays clicks, and the player taps with them. Real players make mistakes: they start badly,
 skip clicks and tap twice. Write `calibrate(clicks, taps)`. Both are sorted lists of whole
 milliseconds. Return the offset, in these steps:
 

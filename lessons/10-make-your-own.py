@@ -152,7 +152,7 @@ assert result.accuracy < 0.5
 """
 ## It works, but it is not fun
 
-There is no bug here. The beginner kept the beat and pressed for every note. But the game said that
+There is no bug here. The beginner followed the music, and pressed for every note. But the game said that
 half of the presses were wrong. That player will not play again.
 
 You cannot feel the difficulty of your own game, because you have practised it more than anyone. So
@@ -234,7 +234,7 @@ assert (density.loc[3:9].median(), density.loc[13:18].median()) == (1, 2)
 """
 Use bots to choose your windows. For the chart, look at its density, and then watch a friend play.
 
-The project's `examples/` folder has three more games, each about 100 lines long: call and response,
+The project's `examples/` folder has three more games, each under 100 lines long: call and response,
 aim and click, and survival.
 
 ## Exercises
@@ -372,7 +372,7 @@ sentences. Use your report as the evidence.
 
 ### 10.4 Your own game
 
-Invent a game in which the player can lose. It could have lives, a battery that runs down, or a rope
+Invent a game in which the player can lose. It could have lives, a battery that becomes empty, or a rope
 that breaks. The idea and the look are yours. The check asks only for these things:
 
 - `instructions` tells the player what to do.

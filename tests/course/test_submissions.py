@@ -79,6 +79,11 @@ def test_work_goes_to_its_owner_and_is_never_guessed(tmp_path):
     ]
 
 
+def test_an_empty_column_of_ids_is_passed_over(tmp_path):
+    roster = "First name,Last name,ID number,Email address\nAna,Lee,,al@example.org\n"
+    assert rows(tmp_path, roster, {"al.ipynb": ""}) == [("al@example.org", ["al.ipynb"])]
+
+
 def test_a_moodle_groups_work_counts_for_each_member(tmp_path):
     roster = "Identifier,Full name,Group,Grade,Last modified (grade)\n"
     roster += "Participant 1,A,Red,,-\nParticipant 2,B,Red,,-\nParticipant 3,C,Blue,,-\n"
@@ -92,6 +97,7 @@ def test_a_moodle_groups_work_counts_for_each_member(tmp_path):
         ("id,name\n1,A\n1,B", "line 3: the ID '1'"),
         ("id,name\n,A", "line 2"),
         ("id\n", "no students"),
+        ("Identifier,Last modified (grade)\nParticipant 1,-\nTotal,", "line 3: 'Total'"),
     ],
 )
 def test_a_faulty_roster_is_refused_with_its_line(roster, words, tmp_path):

@@ -20,11 +20,8 @@ def with_outputs(lesson: Lesson, ran: Any, solved: bool) -> Any:
     outputs = {cell.id: cell.get("outputs", []) for cell in ran.cells}
     stored = {cell.id: cell for cell in notebook.cells}
     for cell, following in pairwise(lesson.cells):
-        is_answer = solved and (
-            cell.kind == "exercise"
-            or (cell.kind == "live" and cell.text.startswith("if course.solved"))
-        )
-        if cell.kind == "" or is_answer:
+        is_answer = solved and (cell.kind == "exercise" or "if course.solved" in cell.text)
+        if cell.kind == "" or (is_answer and cell.kind != "claims"):
             description = following.text if following.kind == "[markdown] figure" else ""
             description = description or ("The figure from this answer." if is_answer else "")
             stored[cell.id].outputs = _worth_storing(outputs[cell.id], description)
@@ -50,5 +47,6 @@ def _worth_storing(outputs: list[Any], description: str) -> list[Any]:
 
 def _smaller(png: str) -> str:
     image, file = Image.open(BytesIO(b64decode(png))).convert("RGB"), BytesIO()
-    image.quantize(COLOURS).save(file, "PNG", optimize=True)
+    method = Image.Quantize.MEDIANCUT  # The quicker octree makes pale bands white.
+    image.quantize(COLOURS, method).save(file, "PNG", optimize=True)
     return b64encode(file.getvalue()).decode()

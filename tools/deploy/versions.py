@@ -55,7 +55,9 @@ def run_tests(scratch: Path, end: str, python_version: str | None, options: list
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0], allow_abbrev=False)
     parser.add_argument("end", choices=ENDS)
-    parser.add_argument("--python", help="a version or a path (default: 3.11 for the lowest, else 3.14)")
+    parser.add_argument(
+        "--python", help="a version or a path (default: 3.11 for the lowest, else 3.14)"
+    )
     arguments, others = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder:
         sys.exit(run_tests(Path(folder), arguments.end, arguments.python, others))

@@ -54,8 +54,7 @@ class DeleteAtOnce(Bubbles):
     def update(self, frame: Frame) -> None:
         for bubble in self.bubbles:
             frame.trace.record("update", bubble)
-            bubble.update(frame)
-            if bubble.is_doomed:
+            if frame.pressed("Space"):
                 self.bubbles.remove(bubble)  # The next one moves to this index, and is skipped.
                 self.discard(bubble)
                 frame.trace.record("freed", bubble)

@@ -19,7 +19,7 @@ ID_COLUMNS = (
     *("identifier", "id", "student id", "student_id", "studentid", "student number", "id number"),
     *("sis user id", "sis login id", "username", "login", "email", "email address", "e-mail"),
 )
-"""The first that a roster has is the student's ID. A file's name may hold any of them."""
+"""The first that a roster fills in is the student's ID. A file's name may hold any of them."""
 _NAME_COLUMNS = (
     *(["full name"], ["name"], ["student"], ["student name"], ["first name", "last name"]),
     *(["first name", "surname"], ["firstname", "lastname"], ["first_name", "last_name"]),
@@ -75,7 +75,9 @@ def read_roster(path: Path) -> Roster:
         "sis login id" in columns or any("Points Possible" in row for row in table.rows[:3])
     ):
         platform = "Canvas"
-    id_column = next(one for one in ID_COLUMNS if one in columns)
+    id_columns = [one for one in ID_COLUMNS if one in columns]
+    filled = (one for one in id_columns if any(row[columns.index(one)] for row in table.rows))
+    id_column = next(filled, id_columns[0])
     names = max((one for one in _NAME_COLUMNS if set(one) <= set(columns)), key=len, default=[])
     students: dict[str, Student] = {}
     possible: dict[str, float] = {}
@@ -85,6 +87,9 @@ def read_roster(path: Path) -> Roster:
         name = " ".join(cells[column] for column in names).strip()
         if platform == "Canvas" and not id:
             possible |= _numbers(table, row, columns)  # The row "Points Possible".
+        elif platform and id and not re.search(r"\d", id):
+            message = f"{id!r} is not one of {platform}'s IDs. Remove this row."
+            raise RhythmLabError(message, path, line)
         elif not id or id in students:
             fault = f"the ID {id!r} is here twice" if id else f"this row has no {id_column}"
             raise RhythmLabError(f"{fault}. Give each student one row, with an ID.", path, line)
