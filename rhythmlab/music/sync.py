@@ -72,12 +72,13 @@ def measure_sync(chart: Chart) -> Sync:
         if lag is not None:
             return Sync(lag if abs(lag) > IN_SYNC_MS else 0.0, "audio")
     with suppress(RhythmLabError):
-        if usual := _usual_ms(str(chart.meta.get("format")), chart.music):
+        if usual := usual_ms(str(chart.meta.get("format")), chart.music):
             return Sync(usual, "format")
     return Sync(0.0, "none")
 
 
-def _usual_ms(chart_format: str, music: AudioFile) -> float:
+def usual_ms(chart_format: str, music: AudioFile) -> float:
+    """The lag of a chart that is in sync in the game that the format belongs to."""
     if chart_format == "osu":
         return float(OSU_MS)
     if chart_format in ("sm", "ssc", "dwi") and (mp3 := read_mp3(music.read())):

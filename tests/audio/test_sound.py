@@ -8,6 +8,7 @@ import soundfile
 
 from rhythmlab.audio import EFFECTS, Sound, effect, waveform
 from rhythmlab.audio.codec import encode_wav
+from rhythmlab.audio.outline import outlines
 from rhythmlab.errors import RhythmLabError
 
 NOISE = np.random.default_rng(0).uniform(-0.4, 0.4, (88_200, 2))
@@ -101,6 +102,14 @@ def test_a_sound_that_no_browser_could_hold_is_refused_from_its_header():
     data = saved("FLAC")
     with pytest.raises(RhythmLabError, match="10 minutes of 8 channels at 192 kHz"):
         Sound.from_bytes("big.flac", data[:18] + ten_minutes_of_8_channels.to_bytes(8) + data[26:])
+
+
+def test_the_treble_shows_an_attack_that_the_peaks_of_a_loud_song_hide():
+    wave = 0.9 * np.sin(2 * np.pi * 100 * np.arange(8000) / 8000)
+    wave[4000:4400] = np.random.default_rng(0).uniform(-0.9, 0.9, 400)
+    peaks, treble = outlines(Sound.from_bytes("loud", encode_wav([wave], 8000, 1)), 20)
+    assert np.ptp(peaks) < 0.02
+    assert treble[10] > 10 * np.delete(treble, [10, 11]).max()
 
 
 def test_a_waveform_is_the_peak_of_each_column():

@@ -2,10 +2,12 @@
 
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 import rhythmlab as rl
 from rhythmlab.folders import bundled
+from tests.browser.clicks import write_click_song
 
 PATIENCE = {"timeout": 30_000}
 GUTTER, TEMPO_Y, SOUND_Y, LANES_TOP = 68, 80, 120, 156
@@ -126,3 +128,24 @@ def test_upload_draft_listen_and_download(notebook, tmp_path):
     assert (chart.lanes, chart.music.name) == (4, "first-steps.ogg")
     assert len(chart) == notebook.value("len(w.chart)") > 30
     assert notebook.page_errors == []
+
+
+NOTE_STARTS = """() => {
+  const { start } = AudioBufferSourceNode.prototype;
+  window.starts = { music: [], clicks: [] };
+  AudioBufferSourceNode.prototype.start = function (when, offset = 0) {
+    starts[this.buffer.duration > 2 ? "music" : "clicks"].push(when - offset);
+    return start.call(this, when, offset);
+  };
+}"""
+
+
+def test_a_late_song_is_heard_on_its_notes(notebook):
+    name = write_click_song(notebook.server.root, "wav", [0.5, 0.75, 1, 1.25, 1.5], late=0.04)
+    author, page = Author(notebook, repr(name)), notebook.page
+    page.evaluate(NOTE_STARTS)
+    author.panel.get_by_role("button", name="Play").click()
+    page.wait_for_function("starts.clicks.length")
+    page.keyboard.press("Escape")
+    into_the_music = page.evaluate("starts.clicks[0] - starts.music[0]")
+    assert into_the_music % 0.25 == pytest.approx(0.04, abs=0.004)

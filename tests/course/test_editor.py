@@ -6,6 +6,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -258,8 +259,53 @@ def test_the_button_asks_before_it_replaces_another_chart(tmp_path):
 @pytest.mark.parametrize("name", ["x.osu", "x.osz", "x.ssc"])
 def test_the_suffix_chooses_the_format_and_a_backing_track_goes_along(name):
     path = Author().place((1, 0)).editor.save(name)
-    assert (path.name, rl.load_chart(path).time.tolist()) == (name, [0.5])
+    time = 0.5 if name == "x.ssc" else 0.48  # osu! expects its notes 20 ms before the sound.
+    assert (path.name, rl.load_chart(path).time.tolist()) == (name, [time])
     assert Sound.from_bytes(name, rl.load_chart(path).music.read()).duration > 0.5
+
+
+def late_song(data=CLICKS.data, name="late.ogg", **meta):
+    """A chart whose notes are 40 ms before its clicks."""
+    music = rl.AudioFile(name, lambda: data)
+    return rl.Chart.from_notes(np.arange(0.26, 11, 0.5), lanes=4, music=music, meta=meta)
+
+
+def test_the_timeline_moves_a_late_song_as_the_game_does_but_not_an_uploaded_one():
+    author = Author(late_song())
+    timeline = author.editor.timeline
+    assert timeline.song["lag"] == pytest.approx(0.04, abs=0.002)
+    assert f"plays {timeline.sync_ms:.0f} ms earlier" in author.message
+    author.editor._upload("mine.ogg", CLICKS.data)
+    assert timeline.song["lag"] == 0
+    assert author("undo").editor.timeline.song["lag"] > 0.03
+    rl.Settings.change(sync_ms={rl.Song(late_song()).key: -15})
+    assert Author(late_song()).editor.timeline.song["lag"] == -0.015
+
+
+@pytest.mark.parametrize(
+    ("name", "sound", "came_from", "lag_ms"),
+    [
+        ("x.osz", "OGG", "quaver", 20),
+        ("x.osz", "OGG", "osu", 40),
+        ("x.ssc", "OGG", "osu", 0),
+        ("x.ssc", "MP3", "osu", -25),
+        ("x.ssc", "OGG", "sm", 40),
+        ("x.csv", "OGG", "osu", 40),
+    ],
+)
+def test_an_export_has_the_lag_that_its_game_expects(name, sound, came_from, lag_ms):
+    file, (wave, rate) = BytesIO(), CLICKS.samples()
+    soundfile.write(file, np.repeat(wave, 44_100 // rate, axis=0), 44_100, format=sound)
+    chart = late_song(file.getvalue(), f"late.{sound.lower()}", format=came_from)
+    again = rl.load_chart(editor.edit(chart).save(name))
+    assert rl.Song(again).sync == (pytest.approx(lag_ms, abs=2), "audio")
+
+
+def test_restored_work_shows_its_level_and_a_tempo_is_shown_rounded():
+    Author(CLICKS).control("Level").value = "hard"
+    assert Author(CLICKS).control("Level").value == "hard"
+    author = Author(rl.Chart.from_beats([1], bpm=184.000000001))
+    assert (author.control("BPM").value, author.editor.has_unsaved_work) == (184, False)
 
 
 def test_a_download_for_stepmania_is_a_song_folder():

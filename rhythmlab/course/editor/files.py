@@ -9,10 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rhythmlab.chart import AudioFile, Chart
+from rhythmlab.course.editor.layout import regridded
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.song.music import music_for
+from rhythmlab.music.sync import measure_sync, usual_ms
 from rhythmlab.reading import as_path
 from rhythmlab.saving import safe_name
+
+_OTHER_FORMATS = {".osu": "osu", ".osz": "osu", ".ssc": "ssc"}
 
 
 class KnownFiles:
@@ -47,11 +51,9 @@ def usual_name(chart: Chart) -> str:
 
 
 def write(chart: Chart, path: Path, overwrite: bool) -> list[str]:
-    """Save, and give what was left out. Other games get the sound that rhythmlab would make."""
-    if path.suffix.lower() != ".csv" and (chart.sounds or chart.music is None):
-        sound = music_for(chart, sync_ms=0)
-        name = path.stem + (".ogg" if sound.data.startswith(b"OggS") else ".wav")
-        chart = replace(chart, music=AudioFile(name, lambda: sound.data), sounds=(), tones=())
+    """Save, and give what was left out."""
+    if other_format := _OTHER_FORMATS.get(path.suffix.lower()):
+        chart = _for_another_game(chart, other_format, path.stem)
     return chart.save(path, overwrite=overwrite)
 
 
@@ -71,6 +73,20 @@ def packed(chart: Chart, name: str) -> tuple[str, bytes, list[str]]:
                 )
     ending = "-stepmania.zip" if path.suffix == ".ssc" else ".zip"
     return path.stem + ending, archive.getvalue(), left_out
+
+
+def _for_another_game(chart: Chart, chart_format: str, name: str) -> Chart:
+    """`chart` with one music file, and with its notes where that game will hear the sound."""
+    lag_ms, music = measure_sync(chart).ms, chart.music
+    if chart.sounds or music is None:
+        sound = music_for(chart, lag_ms)
+        name += ".ogg" if sound.data.startswith(b"OggS") else ".wav"
+        music = AudioFile(name, lambda: sound.data)
+        chart = replace(chart, music=music, sounds=(), tones=())
+    elif str(chart.meta.get("format")).replace("sm", "ssc") == chart_format:
+        return chart  # Its author has timed it in that game.
+    first_beat = chart.music_data.first_beat + (lag_ms - usual_ms(chart_format, music)) / 1000
+    return regridded(chart, replace(chart.music_data, first_beat=first_beat), notes_follow=True)
 
 
 def _versions(path: Path) -> list[tuple[int, int] | None]:

@@ -50,7 +50,7 @@ class GridControls:
         halve = panel.button("÷ 2", partial(self._recount, 0.5), "Count half as many beats")
         double = panel.button("× 2", partial(self._recount, 2), "Count twice as many beats")
         shift = panel.button("+ ½ beat", self._shift, "For a grid that is on the off-beat")
-        self.doubt_row = row(self._doubt, self._other)
+        self.doubt_row = row(self._other, self._doubt)
         self.tempo_row = row(bpm, halve, double, first_beat, shift, measure)
         self.draft_row = row(stage, lanes, self._level, self._draft, self._follow)
 
@@ -64,7 +64,10 @@ class GridControls:
         chart, self._is_showing = self.chart, True
         try:
             for name, control in self._fields.items():
-                control.value = getattr(chart if hasattr(chart, name) else chart.music_data, name)
+                value = getattr(chart if hasattr(chart, name) else chart.music_data, name)
+                control.value = round(value, 3) if isinstance(value, float) else value
+            if chart.meta.get("draft") in LEVELS:
+                self._level.value = chart.meta["draft"]
         finally:
             self._is_showing = False
         self._draft.disabled = self._level.disabled = chart.music is None
@@ -113,7 +116,7 @@ class GridControls:
             self.refresh()  # A refused value gives way to the chart's.
 
     def _set_level(self, _: str) -> None:
-        if self.chart is self.drafted:
+        if self.chart is self.drafted and not self._is_showing:
             self._draft_again()
 
     def _length(self) -> float:

@@ -52,7 +52,7 @@ class Editor(Panel):
         self._game = ipywidgets.VBox(layout={"display": "none", "grid_gap": "8px"})
         self._make_controls(str(opened.file or files.usual_name(opened.chart)))
         self._show_controls()
-        self.say(opened.remark)
+        self.say(" ".join(filter(None, [opened.remark, _moved(self.timeline.sync_ms)])))
         self.attempt(self._restore)
 
     @property
@@ -217,6 +217,13 @@ def edit(source: Source = None, which: int | str | None = None) -> Editor:
 
 def _show(widget: Any, is_shown: bool) -> None:
     widget.layout.display = None if is_shown else "none"
+
+
+def _moved(sync_ms: float) -> str:
+    if not sync_ms:
+        return ""
+    way = "earlier" if sync_ms > 0 else "later"
+    return f"The music plays {abs(sync_ms):.0f} ms {way}, as in the game, to fit the notes."
 
 
 def _listed(left_out: list[str]) -> str:

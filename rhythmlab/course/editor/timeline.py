@@ -11,14 +11,17 @@ from typing import Any
 import anywidget
 import numpy as np
 import traitlets
+from numpy.typing import NDArray
 
 from rhythmlab.analysis.difficulty import difficulty
-from rhythmlab.audio import EFFECTS, Sound, effect, waveform
+from rhythmlab.audio import EFFECTS, Sound, effect
+from rhythmlab.audio.outline import outlines
 from rhythmlab.chart import Chart
 from rhythmlab.chart.columns import AVOID_TYPES
 from rhythmlab.course.editor.document import SHORTEST_HOLD, Document
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Settings, Song, stage_for
+from rhythmlab.game.play.clock import SongClock
 from rhythmlab.game.song.music import music_for
 from rhythmlab.widget.app.kit import Panel
 from rhythmlab.widget.app.kit.message import file_beside
@@ -56,6 +59,9 @@ class TimelineWidget(anywidget.AnyWidget):
         self.document, self._panel = document, panel
         self.sound: Sound | None = None
         self._sound_of: Chart | None = None
+        self._opened_music = document.chart.music
+        self.sync_ms = SongClock(Song(document.chart), Settings.load()).sync_ms
+        """How much earlier the game starts the music that was opened. The timeline does too."""
         self._view = ""
         self._being_sent: dict[tuple[str, bool], bytes] = {}
         own = {"tap": self._tap, "sound": self._send_sound, "refresh": self.refresh}
@@ -92,15 +98,17 @@ class TimelineWidget(anywidget.AnyWidget):
         old = self._sound_of
         if old is not None and old.music is chart.music and old.sounds is chart.sounds:
             return
-        sound = music_for(chart, sync_ms=0) if chart.music or chart.sounds or chart.tones else None
-        peaks = (
-            waveform(sound, math.ceil(sound.duration * PEAKS_A_SECOND)) if sound else np.zeros(1)
-        )
+        sync_ms = self.sync_ms if chart.music is self._opened_music else 0
+        sound = music_for(chart, sync_ms) if chart.music or chart.sounds or chart.tones else None
+        columns = math.ceil(sound.duration * PEAKS_A_SECOND) if sound else 1
+        peaks, treble = outlines(sound, columns) if sound else np.zeros((2, 1))
         self.sound, self._sound_of, self._being_sent = sound, chart, {}
         self.song = {
             "music": uuid.uuid4().hex if sound else "",
-            "peaks": (255 * peaks / max(peaks.max(), 0.01)).astype(np.uint8).tobytes(),
-            "peaks_a_second": len(peaks) / sound.duration if sound else 1,
+            "lag": sync_ms / 1000,
+            "peaks": _heights(peaks),
+            "treble": _heights(treble),
+            "peaks_a_second": columns / sound.duration if sound else 1,
         }
 
     def _answer(self, _: object, message: dict[str, Any], __: object) -> None:
@@ -147,6 +155,12 @@ class TimelineWidget(anywidget.AnyWidget):
         beat, until = np.round(music.beats_at(heard) * parts) / parts
         if music.time_at(beat) > cursor - 1e-3:  # Taps in the lead-in only find the beat.
             self.document.tap(lane, beat, until)
+
+
+def _heights(levels: NDArray[np.floating]) -> bytes:
+    """From 0 to 255. The few highest are cut off, so that one crash does not shrink the rest."""
+    full = max(np.percentile(levels, 99.8), levels.max() / 3, 0.01)
+    return np.asarray(255 * (levels / full).clip(max=1), dtype=np.uint8).tobytes()
 
 
 def _described(chart: Chart, length: float) -> dict[str, Any]:

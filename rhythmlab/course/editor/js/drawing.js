@@ -4,7 +4,7 @@ import { GUTTER, OVERVIEW, RULER, TEMPO, WAVE, clamp } from "./roll.js";
 
 /** @import {Note, PianoRoll} from "./roll.js"
  * @typedef {CanvasRenderingContext2D} Pen
- * @typedef {{peaks: Uint8Array, perSecond: number}} Outline
+ * @typedef {{peaks: Uint8Array, treble: Uint8Array, lag: number, perSecond: number}} Outline
  * @typedef {object} Preview What a drag would do if it ended now.
  * @property {(note: Note) => Note} [change] Applies to each selected note.
  * @property {Note} [added]
@@ -12,7 +12,7 @@ import { GUTTER, OVERVIEW, RULER, TEMPO, WAVE, clamp } from "./roll.js";
  * @property {[number, number]} [tempo] A tempo change's old and new beat. */
 
 const [NIGHT, DEEP, PAPER, MIST] = ["#14122b", "#221c47", "#f4f1ff", "#b3abdd"];
-const [MINT, GOLD, LILAC] = ["#6ff2c0", "#ffe08a", "#7d6fc0"];
+const [MINT, GOLD, LILAC, DUSK] = ["#6ff2c0", "#ffe08a", "#9a8ce0", "#3d3474"];
 const LANE_COLOURS = ["#56c8ff", "#ffb340", "#ff5d8f"];
 /** @type {WeakMap<Uint8Array, {key: string, heights: number[]}>} */
 const overviews = new WeakMap();
@@ -40,7 +40,15 @@ export function drawTimeline(pen, roll, outline, preview, playing) {
   pen.clip();
   drawOverview(pen, roll, outline, playing ?? roll.cursor);
   pen.textAlign = "left";
-  drawWave(pen, WAVE, peaksBetween(outline, roll.left, roll.span, width - GUTTER));
+  const loud = peaksBetween(outline, roll.left, roll.span, width - GUTTER);
+  const treble = peaksBetween(
+    { ...outline, peaks: outline.treble },
+    roll.left,
+    roll.span,
+    width - GUTTER,
+  );
+  drawWave(pen, WAVE, loud, DUSK);
+  drawWave(pen, WAVE, treble, LILAC);
   drawGrid(pen, roll);
   drawTempo(pen, roll, preview);
   drawNotes(pen, roll, preview);
@@ -67,9 +75,9 @@ function middleOf({ top, bottom }) {
 }
 
 /** @param {Outline} outline @param {number} start @param {number} seconds @param {number} columns */
-function peaksBetween({ peaks, perSecond }, start, seconds, columns) {
+function peaksBetween({ peaks, lag, perSecond }, start, seconds, columns) {
   return Array.from({ length: columns }, (_, column) => {
-    const first = Math.floor((start + (column * seconds) / columns) * perSecond);
+    const first = Math.floor((start + lag + (column * seconds) / columns) * perSecond);
     let peak = peaks[first] ?? 0;
     for (let i = 1; i < (seconds / columns) * perSecond; i++) {
       peak = Math.max(peak, peaks[first + i] ?? 0);
@@ -78,8 +86,9 @@ function peaksBetween({ peaks, perSecond }, start, seconds, columns) {
   });
 }
 
-/** @param {Pen} pen @param {{top: number, bottom: number}} strip @param {number[]} heights */
-function drawWave(pen, strip, heights, colour = LILAC) {
+/** @param {Pen} pen @param {{top: number, bottom: number}} strip @param {number[]} heights
+ * @param {string} colour */
+function drawWave(pen, strip, heights, colour) {
   const [middle, half] = [middleOf(strip), (strip.bottom - strip.top) / 2 - 2];
   pen.fillStyle = colour;
   heights.forEach((peak, i) => pen.fillRect(GUTTER + i, middle - peak * half, 1, 2 * peak * half));
@@ -94,7 +103,7 @@ function drawOverview(pen, roll, outline, time) {
     overviews.set(outline.peaks, { key, heights: peaksBetween(outline, 0, length, wide) });
   }
   fill(pen, DEEP, GUTTER, 0, wide, bottom);
-  drawWave(pen, OVERVIEW, overviews.get(outline.peaks)?.heights ?? [], "#3d3474");
+  drawWave(pen, OVERVIEW, overviews.get(outline.peaks)?.heights ?? [], DUSK);
   pen.beginPath();
   difficulty.forEach((share, i) => {
     pen.lineTo(GUTTER + ((i + 0.5) * wide) / difficulty.length, bottom - 3 - share * (bottom - 8));

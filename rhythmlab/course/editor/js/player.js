@@ -18,6 +18,8 @@ export class Player {
   #cuedUntil = 0;
   /** The name of the music. With none, the beats are counted aloud. */
   music = "";
+  /** Seconds by which the music is later than the notes, and so starts earlier. */
+  lag = 0;
   volume = 1;
   rate = 1;
 
@@ -58,7 +60,8 @@ export class Player {
       if (!this.#clock.isSteady && now - askedAt < WAIT_FOR_CLOCK) return;
       this.#clock.set(from / this.rate - 0.1, now);
       [this.#waiting, this.#hasStarted, this.#cuedUntil] = [null, true, from - 1e-6];
-      if (this.music) this.#cue(this.music, Math.max(from, 0), Math.max(from, 0), this.rate);
+      const skipped = Math.max(from + this.lag, 0);
+      if (this.music) this.#cue(this.music, skipped - this.lag, skipped, this.rate);
     }
     const start = this.#cuedUntil;
     const until = (this.#cuedUntil = Math.max(start, (this.timeAt(now) ?? 0) + CUE_AHEAD));

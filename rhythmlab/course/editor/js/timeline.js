@@ -32,7 +32,8 @@ export class Timeline {
   #arriving = new Map();
   /** @type {number | null} The beat whose tempo is being typed. */
   #tempoBeat = null;
-  #outline = { data: null, peaks: bytesOf(new DataView(new ArrayBuffer(0))), perSecond: 1 };
+  /** @type {import("./drawing.js").Outline | null} */
+  #outline = null;
   #model;
   #signal;
 
@@ -193,8 +194,13 @@ export class Timeline {
     if (song.music !== this.player.music) {
       this.stop();
       this.player.sounds.buffers.delete(this.player.music);
+      this.#outline = null;
     }
-    Object.assign(this.player, { music: song.music, volume: this.#model.get("settings").volume });
+    Object.assign(this.player, {
+      music: song.music,
+      lag: song.lag,
+      volume: this.#model.get("settings").volume,
+    });
     if (!this.#isWaiting) this.roll.show(this.#model.get("chart"), this.#model.get("selected"));
     this.redraw();
   }
@@ -281,9 +287,8 @@ export class Timeline {
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    const { peaks, peaks_a_second: perSecond } = this.#model.get("song");
-    if (this.#outline.data !== peaks)
-      this.#outline = { data: peaks, peaks: bytesOf(peaks), perSecond };
+    const { peaks, treble, lag: early, peaks_a_second: perSecond } = this.#model.get("song");
+    this.#outline ??= { peaks: bytesOf(peaks), treble: bytesOf(treble), lag: early, perSecond };
     drawTimeline(pen, roll, this.#outline, this.pointer.preview, playing);
     this.#showState(playing);
     if (player.isOn || drag?.wasDragged || playing !== null) this.redraw();

@@ -104,8 +104,8 @@ export const TOOLS = [
 
 /** The choices of each list, as [value, label]. */
 export const GRID_CHOICES = GRIDS.map((parts) => {
-  const name = parts === 1 ? "whole beats" : `1/${parts} beat`;
-  return [String(parts), parts % 3 ? name : `${name} (triplets)`];
+  const name = parts === 1 ? "1 beat" : `1/${parts} ${parts % 3 ? "beat" : "triplet"}`;
+  return [String(parts), name];
 });
 export const RATE_CHOICES = [
   ["1", "100%"],
