@@ -14,8 +14,8 @@ Change = tuple[int, str]
 """A note's row, and what was done there."""
 
 SAME_TIME = 1e-9
-QUAVER_MINE_GAP = 0.02
-"""In Quaver, a key that is down within 18 ms of a mine sets it off."""
+ON_A_NOTE, QUAVER_MINE_GAP = 0.001, 0.02
+"""A mine or lift this near a note is on it. In Quaver, a key within 18 ms sets a mine off."""
 MOST_CHANGES = 1000
 
 
@@ -31,6 +31,8 @@ def without_overlaps(chart: Chart) -> tuple[Chart, Rows, list[Change]]:
     if _has_overlap(chart):
         rows, end = _shorten_holds(chart, changes)
         chart = replace(chart.take(rows, end=end), meta=chart.meta)
+    if "lift" in chart.kind and not (is_kept := _is_no_covered_lift(chart, rows, changes)).all():
+        chart, rows = replace(chart.take(is_kept), meta=chart.meta), rows[is_kept]
     if chart.mines and len(chart):
         chart = _remove_covered_mines(chart, rows, changes)
     return chart, rows, changes
@@ -66,10 +68,25 @@ def _shorten_holds(chart: Chart, changes: list[Change]) -> tuple[Rows, Numbers]:
     return np.flatnonzero(is_kept), end[is_kept]
 
 
+def _is_no_covered_lift(chart: Chart, rows: Rows, changes: list[Change]) -> NDArray[np.bool_]:
+    """False for a lift at the moment of another note of its lane: each would hide the other."""
+    order = chart.lane.argsort(kind="stable")
+    is_pair = (np.diff(chart.lane[order]) == 0) & (np.diff(chart.time[order]) < ON_A_NOTE)
+    is_kept = np.ones(len(chart), dtype=bool)
+    for pair in zip(order[1:][is_pair].tolist(), order[:-1][is_pair].tolist(), strict=True):
+        lift = next((row for row in pair if chart.kind[row] == "lift" and is_kept[row]), None)
+        if lift is not None:
+            is_kept[lift] = False
+            if len(changes) < MOST_CHANGES:
+                place = f"the lift at {chart.time[lift]:.3f} s falls on a note of its lane"
+                changes.append((int(rows[lift]), f"{place}, so it is left out. Move it."))
+    return is_kept
+
+
 def _remove_covered_mines(chart: Chart, rows: Rows, changes: list[Change]) -> Chart:
     time, lane = np.array(chart.mines).T
     is_kept = np.ones(len(time), dtype=bool)
-    gap = QUAVER_MINE_GAP if chart.meta.get("format") == "qua" else SAME_TIME
+    gap = QUAVER_MINE_GAP if chart.meta.get("format") == "qua" else ON_A_NOTE
     for key in set(lane.tolist()):
         notes, mines = np.flatnonzero(chart.lane == key), np.flatnonzero(lane == key)
         before = chart.time[notes].searchsorted(time[mines] + gap) - 1

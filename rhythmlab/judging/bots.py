@@ -101,7 +101,7 @@ def simulate(
     strays = _strays(chart, bot, presses[pressed], random)
     rolls = _roll_taps(chart, presses, pressed, rules, rate)
     if not HOLDS[rules.holds].is_graded:
-        pressed &= ~(chart.end > chart.time)
+        pressed &= np.isnan(chart.end)
     if rules.lifts and "lift" in chart.kind:
         _release_on_lifts(chart, presses, pressed, rules.reach_ms / 1000 * rate)
     if rules.second_key_ms:
@@ -109,6 +109,8 @@ def simulate(
         rolls = np.concatenate([rolls, second_keys])
     presses = np.concatenate([presses[pressed], strays, rolls])
     presses = presses[np.argsort(presses[:, 0], kind="stable")]
+    if rules.one_note_per_instant:
+        _spread_instants(presses)
     _release_in_time(presses, _mines_to_avoid(chart, rules, rate))
     if bot.frame_rate:
         frame = rate / bot.frame_rate
@@ -207,6 +209,13 @@ def _second_keys(chart: Chart, presses: Floats, pressed: NDArray[np.bool_], wait
         rows = np.flatnonzero(chart.lane == lane)
         is_followed[rows] = np.diff(chart.time[rows], append=np.inf) <= wait + KEY_UP_S
     return np.asarray(presses[is_big & is_followed])
+
+
+def _spread_instants(presses: Floats) -> None:
+    """Delay each press until two microseconds after the one before it, if it comes sooner."""
+    steps = np.arange(len(presses)) * 2e-6
+    delay = np.maximum.accumulate(presses[:, 0] - steps) - (presses[:, 0] - steps)
+    presses[:, ::2] += delay[:, None]
 
 
 def _mines_to_avoid(chart: Chart, rules: Rules, rate: float) -> list[tuple[float, int]]:

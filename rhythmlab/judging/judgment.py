@@ -9,9 +9,9 @@ class Judgment(NamedTuple):
     """What the judge decided. The error is press minus note, so negative is early."""
 
     note: int
-    """The note's row in the chart, or -1 for a mine or an empty press."""
+    """The note's row in the chart, or -1 for a mine, an empty press or a retry."""
     part: str
-    """One of "tap", "head", "release", "hold" (a whole hold at once), "mine" or "empty"."""
+    """One of "tap", "head", "release", "hold" (a whole hold), "mine", "empty" or "retry"."""
     time: float
     """When that part was due, in seconds. For an empty press, when it was made."""
     lane: int

@@ -76,6 +76,8 @@ def _press_outcomes(targets: Targets, lane: Lane, now: int) -> Outcomes:
         else:
             shown = "held" if targets.start_hold(note, verdict, 0).once else verdict
             outcomes.append(Outcome(note, shown, holds=verdict != "miss"))
+        if note in lane.for_second_try(now):  # If it is taken, it may yet be hit again.
+            return (*outcomes, UNSURE)
     is_empty = lane.is_empty(now)
     if mines or (is_empty and (big or targets.rules.one_empty_per_note)):
         return (*outcomes, UNSURE)

@@ -213,6 +213,12 @@ class Lane:
         start = bisect_left(self.opens, first - self.early)
         return self.notes[start : bisect_right(self.opens, last - self.early)]
 
+    def for_second_try(self, now: int) -> list[int]:
+        """The notes that a press could hit again, for any grade but the worst."""
+        if not self.rules.second_try:
+            return []
+        return self.between(now - self.windows.late[-2], now + self.windows.early[-2])
+
     def unfinished(self, first: int, last: int) -> list[int]:
         """The notes that begin by `last`, from the oldest that ends at `first` or later."""
         start = bisect_left(self._latest_end, first)

@@ -21,6 +21,8 @@ class Totals:
         self._grade_points = rules.grade_points
         self._counts_each = not (rules.chords_count_once or rules.wife_scale)
         self._curve_points = 0.0
+        self.retries = 0
+        """Second tries, which earn points and add nothing to the most possible."""
         self._chords: dict[int, list[Judgment]] = {}
         in_chords = targets.graded if rules.chords_count_once else ()
         self._chord_size = Counter(targets.time[note] for note in in_chords)
@@ -67,6 +69,7 @@ class Totals:
         top = rules.grades[0].weight
         points = sum(rules.weight(name) * count for name, count in self.counts.items())
         possible = sum(best.get(name, top) * count for name, count in self.counts.items())
+        possible -= top * self.retries
         share = (points + self._curve_points) / possible if possible else 1.0
         return share if rules.lowest_accuracy is None else max(share, rules.lowest_accuracy)
 

@@ -78,7 +78,7 @@ def plain_hits(judge: Judge, replay: Replay) -> PlainHits:
     targets, rules, found = judge.targets, judge.rules, PlainHits()
     special = targets.mines or targets.lifts or targets.rolls or rules.one_empty_per_note
     special = special or MATCHING[rules.matching].across_lanes or "note" in replay.extra
-    special = special or len(rules.grades) < 2
+    special = special or len(rules.grades) < 2 or rules.one_note_per_instant
     if special or replay.ended_at is not None or len(replay.time) < FEWEST_PRESSES:
         return found
     down = microseconds(replay.time) - judge.offset_us

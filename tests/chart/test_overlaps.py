@@ -7,7 +7,10 @@ from rhythmlab.chart import ChartWarning
 from tests.chart.samples import SAMPLES, faults, load, notes, osu
 
 QUA = "Mode: Keys4\nTimingPoints: [{Bpm: 120}]\nHitObjects: [%s]\n"
+SSC = "#BPMS:0=1000000000,2=120;#NOTEDATA:;#STEPSTYPE:dance-single;#NOTES:%s\n0000\n0100;"
 OVERLAPPING = {
+    "mine.ssc": (SSC % "M000\n1000", [(0, 0), (0.5, 1)]),
+    "lift.ssc": (SSC % "1000\nL000", [(0, 0), (0.5, 1)]),
     "a.osu": (
         osu("0,0,1000,2,0,L|9:9,1,200\n0,0,1500,2,0,L|9:9,1,200", mode=0),
         [(1, 1, 1.44), (1.5, 1, 2.5)],

@@ -318,6 +318,25 @@ def test_pms_forgives_a_short_gap_in_a_hold_and_repeated_empty_presses():
     assert verdicts([1.0], [0.6, 0.7, 1.0, 1.1], None, chart=pms) == ["empty", "pgreat"]
 
 
+def test_a_pms_note_can_be_hit_again_after_an_early_bad():
+    pms = {"lanes": 9, "meta": {"format": "bms", "mode": "pms"}}
+    result = play([1.0, 1.25], [0.85, 1.0, 1.25], None, chart=pms)
+    assert [one.verdict for one in result.judgments] == ["bad", "pgreat", "pgreat"]
+    assert (result.accuracy, result.max_combo, result.is_full_combo) == (1, 2, False)
+    assert verdicts([1.0], [0.85, 0.86, 1.15], None, chart=pms) == ["bad"]
+    assert verdicts([1.0], [0.85, 1.0], "beatoraja") == ["empty", "bad"]
+
+
+def test_lazer_taiko_takes_one_note_at_an_instant():
+    for rules, second in (("osu!taiko", "ok"), ("osu!taiko lazer", "miss")):
+        assert verdicts([1.0, 1.06], [1.0, 1.0], rules) == ["great", second]
+    assert verdicts([1.0, 1.06], [1.0, 1.001], "osu!taiko lazer") == ["great", "ok"]
+
+
+def test_a_drum_roll_of_no_length_is_not_missed():
+    assert verdicts([(1.0, 0, 1.0, "balloon"), 2.0], [2.0], "osu!taiko") == ["great"]
+
+
 def test_stable_also_swallows_a_press_after_a_very_short_hold():
     presses = [(0.96, 0, 0.98), (0.99, 0, 0.995), 1.1]
     assert verdicts([(1.0, 0, 1.02), 1.1], presses, "osu!mania")[1] == "perfect"

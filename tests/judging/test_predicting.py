@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rhythmlab.judging import RULE_NAMES, Bot, Judge, Rules, Stroke, predict, simulate
+from rhythmlab.judging.rules.games import beatoraja
 from rhythmlab.judging.rules.holds import HOLDS
 from rhythmlab.judging.rules.matching import MATCHING
 from rhythmlab.judging.rules.rules import MINES
@@ -86,6 +87,8 @@ def on_the_edges(judge, seed):
         for step in (-0.5, 0.5)
     ]
     picked = sorted(edges[index] for index in random.integers(len(edges), size=60))
+    if judge.rules.one_note_per_instant:  # No table can show which press of an instant is first.
+        picked = list(dict(picked).items())
     return [Stroke(us / 1e6, lane, down) for us, lane in picked for down in (True, False)]
 
 
@@ -105,7 +108,7 @@ LINKS = {
 }
 
 
-@pytest.mark.parametrize("rules", RULE_NAMES)
+@pytest.mark.parametrize("rules", [*RULE_NAMES, pytest.param(beatoraja(2, "pms"), id="pms")])
 @settings(max_examples=10)
 @given(**LINKS)
 def test_what_is_announced_is_what_the_judge_decides(rules, seed, offset_ms, rate, round_trip):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rhythmlab.chart import timing
 from rhythmlab.chart.columns import Numbers
@@ -61,7 +62,7 @@ def read(file: ChartFile) -> list[Chart]:
             raise file.error(problem, objects.lines[row])
         file.fault(f"{problem} It is put in the last.", objects.lines[row])  # Mode was changed.
         lane[row] = lanes
-    is_note = np.array([row.get("Type") not in ("Mine", "1") for row in objects.rows])
+    is_note = _are_notes(file, objects)
     mines = zip(time[~is_note].tolist(), (lane[~is_note] - 1).astype(int).tolist(), strict=True)
 
     points = lists["TimingPoints"]
@@ -87,6 +88,15 @@ def read(file: ChartFile) -> list[Chart]:
         meta={"format": "qua"} | ({"scratch": str(lanes - 1)} if has_scratch else {}),
     )
     return [chart]
+
+
+def _are_notes(file: ChartFile, objects: Records) -> NDArray[np.bool_]:
+    """False for each mine."""
+    types = [row.get("Type", "").lower() for row in objects.rows]
+    for unknown in set(types) - {"", "normal", "0", "mine", "1"}:
+        line = objects.lines[types.index(unknown)]
+        file.loss(f"the Type {unknown[:40]!r} is read as a note. Write Normal or Mine.", line)
+    return np.array([word not in ("mine", "1") for word in types])
 
 
 def _is_unfinished(lists: dict[str, Records]) -> bool:

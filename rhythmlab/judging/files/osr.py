@@ -46,8 +46,6 @@ def read(data: bytes, chart: Chart | Path | None, folder: Path) -> Replay:
     time += float(played.meta.get("offset_ms", 0)) / 1000  # osu! moves an old map's replays too.
     lanes = TAIKO_LANES if osr.mode == "taiko" else range(played.lanes)
     presses = _presses(time, keys, lanes)
-    if osr.mode == "taiko" and osr.lazer:  # lazer uses only the first press of an instant.
-        presses = presses[np.unique(presses[:, 0], return_index=True)[1]]
     counts = {name: osr.counts[place] for name, place in HEADER_GRADES[osr.mode].items()}
     # A failed play stops early, and the game never judged the notes after that.
     due = played.time[np.isnan(played.end)] if osr.mode == "taiko" else played.time

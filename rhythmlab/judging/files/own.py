@@ -96,7 +96,7 @@ def _rules_of_today(stored: Rules, chart: Chart) -> Rules:
         return stored
     with suppress(RhythmLabError):  # Somebody's own rules have no such name.
         today = rules_named(stored.name, chart)
-        changed = ("lifts", "mines", "mine_ms", "scratch_empty_ms")
+        changed = ("lifts", "mines", "mine_ms", "scratch_empty_ms", "one_note_per_instant")
         if replace(today, **{name: getattr(stored, name) for name in changed}) == stored:
             return today
     return stored

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from rhythmlab.judging.policies.base import Policy
-from rhythmlab.judging.policies.drum import Rolls, SecondKeys
+from rhythmlab.judging.policies.drum import OneNotePerInstant, Rolls, SecondKeys
 from rhythmlab.judging.policies.holds import Holds
 from rhythmlab.judging.policies.mines import MINE_POLICIES
-from rhythmlab.judging.policies.presses import EmptyPresses, Lifts, OneEmptyPerNote
+from rhythmlab.judging.policies.presses import EmptyPresses, Lifts, OneEmptyPerNote, SecondTries
 
 if TYPE_CHECKING:
     from rhythmlab.judging.judge import Judge
@@ -18,10 +18,14 @@ def policies_for(judge: "Judge", holds: Holds, rolls: Rolls) -> list[Policy]:
     """The policies that this chart needs under these rules, in the order in which they act."""
     rules, targets = judge.rules, judge.targets
     policies: list[Policy] = []
-    if rules.empty_ms:
+    if rules.second_try:
+        policies.append(SecondTries(judge))
+    elif rules.empty_ms:
         policies.append((OneEmptyPerNote if rules.one_empty_per_note else EmptyPresses)(judge))
     if rules.second_key_ms:
         policies.append(SecondKeys(judge))
+    if rules.one_note_per_instant:
+        policies.append(OneNotePerInstant(judge))
     if targets.mines:
         policies.append(MINE_POLICIES[rules.mines](judge))
     if targets.lifts:

@@ -31,6 +31,18 @@ class SecondKeys(Policy):
         return note
 
 
+class OneNotePerInstant(Policy):
+    """lazer: once a press has taken a note, no other press with the same stamp takes one."""
+
+    _last_taken: int | None = None
+
+    def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
+        if note is None or now == self._last_taken:
+            return None
+        self._last_taken = now
+        return note
+
+
 class Rolls(Policy):
     """A press during a drum roll that takes no note adds to the score, and to nothing else."""
 

@@ -1,4 +1,4 @@
-"""Presses that take no note: beatoraja's empty POORs, and presses on StepMania's lifts."""
+"""Presses that take no note: beatoraja's empty POORs and second tries, and StepMania's lifts."""
 
 import math
 from typing import TYPE_CHECKING
@@ -36,6 +36,33 @@ class OneEmptyPerNote(EmptyPresses):
                     self._tried.add(near)
                     return super().on_stroke(stroke, now, note)
         return note
+
+
+class SecondTries(OneEmptyPerNote):
+    """beatoraja's .pms: a tap that got an early BAD can still be hit for a better grade.
+
+    The BAD stands. The second press adds a judgment of its own, whose part is "retry".
+    """
+
+    def __init__(self, judge: "Judge") -> None:
+        super().__init__(judge)
+        self._waiting: set[int] = set()
+
+    def on_stroke(self, stroke: Stroke, now: int, note: int | None) -> int | None:
+        lane = self.targets.lanes[stroke.lane]
+        for near in lane.for_second_try(now) if stroke.down else ():
+            if near in self._waiting:
+                self._waiting.remove(near)
+                self.judge.totals.retries += 1
+                verdict = lane.windows.verdict(now - lane.time[near])
+                due = self.targets.seconds[near]
+                self.judge.record(Judgment(NO_NOTE, "retry", due, lane.key, verdict, math.nan))
+                return None
+        if note is not None and note in self.targets.taps:
+            is_worst = self.targets.verdict(stroke, note, now) == self.judge.rules.grades[-1].name
+            if is_worst and now < lane.time[note]:
+                self._waiting.add(note)
+        return super().on_stroke(stroke, now, note)
 
 
 class Lifts(Policy):

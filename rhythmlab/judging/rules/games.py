@@ -56,6 +56,7 @@ def osu_taiko(od: float, lazer: bool = False) -> Rules:
         early_miss_ms=miss if lazer else miss + 1,  # In stable, this window includes its edge.
         late_miss_ms=0 if lazer else miss + 1,
         second_key_ms=31 if lazer else 30,  # In lazer, this one does.
+        one_note_per_instant=lazer,
     )
 
 
@@ -177,6 +178,7 @@ def beatoraja(rank: float, keyboard: str = "7 keys", charge: bool = False) -> Ru
         scratch_empty_ms=(usual.empty[0], usual.empty[1] + 10),
         mines="key down",
         one_empty_per_note=is_pms,
+        second_try=is_pms,
     )
 
 

@@ -32,6 +32,14 @@ _WIDTHS = (
     "second_key_ms",
     "wife_scale",
 )
+_SWITCHES = (
+    "empty_keeps_combo",
+    "chords_count_once",
+    "lifts",
+    "one_empty_per_note",
+    "second_try",
+    "one_note_per_instant",
+)
 
 
 class Grade(NamedTuple):
@@ -94,6 +102,10 @@ class Rules:
     """`empty_ms` on a turntable lane, if it differs there."""
     one_empty_per_note: bool = False
     """An "empty" needs a note that is still open, and each note causes at most one."""
+    second_try: bool = False
+    """A tap that was pressed too early for any but the worst grade can be hit once more."""
+    one_note_per_instant: bool = False
+    """Of presses with the same stamp, only the first can take a note."""
 
     def __post_init__(self) -> None:
         try:
@@ -207,16 +219,13 @@ class Rules:
         vars(self).update(
             {name: float(getattr(self, name)) for name in _WIDTHS},
             **{name: str(getattr(self, name)) for name in ("name", *_POLICIES)},
+            **{name: bool(getattr(self, name)) for name in _SWITCHES},
             grades=tuple(map(grade, self.grades)),
             empty_ms=pair(self.empty_ms) if self.empty_ms else None,
             scratch_empty_ms=pair(self.scratch_empty_ms) if self.scratch_empty_ms else None,
-            lifts=bool(self.lifts),
-            one_empty_per_note=bool(self.one_empty_per_note),
             release_ms=tuple(map(pair, self.release_ms)),
             let_go_ms=pair(self.let_go_ms),
             weights=tuple((str(name), float(value)) for name, value in dict(self.weights).items()),
-            empty_keeps_combo=bool(self.empty_keeps_combo),
-            chords_count_once=bool(self.chords_count_once),
             lowest_accuracy=None if self.lowest_accuracy is None else float(self.lowest_accuracy),
         )
 
@@ -249,6 +258,11 @@ class Rules:
         require(
             not self.second_key_ms or MATCHING[self.matching].across_lanes,
             'matching="oldest, any lane" to have a second key',
+        )
+        is_like_pms = self.matching == "oldest good" and self.one_empty_per_note
+        require(
+            not self.second_try or (is_like_pms and len(self.grades) > 1),
+            'two grades, matching="oldest good" and one_empty_per_note to have a second try',
         )
         require(len(self.release_ms) <= len(self.grades), "at most one release window per grade")
         weights = [*self._weights.values(), self.lowest_accuracy or 0]

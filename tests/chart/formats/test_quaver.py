@@ -75,3 +75,10 @@ def test_a_last_note_that_stops_short_is_refused(tmp_path, end):
     assert len(load(tmp_path, "a.qua", f"{HEAD}HitObjects:\n{whole}".rstrip())) == 5
     with pytest.raises(RhythmLabError, match="is cut short"):
         load(tmp_path, "a.qua", f"{HEAD}HitObjects:\n{whole}- StartTime: 9000\n  Lane: 2{end}")
+
+
+def test_a_type_is_read_in_any_case_and_an_unknown_one_is_named(tmp_path):
+    text = "Mode: Keys4\nHitObjects:\n- {Lane: 1}\n- {Lane: 2, Type: %s}\n"
+    assert load(tmp_path, "a.qua", text % "MINE").mines == ((0, 1),)
+    with pytest.warns(UserWarning, match="line 4: the Type 'bomb'"):
+        load(tmp_path, "a.qua", text % "Bomb")

@@ -71,3 +71,9 @@ class Ungraded(ActiveHold):
     """A drum roll gets no verdict."""
 
     is_graded = False
+
+    @classmethod
+    def counts_as_hold(
+        cls, length: NDArray[np.int64], has_end: NDArray[np.bool_]
+    ) -> NDArray[np.bool_]:
+        return has_end  # A roll of no length is still no note to miss.
