@@ -249,6 +249,24 @@ def test_simulated_controllers_work_the_panels_and_are_bound_by_pressing_them(no
     page.evaluate("delete navigator.getGamepads")
 
 
+def test_simulated_midi_pads_choose_a_song(notebook):
+    page = notebook.page
+    down, confirm, open_or_close = 47, 49, 51
+    page.evaluate(Path(__file__).with_name("devices.js").read_text())
+    page.evaluate("delete navigator.getGamepads")
+    show(notebook, "rl.play()")
+    notebook.game().focus()
+    first = page.get_by_role("radio", name="First Steps")
+    for focused in (first, page.locator(".rhythmlab-game[data-state=ready]"), first):
+        page.evaluate(f"devices.hit({open_or_close}, 100)")
+        expect(focused).to_be_focused()
+    assert page.evaluate("probe.music()") is None  # The title did not take two hits for Start.
+    for note in (down, confirm):
+        page.evaluate(f"devices.hit({note}, 100)")
+    expect(notebook.game()).to_be_focused()
+    assert notebook.value("game.song.chart.title") == "Paper Lanterns"
+
+
 MEASURE = """(panel) => {
   const shown = (selector) => [...panel.parentElement.querySelectorAll(selector)]
     .filter((one) => !one.closest(".rhythmlab-game") && one.checkVisibility());

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import rhythmlab as rl
+from rhythmlab.chart.model import Tone
 from rhythmlab.judging.files.plays import save_play
 from rhythmlab.music import draft
 from rhythmlab.widget.app import library
@@ -265,3 +266,40 @@ def test_one_click_does_not_cancel_an_upload(game, panel, home):
     assert "close this again to cancel" in message(panel)
     assert open_panel(game, "") is None
     assert kept(home) == []
+
+
+def test_each_song_of_a_pack_has_drafts_from_its_own_music(game, panel):
+    files = {"a/a.sm": SM, "a/steps.wav": wav()}
+    files |= {"b/b.sm": SM.replace(b"Steps", b"Clicks"), "b/steps.ogg": CLICKS.data}
+    upload(panel.upload, {"pack.zip": zipped(files)})
+    assert sum("(drafted)" in title for title in titles(panel.charts)) == 6
+    choose(panel.charts, "Clicks Hard (drafted)")
+    panel.play()
+    chart = game.song.chart
+    assert (chart.title, chart.music.name, chart.meta["draft"]) == ("Clicks", "steps.ogg", "hard")
+
+
+def test_own_songs_are_rated_before_they_are_chosen_and_again_once_changed(game):
+    def row():
+        return next(row for row in open_panel(game, "Songs").songs.rows if row.title == "mine")
+
+    file = library.songs_folder() / "mine" / "a.csv"
+    rl.Chart.from_notes(range(1, 20)).save(file)
+    slow = row()
+    rl.Chart.from_notes([tenths / 10 for tenths in range(10, 650)]).save(file)
+    fast = row()
+    assert (slow.detail, fast.detail) == ("120 BPM · 0:19", "120 BPM · 1:05")
+    assert float(slow.badge[2:]) < float(fast.badge[2:])
+
+
+@pytest.mark.parametrize("kind", ["sounds", "tones"])
+def test_the_opening_of_a_song_with_no_music_file_is_previewed(kind):
+    times, beep = range(3, 100), rl.AudioFile("a.wav", wav)
+    audio = [(t, beep) if kind == "sounds" else Tone(t, t + 0.5, 60, 99, False) for t in times]
+    game = rl.play(rl.Chart.from_notes(times, **{kind: tuple(audio)}))
+    preview = open_panel(game, "Songs").preview
+    reply = ask(preview)
+    sound = rl.Sound.from_bytes("preview", reply["files"][0])
+    assert preview.has_music
+    assert (reply["start"], sound.duration) == (3, pytest.approx(15, abs=1))
+    game.close()

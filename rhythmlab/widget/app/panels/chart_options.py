@@ -1,8 +1,17 @@
-"""The difficulties of one song: the charts that it came with, and drafts at three levels."""
+"""The difficulties of a song or pack: the charts that it came with, and drafts at three levels."""
+
+from typing import NamedTuple
 
 from rhythmlab.chart import Chart
 from rhythmlab.music import LEVELS, redraft
 from rhythmlab.widget.app.library import Selection, bundled_paths
+
+
+class Option(NamedTuple):
+    """One of a selection's charts or, with a `level`, a draft from that chart's music."""
+
+    which: int
+    level: str = ""
 
 
 class ChartOptions:
@@ -10,40 +19,48 @@ class ChartOptions:
 
     def __init__(self, selection: Selection, offers_drafts: bool) -> None:
         self.selection = selection
-        self.is_pack = len({chart.title for chart in selection.charts}) > 1
-        self.levels = LEVELS if offers_drafts and selection.chart.music and not self.is_pack else ()
-        self._is_quick = bool(self.levels) and selection.path in bundled_paths()
-        self._drafts: dict[tuple[int, str, str | None], Chart] = {}
+        self._is_pack = len({chart.title for chart in selection.charts}) > 1
+        self._levels = LEVELS if offers_drafts else ()
+        self._is_quick = offers_drafts and selection.path in bundled_paths()
+        self._drafts: dict[tuple[Option, str | None], Chart] = {}
 
     @property
-    def index(self) -> int:
-        """The chosen one, counting the song's own charts first."""
-        _, charts, which, level = self.selection
-        return len(charts) + self.levels.index(level) if level else which
+    def listed(self) -> list[Option]:
+        """Each song's own charts, and then its drafts."""
+        charts, chosen = self.selection.charts, self.selection.which
+        songs: dict[str, list[int]] = {}
+        for which, chart in enumerate(charts):
+            songs.setdefault(chart.title, []).append(which)
+        options = []
+        for own in songs.values():
+            options += map(Option, own)
+            if with_music := [which for which in own if charts[which].music]:
+                source = chosen if chosen in with_music else with_music[0]
+                options += [Option(source, level) for level in self._levels]
+        return options
+
+    @property
+    def chosen(self) -> Option:
+        return Option(self.selection.which, self.selection.level)
 
     def choose(self, index: int) -> None:
-        own = len(self.selection.charts)
-        change = (
-            {"which": index, "level": ""} if index < own else {"level": self.levels[index - own]}
-        )
-        self.selection = self.selection._replace(**change)
+        which, level = self.listed[index]
+        self.selection = self.selection._replace(which=which, level=level)
 
-    def chart(self, stage: str | None) -> Chart:
-        """The chosen one. A draft is made for `stage`."""
-        level = self.selection.level
-        return self._draft(level, stage) if level else self.selection.chart
+    def name(self, option: Option) -> str:
+        """In a pack, it begins with the song's title."""
+        chart = self.selection.charts[option.which]
+        name = f"{option.level.title()} (drafted)" if option.level else chart.name[:80]
+        return f"{chart.title[:60]} {name}".strip() if self._is_pack else name or "Original"
 
-    def known_drafts(self, stage: str | None) -> dict[str, Chart | None]:
-        """Each level's draft, or None where it has not been needed yet."""
-        return {
-            level: self._draft(level, stage)
-            if self._is_quick or level == self.selection.level
-            else self._drafts.get((self.selection.which, level, stage))
-            for level in self.levels
-        }
+    def is_ready(self, option: Option, stage: str | None) -> bool:
+        """Whether its chart is there, or is worth making now."""
+        is_wanted = self._is_quick or option == self.chosen
+        return not option.level or is_wanted or (option, stage) in self._drafts
 
-    def _draft(self, level: str, stage: str | None) -> Chart:
-        key = (self.selection.which, level, stage)
-        if key not in self._drafts:
-            self._drafts[key] = redraft(self.selection.chart, level=level, stage=stage)
-        return self._drafts[key]
+    def chart(self, option: Option, stage: str | None) -> Chart:
+        """A draft is made for `stage`."""
+        chart = self.selection.charts[option.which]
+        if option.level and (option, stage) not in self._drafts:
+            self._drafts[option, stage] = redraft(chart, level=option.level, stage=stage)
+        return self._drafts.get((option, stage), chart)

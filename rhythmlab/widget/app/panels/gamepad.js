@@ -1,4 +1,5 @@
-// Works the panels with a gamepad. Select opens Songs, and the shoulder buttons change the panel.
+// Works the panels with a gamepad or a MIDI instrument.
+// Select opens Songs, and the shoulder buttons change the panel.
 import { listenToControllers } from "../../link/js/controllers.js";
 
 /** @type {Record<string, number>} */
@@ -8,6 +9,15 @@ const HORIZONTAL = { Gamepad14: -1, Gamepad15: 1, Axis0Minus: -1, Axis0Plus: 1 }
 /** @type {Record<string, number>} */
 const SHOULDERS = { Gamepad4: -1, Gamepad5: 1 };
 const [CONFIRM, BACK, SELECT] = ["Gamepad0", "Gamepad1", "Gamepad8"];
+/** Up, down, right, confirm, the next panel and Select, for notes that no lane has by default. */
+const MIDI_ROLES = ["Gamepad12", "Gamepad13", "Gamepad15", CONFIRM, "Gamepad5", SELECT];
+const [PADS, BLACK_KEYS] = [
+  [46, 47, 48, 49, 50, 51],
+  [61, 63, 66, 68, 70, 73],
+];
+const MIDI = new Map(
+  [PADS, BLACK_KEYS].flatMap((notes) => notes.map((note, i) => [`Midi${note}`, MIDI_ROLES[i]])),
+);
 
 /** The item `step` places after `now`, going round at the ends.
  * @template T @param {T[]} items @param {any} now @param {number} step */
@@ -78,7 +88,7 @@ export function listenToGamepad(model, findLab, signal) {
     } else if (!listening) {
       listening = new AbortController();
       listenToControllers(
-        ({ key, down }) => down && press(model, lab, key),
+        ({ key, down }) => down && press(model, lab, MIDI.get(key) ?? key),
         AbortSignal.any([signal, listening.signal]),
       );
     }

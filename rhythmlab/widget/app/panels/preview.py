@@ -1,12 +1,18 @@
 """Plays a few seconds of the chosen song's music."""
 
+from dataclasses import replace
+
 import anywidget
 import traitlets
 
+from rhythmlab.audio import Sound
 from rhythmlab.chart import Chart
+from rhythmlab.game.song.music import music_for
 from rhythmlab.widget.app.kit import Panel
 from rhythmlab.widget.app.kit.message import file_beside
+from rhythmlab.widget.app.library import has_audio
 
+SECONDS = 12
 MAX_BYTES = 1_500_000
 """Only the start of a file is sent, which is about a minute of an mp3. Nothing is decoded here."""
 
@@ -25,10 +31,22 @@ class Preview(anywidget.AnyWidget):
 
     def show(self, chart: Chart | None) -> None:
         """Stop the last song, and offer this one. A change made by the user also plays it."""
-        self._chart, self.has_music = chart, bool(chart and chart.music)
+        self._chart, self.has_music = chart, bool(chart and has_audio(chart))
         self.send({"changed": True})
 
     def _answer(self, ticket: str) -> None:
         if self._chart and self._chart.music:
             start = self._chart.duration / 3
             self.send({"ticket": ticket, "start": start}, [self._chart.music.read()[:MAX_BYTES]])
+        elif self._chart:
+            start, sound = _opening(self._chart)
+            self.send({"ticket": ticket, "start": start}, [sound.data[:MAX_BYTES]])
+
+
+def _opening(chart: Chart) -> tuple[float, Sound]:
+    """When a song of key sounds or MIDI tones begins, and its sound until `SECONDS` after that."""
+    start = min(sound[0] for sound in (*chart.sounds[:1], *chart.tones[:1]))
+    end = start + SECONDS
+    sounds = tuple((time, sound) for time, sound in chart.sounds if time < end)
+    tones = tuple(tone._replace(end=min(tone.end, end)) for tone in chart.tones if tone.time < end)
+    return max(start, 0), music_for(replace(chart, sounds=sounds, tones=tones), sync_ms=0)

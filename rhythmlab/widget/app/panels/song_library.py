@@ -12,7 +12,7 @@ from rhythmlab.judging import Replay
 from rhythmlab.widget.app import library
 from rhythmlab.widget.app.kit import Upload
 from rhythmlab.widget.app.library import Selection
-from rhythmlab.widget.app.panels.choice_list import Row
+from rhythmlab.widget.app.panels.own_songs import own_rows
 from rhythmlab.widget.app.panels.songs import Entry, SongsPanel
 from rhythmlab.widget.app.uploads import Uploads, accepted_suffixes, add_music, missing_music
 
@@ -39,8 +39,9 @@ class SongLibraryPanel(SongsPanel):
         entries: dict[Path | None, Entry] = {
             path: Entry.of(Selection.load(path)) for path in library.bundled_paths()
         }
-        for path in library.own_paths():
-            entries.setdefault(path, Entry(Row(path.name, "your song"), partial(self._load, path)))
+        paths = library.own_paths()
+        for path, row in zip(paths, own_rows(paths, selection), strict=True):
+            entries.setdefault(path, Entry(row, partial(self._load, path)))
         if selection.path not in entries:
             entries = {selection.path: Entry.of(selection)} | entries
         entries[selection.path] = entries[selection.path]._replace(load=lambda: selection)

@@ -84,14 +84,14 @@ class SongsPanel(GamePanel):
         if (options := self.options) is None:
             self.charts.fill([], -1)
             return
+        listed, stage = options.listed, self._stage_name
         rows = [
-            self._chart_row(chart, f"{chart.title} {chart.name}" if options.is_pack else chart.name)
-            for chart in options.selection.charts
+            self._chart_row(options.chart(option, stage), options.name(option))
+            if options.is_ready(option, stage)
+            else Row(options.name(option), "from the music")
+            for option in listed
         ]
-        for level, chart in options.known_drafts(self._stage_name).items():
-            name = f"{level.title()} (drafted)"
-            rows.append(self._chart_row(chart, name) if chart else Row(name, "from the music"))
-        self.charts.fill(rows, options.index)
+        self.charts.fill(rows, listed.index(options.chosen))
 
     def song_for(self, chart: Chart) -> Song:
         """`chart`, with the chosen stage and rules."""
@@ -101,7 +101,7 @@ class SongsPanel(GamePanel):
     def play(self) -> None:
         if self.options is None:
             raise RhythmLabError("This song did not load. Choose another.")
-        song = self.song_for(self.options.chart(self._stage_name))
+        song = self.song_for(self.options.chart(self.options.chosen, self._stage_name))
         self.game.show_song(song, self.options.selection)
         self.game.back_to_game()
 
@@ -113,15 +113,15 @@ class SongsPanel(GamePanel):
 
     def _choose_chart(self, index: int) -> None:
         if options := self.options:
-            music = options.selection.chart.music
+            before = options.selection.chart
             options.choose(index)
-            if options.selection.chart.music != music:
-                self.preview.show(options.selection.chart)
+            chart = options.selection.chart
+            if (chart.title, chart.music) != (before.title, before.music):
+                self.preview.show(chart)
             self.list_charts()
 
     def _chart_row(self, chart: Chart, name: str) -> Row:
         """The figures are those of the chart as it is played on the chosen stage."""
-        name = name[:80] or "Original"
         try:
             song = self.song_for(chart)
         except RhythmLabError as error:

@@ -16,6 +16,7 @@ export class Menu {
   constructor(parent, game) {
     this.element = addElement("div", "menu", parent);
     this.game = game;
+    game.addEventListener("focusout", () => (this.#lastKey = "")); // That key opened a panel.
   }
 
   /** @param {ButtonMessage[]} buttons */
