@@ -31,7 +31,7 @@ class ChartOptions:
         songs: dict[str, list[int]] = {}
         for which, chart in enumerate(charts):
             songs.setdefault(chart.title, []).append(which)
-        options = []
+        options: list[Option] = []
         for own in songs.values():
             options += map(Option, own)
             if with_music := [which for which in own if charts[which].music]:

@@ -45,7 +45,7 @@ class Preview(anywidget.AnyWidget):
 
 def _opening(chart: Chart) -> tuple[float, Sound]:
     """When a song of key sounds or MIDI tones begins, and its sound until `SECONDS` after that."""
-    start = min(sound[0] for sound in (*chart.sounds[:1], *chart.tones[:1]))
+    start = chart.sounds[0][0] if chart.sounds else chart.tones[0].time
     end = start + SECONDS
     sounds = tuple((time, sound) for time, sound in chart.sounds if time < end)
     tones = tuple(tone._replace(end=min(tone.end, end)) for tone in chart.tones if tone.time < end)
