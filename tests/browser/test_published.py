@@ -123,6 +123,17 @@ def test_the_game_that_the_button_made_plays_by_itself_and_gives_its_replay(
     visitor.close()
 
 
+def test_on_a_phone_one_tap_fills_the_screen_and_starts_the_first_song(student, files, browser):
+    phone = {"viewport": {"width": 844, "height": 390}, "has_touch": True, "is_mobile": True}
+    visitor = Visitor(browser, files, "a school/lab/", **phone)
+    visitor.page.get_by_role("link", name="Play a song").tap()
+    box = visitor.loaded().bounding_box()
+    assert box["width"] > 480 and box["x"] + box["width"] / 2 == pytest.approx(422, abs=2)
+    visitor.game().get_by_role("button", name="play").tap()
+    assert visitor.game("playing").bounding_box() == {"x": 0, "y": 0, **phone["viewport"]}
+    visitor.close()
+
+
 def test_a_large_package_is_loaded_when_a_function_first_imports_it(student, files):
     """contourpy is real and compiled. It is listed here as if it came from the distribution."""
     wheel = zipped(downloads.wheel("contourpy==1.4.0"))

@@ -40,7 +40,7 @@ class Lanes(Stage):
     def lane_names(self) -> tuple[str, ...]:
         numbers = iter(range(1, self.chart.lanes + 1))
         lanes, scratch = range(self.chart.lanes), self.chart.scratch
-        return tuple("scratch" if lane in scratch else f"key {next(numbers)}" for lane in lanes)
+        return tuple("scratch" if lane in scratch else f"lane {next(numbers)}" for lane in lanes)
 
     def keys_in_words(self) -> str:
         return "Keys:  " + "  ".join(self._labels)

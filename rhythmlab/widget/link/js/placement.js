@@ -31,10 +31,10 @@ export class Placement {
     if (!this.isExpanded) this.#root.scrollIntoView({ block: "nearest" });
   }
 
-  /** On a phone, fill the window. True if that is a change. */
+  /** On a phone, fill the window. */
   fillPhone() {
     const isPhone = Math.min(innerWidth, innerHeight) < PHONE;
-    return isPhone && !this.isExpanded && this.#isWorthFilling() && this.#fillWindow();
+    if (isPhone && !this.isExpanded && this.#isWorthFilling()) this.#fillWindow();
   }
 
   toggle() {
@@ -55,12 +55,11 @@ export class Placement {
   /** Only a popover gets out of JupyterLab's panels, which clip whatever is fixed inside them. */
   #fillWindow() {
     const root = this.#root;
-    if (!root.showPopover) return false;
+    if (!root.showPopover) return;
     root.parentElement?.style.setProperty("min-height", `${root.offsetHeight}px`);
     root.popover = "manual";
     root.showPopover();
     this.#changed();
-    return true;
   }
 
   #changed() {

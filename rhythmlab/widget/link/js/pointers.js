@@ -63,9 +63,11 @@ export class Pointers {
     const isIgnored = this.#ignoresClick && event.detail > 0;
     this.#ignoresClick = false;
     view.takeFocus(); // Also since a touch allows sound only once the finger has lifted.
-    if (view.isPlaying || (view.isTouched && view.placement.fillPhone()) || isIgnored) return;
+    if (view.isPlaying) return;
+    const position = this.#position(event); // Before the picture moves.
+    if (view.isTouched) view.placement.fillPhone();
+    if (isIgnored) return;
     // Under a finger, a small button's element is larger than its box.
-    const position = this.#position(event);
     const near = view.menu.buttonOf(event.target);
     const device = view.isTouched ? "touch" : "mouse";
     if (near && (!event.detail || !this.#buttonAt(position))) {
