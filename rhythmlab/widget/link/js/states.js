@@ -38,7 +38,7 @@ export const STATES = {
       over: "updating", changed: "updating", takenOver: "elsewhere" } },
   // The clock has stopped, and the next picture is on its way.
   pausing: { shows: "paused", asks: "pause", banner: "Paused",
-    on: { ...ANSWERS, key: "pausing", lost: "pausing", changed: "pausing", overdue: "waiting" } },
+    on: { ...ANSWERS, key: "pausing", lost: "pausing", changed: "asking", overdue: "waiting" } },
   updating: { asks: "pause",
     on: { ...ANSWERS, key: "updating", lost: "updating", changed: "updating", overdue: "waiting" } },
   waiting: { asks: "pause", banner: WAITING,
