@@ -335,6 +335,12 @@ course.check(rising_chart)
 if course.solved(MyGame) and course.solved(rising_chart):
     display(rl.play(MyGame(rising_chart(100))))
 
+# %% claims
+if course.solved(MyGame):
+    loop = rl.Loop(MyGame(chart))
+    loop.step(0), loop.step(chart.duration + 3)
+    assert loop.scene.status == "finished"
+
 # %% [markdown]
 """
 ### 10.3 A balance report

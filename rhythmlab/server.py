@@ -2,6 +2,7 @@
 
 The game is right without it. With it, a reply on a laptop no longer waits some 40 ms for TCP's
 delayed acknowledgement, and Jupyter's own message headers, most of our traffic, are compressed.
+It also replaces the saved widgets of a kernel that has gone.
 """
 
 from typing import Any
@@ -9,12 +10,15 @@ from typing import Any
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 
+from rhythmlab.course.dead_widgets import explain_dead_widgets
+
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:
+    explain_dead_widgets(server)
     settings = server.web_app.settings
     if settings.get("websocket_compression_options") is None:
         settings["websocket_compression_options"] = {"compression_level": 1}

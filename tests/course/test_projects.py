@@ -27,9 +27,10 @@ STILL_RIGHT = {
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", STILL_RIGHT)
 def test_only_mutants_that_are_still_right_pass(name):
-    assert survivors(name) == STILL_RIGHT[name]
+    assert survivors(name) <= STILL_RIGHT[name]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 import rhythmlab as rl
 from rhythmlab import course
+from rhythmlab.judging.files.plays import plays_folder
 
 CHART = rl.Chart.from_notes([1.0, 2.0, 3.0])
 
@@ -26,6 +27,15 @@ def test_the_students_own_play_is_used(capsys):
     own = rl.judge(rl.Replay.from_presses(CHART, [(1.0, 0), (2.0, 0)]))
     assert course.play_or_simulated(SimpleNamespace(result=own), CHART) is own
     assert "simulated" not in capsys.readouterr().out
+
+
+def test_after_a_restart_the_last_saved_play_of_that_song_is_used(capsys):
+    other = rl.Chart.from_notes([1.0, 2.0])
+    for name, chart, late in [("1", CHART, 0.01), ("2", CHART, 0.02), ("3", other, 0.03)]:
+        replay = rl.Replay.from_presses(chart, [(1 + late, 0), (2 + late, 0)])
+        replay.save(plays_folder() / f"{name}.json")
+    found = course.play_or_simulated(SimpleNamespace(result=None), CHART)
+    assert found.errors_ms.tolist() == [20, 20] and "saved play" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("result", [None, rl.judge(rl.Replay.from_presses(CHART, []))])

@@ -8,6 +8,7 @@ from typing import Any
 import nbformat
 from PIL import Image
 
+from rhythmlab.course.dead_widgets import WIDGET
 from tools.course.lesson import Lesson
 
 COLOURS = 256
@@ -40,7 +41,7 @@ def _worth_storing(outputs: list[Any], description: str) -> list[Any]:
             words = " ".join(description.split())
             picture = {"image/png": _smaller(data["image/png"]), "text/plain": words}
             kept.append(new_output("display_data", picture, metadata={"image/png": {"alt": words}}))
-        elif "application/vnd.jupyter.widget-view+json" not in data:
+        elif WIDGET not in data:
             kept.append(new_output("display_data", data))
     return kept
 
