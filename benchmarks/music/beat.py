@@ -9,7 +9,7 @@ import pandas as pd
 from rhythmlab.music import find_beat
 from tools.listening.warping import warped
 
-REAL = ("rhythm games", "Frets on Fire")
+WARPED = ("rhythm games", "Frets on Fire", "soundtracks, clear")
 
 
 def report(recordings):
@@ -18,7 +18,7 @@ def report(recordings):
         if not rows:
             _librosa(song.sound)  # It compiles its code at the first call.
         rows.append(_row(song))
-        if song.kind in REAL:
+        if song.kind in WARPED:
             print(song.name, {key: round(x, 2) for key, x in rows[-1].items() if key != "kind"})
             for kind in ("drift", "jumps"):
                 sound, beats = warped(song.sound, song.beats, kind, number)
@@ -36,10 +36,12 @@ def _row(song):
     counts = np.arange(-tempo.beats_per_measure, tempo.beat_at(song.sound.duration))
     beats = tempo.times_at(counts)
     bars = beats[:: tempo.beats_per_measure]
+    levels = beats, beats[::2], beats[1::2], tempo.times_at(np.arange(counts[0], counts[-1], 0.5))
     score = _f_measure(song.beats, beats)
     return {
         "kind": song.kind,
         "F": score,
+        "F, any level": max(_f_measure(song.beats, level) for level in levels),
         "librosa F": _f_measure(song.beats, theirs),
         "measure F": np.nan
         if song.places is None

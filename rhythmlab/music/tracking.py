@@ -11,7 +11,8 @@ from rhythmlab.music.tempo import TempoSection
 
 _CLOSE = 0.025  # seconds within which an onset is on a beat
 _OVERLAP = 600  # frames beyond a section in which its beats are sought too
-_STIFFNESS = 700  # the cost of a beat that is longer or shorter than the tempo says
+_STIFFNESS = 450  # the cost of a beat that is longer or shorter than the tempo says
+_OFF_BEATS = (0.0, 0.4)  # How much the off-beats count, in each try at following a drift.
 _STEADY = 0.9  # One tempo is preferred if it explains this share of what a drifting one does.
 
 
@@ -78,7 +79,10 @@ class Tracker:
             whole = 60 / round(60 / period)
             period = whole if abs(whole - period) * np.ptp(counts) < 0.005 else period
             steady = self.steady(period, start, end)
-        drifting = self._smoothed(self._drifting(section))
+        # Where the off-beats are the louder, a chain that ignores them slips onto them. It then
+        # misses the sounds on its way there, so the other chain has more support.
+        chains = [self._smoothed(self._drifting(section, share)) for share in _OFF_BEATS]
+        drifting = max(chains, key=lambda beats: self._support(beats, start, end))
         supports = [self._support(beats, start, end) for beats in (steady, drifting)]
         is_steady = supports[0] >= _STEADY * supports[1] or _stays_near(drifting, steady)
         return self.in_phase(steady if is_steady else drifting)
@@ -109,13 +113,18 @@ class Tracker:
         last = min(end + _OVERLAP * self.step, len(self.growth) * self.step) + period
         return phase + period * np.arange((first - phase) // period, (last - phase) / period)
 
-    def _drifting(self, section: TempoSection) -> Floats:
-        """The chain of salient frames that keeps closest to the tempo, by dynamic programming."""
+    def _drifting(self, section: TempoSection, off_beats: float) -> Floats:
+        """The chain of salient frames that keeps closest to the tempo, by dynamic programming.
+
+        `off_beats` is the share of a frame's salience that comes from half a beat later.
+        """
         first = max(section.frames.start - _OVERLAP, 0)
         frames = np.arange(first, min(section.frames.stop + _OVERLAP, len(self.salience)))
         periods = np.interp(frames, section.stretches * HOP, section.periods)
         pad = int(1.3 * periods.max()) + 2
-        totals = np.append(np.zeros(pad), self.salience[frames])
+        between = self.at(self.salience, (frames + periods / 2) * self.step)
+        salience = (1 - off_beats) * self.salience[frames] + off_beats * between
+        totals = np.append(np.zeros(pad), salience)
         previous, at = np.zeros(len(totals), dtype=np.intp), pad
         while at < len(totals):
             period = periods[at - pad]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from rhythmlab.audio import Sound, click_track
+from rhythmlab.audio.codec import encode_wav
 from rhythmlab.chart import load_chart, load_charts
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.music import find_beat, sound_of
@@ -51,6 +52,17 @@ def test_one_tempo_is_found_exactly(kind, bpm):
 def test_a_changing_tempo_is_followed(bpms):
     beats = beats_of(bpms)
     assert share_found(beats, find_beat(pattern("with hi-hats", beats)).music_data) > 0.97
+
+
+def test_a_drifting_beat_does_not_slip_onto_off_beats_that_become_the_louder():
+    beats = beats_of(130 + 6 * np.sin(np.arange(120) / 12))
+    off_beats = ((beats[1:] + beats[:-1]) / 2)[70:]
+    wave, rate = pattern("with hi-hats", beats).samples()
+    louder, _ = pattern("kick and snare", off_beats).samples()
+    wave = np.where(np.arange(len(wave)) < off_beats[0] * rate, wave, wave / 2)
+    wave[: len(louder)] += louder
+    sound = Sound.from_bytes("slip", encode_wav([wave / 2], rate, 1))
+    assert share_found(beats, find_beat(sound).music_data) > 0.97
 
 
 @pytest.mark.parametrize("name", ["paper-lanterns", "mirror-ball"])
