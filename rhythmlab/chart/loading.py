@@ -189,6 +189,9 @@ def chart_files(path: Path, on_error: OnError, encoding: str | None = None) -> I
                 paths = [inner for inner in sorted(place.members) if _is_chart(inner)]
                 size = sum(place.members[inner].file_size for inner in paths)
                 check_size(size, 4 * MAX_BYTES, found)
+                if any(inner.suffix.lower() in ARCHIVES for inner in place.members):
+                    cure = "Unzip it, and use those."
+                    on_error(RhythmLabError(f"holds other zips, which are not read. {cure}", found))
             elif found.suffix.lower() not in READERS:
                 raise RhythmLabError(f"is not a chart, going by its name. {_formats()}", found)
         except RhythmLabError as error:

@@ -57,6 +57,8 @@ def read(file: ChartFile) -> list[Chart]:
     unit = "beat" if position == "beat" else units.get("time")
     if not unit and not is_exact:
         _refuse_milliseconds(file, start)
+    hold_column = next((name for name in ("length", "end") if name in table.columns), "")
+    is_hold_unit_known = is_exact or units.get(hold_column)
     units = {name: units.get(name) or unit or "s" for name in (position, "length", "end")}
     music = details["music_data"]
     end = np.where(np.isnan(length), _seconds(end, units["end"], music), np.nan)
@@ -69,6 +71,8 @@ def read(file: ChartFile) -> list[Chart]:
         )
     end = np.where(length > 0, _seconds(written + length, units["length"], music), end)
     end[(end == start) & ~(length > 0)] = np.nan
+    if not is_hold_unit_known:
+        _refuse_endless_holds(file, hold_column, end - start)
     if details.get("stage") == "drum":
         details.setdefault("lanes", 2)
     kinds = [table.text(row, "kind") for row in range(len(notes))]
@@ -82,7 +86,11 @@ def _details(file: ChartFile) -> dict[str, Any]:
     settings = ChartFile(path or file.path, data, file.place)
     if re.search(r"(?m)^[^\"'#\n]*(?:(?:\"[^\"\n]*\"|'[^'\n]*')[^\"'#\n]*)*+#", settings.text):
         file.unread.append(f"the comments in {settings.path.name}")
-    return read_settings(settings)
+    details = read_settings(settings)
+    if path is None:  # Only a .toml can name the music, so it is the sound with the chart's name.
+        details["music"] = file.audio(file.path.name)
+        file.missing_music = "" if details["music"] else f"{file.path.stem}.ogg"
+    return details
 
 
 def _without_comments(file: ChartFile, table: Table, position: str) -> Table:
@@ -109,11 +117,20 @@ def _refuse_milliseconds(file: ChartFile, times: Numbers) -> None:
     if len(gaps) < 2:
         is_sparse = (gaps > 3600).any()
     else:
-        is_sparse = (np.median(gaps) if len(gaps) > 4 else gaps.min()) >= LONGEST_USUAL_GAP
+        gap = np.median(gaps) if len(gaps) > 4 else gaps.min()
+        is_sparse = gap >= LONGEST_USUAL_GAP or (gap >= 5 and moments[-1] > 3600)
     if is_sparse:
         raise file.error(
             f"its times, up to {moments[-1]:g}, look like milliseconds. Name the column time_ms "
             "or, if they are seconds, time_s."
+        )
+
+
+def _refuse_endless_holds(file: ChartFile, column: str, lengths: Numbers) -> None:
+    if len(holds := lengths[lengths > 0]) and holds.min() >= LONGEST_USUAL_GAP:
+        raise file.error(
+            f"its holds would last up to {holds.max():g} s, which looks like milliseconds. "
+            f"Name the column with its unit: {column}_ms, {column}_s or {column}_beats."
         )
 
 

@@ -9,20 +9,23 @@ from rhythmlab.chart.spreadsheet import Table
 
 GROUPS = (("beat", "time"), ("type", "lane"), ("length", "end"), ("interval",), ("kind",))
 """Columns that say the same thing in different ways."""
-OTHER_NAMES = {
-    "time": ("times", "start", "start time", "starttime", "onset", "onset time", "timestamp"),
-    "beat": ("beats",),
-    "lane": ("column", "lanes"),
-    "length": ("duration", "hold", "hold length", "hold time", "hold duration", "len"),
-    "end": ("end time", "endtime", "time end", "stop", "stop time", "hold end", "release", "until"),
+_HOLD = "(note|hold|long)*"
+NAMES = {
+    "beat": "beats?",
+    "time": "(note)?(times?|timestamp|(start|onset|hit)(time)?|timestart)",
+    "type": "type",
+    "lane": "lanes?|column",
+    "length": f"{_HOLD}(length|len|duration|dur|sustain)|hold(time)?",
+    "end": f"{_HOLD}(time|t)?(end|stop|finish|release|until)(time)?",
+    "interval": "interval",
+    "kind": "kind",
 }
+"""What each column may be called, as a pattern for its letters alone."""
 UNITS = {
     "s": ("s", "sec", "secs", "second", "seconds"),
     "ms": ("ms", "msec", "millis", "millisecond", "milliseconds"),
     "beat": ("beat", "beats"),
 }
-_NAMES = {other: name for name, others in OTHER_NAMES.items() for other in others}
-_NAMES |= {name: name for group in GROUPS for name in group}
 _UNITS = {word: unit for unit, words in UNITS.items() for word in words}
 
 
@@ -32,9 +35,13 @@ def understand(heading: str) -> tuple[str, str]:
     >>> understand("time (ms)"), understand("end_time"), understand("start beat"), understand("x")
     (('time', 'ms'), ('end', ''), ('beat', 'beat'), ('', ''))
     """
-    words = re.findall(r"[^\W_]+", heading[:100])
-    unit = _UNITS[words.pop()] if words and words[-1] in _UNITS else ""
-    name = _NAMES.get(" ".join(words).removesuffix(" in"), "" if words or not unit else "time")
+    *words, last = re.findall(r"[^\W_]+", heading[:100]) or [""]
+    if last not in _UNITS and (joined := re.fullmatch(r"(.+)(ms|secs?|seconds|beats?)", last)):
+        words, last = [*words, joined[1]], joined[2]  # As in timeMs.
+    unit = _UNITS.get(last, "")
+    letters = "".join(word for word in words if word != "in") + ("" if unit else last)
+    named = (name for name, pattern in NAMES.items() if re.fullmatch(pattern, letters))
+    name = next(named, "time" if unit and not letters else "")
     return "beat" if (name, unit) == ("time", "beat") else name, unit
 
 
@@ -47,7 +54,9 @@ def with_usual_names(file: ChartFile, table: Table) -> tuple[Table, dict[str, st
     for group in GROUPS:
         if not set(group) & set(columns):
             for index, heading in enumerate(table.columns):
-                name, unit = understand(heading)
+                # Music researchers call a note's end its offset.
+                is_end = heading.startswith("offset") and f"onset{heading[6:]}" in table.columns
+                name, unit = understand(f"end{heading[6:]}" if is_end else heading)
                 if name in group and not (name in ("length", "end") and _has_words(table, heading)):
                     columns[index], units[name] = name, unit
         for name in group:
@@ -56,7 +65,8 @@ def with_usual_names(file: ChartFile, table: Table) -> tuple[Table, dict[str, st
     absent = [name for group in GROUPS if not set(group) & set(columns) for name in group]
     for heading in columns:
         # A misspelt column would have no effect, and nobody would notice.
-        if heading not in _NAMES and (near := get_close_matches(heading, absent, n=1, cutoff=0.75)):
+        near = get_close_matches(heading, absent, n=1, cutoff=0.75)
+        if near and not understand(heading)[0]:
             raise file.error(f"has a column {heading!r}. Name it {near[0]!r}.")
     if "type" in absent:
         raise file.error("has no type column. Add one that says jump, slide or strike.")

@@ -105,3 +105,30 @@ def test_an_extra_column_with_a_name_like_ours_stays_extra(tmp_path):
     chart = Chart.from_notes([100, 200], extra={"duration": 3, "line": 1, "onset": 5, "kinds": 2})
     chart.save(tmp_path / "a.csv")
     assert load_chart(tmp_path / "a.csv").table.equals(chart.table)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        *(f"time,{name},lane\n1,2,0" for name in ("sustain", "dur", "Note length", "holdLength")),
+        *(f"time,{name},lane\n1,3,0" for name in ("release_time", "finish", "t_end")),
+        "timeMs,endTimeMs,lane\n1000,3000,0",
+        "onset (s),offset (s),lane\n1,3,0",
+    ],
+)
+def test_a_hold_is_read_under_the_names_that_other_tools_give_it(tmp_path, table):
+    assert notes(load(tmp_path, "a.csv", table)) == [(1, 0, 3)]
+
+
+@pytest.mark.parametrize(
+    ("table", "cure"),
+    [
+        ("time,lane\n" + "".join(f"{ms},0\n" for ms in range(1000, 9000, 30)), "time_ms"),
+        ("time,lane,duration\n1,0,500\n2,1,\n", "length_ms"),
+        ("time,lane,end\n1,0,1500\n", "end_ms"),
+    ],
+    ids=["close notes", "lengths", "ends"],
+)
+def test_milliseconds_with_no_unit_are_refused(tmp_path, table, cure):
+    with pytest.raises(RhythmLabError, match=cure):
+        load(tmp_path, "a.csv", table)

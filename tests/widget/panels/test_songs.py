@@ -303,3 +303,16 @@ def test_the_opening_of_a_song_with_no_music_file_is_previewed(kind):
     assert preview.has_music
     assert (reply["start"], sound.duration) == (3, pytest.approx(15, abs=1))
     game.close()
+
+
+def test_a_table_with_no_toml_takes_the_music_of_its_name_or_any_added_later(game, panel):
+    upload(panel.upload, {"a.csv": NOTES, "a.wav": wav()})
+    assert (len(game.song.chart), game.song.chart.music.name) == (2, "a.wav")
+    upload(panel.upload, {"b.csv": NOTES})
+    upload(panel.add_music, {"take 2.wav": wav()})
+    assert game.song.chart.music.name == "b.wav"
+
+
+def test_a_zip_of_zips_is_told_to_be_unzipped(panel):
+    pack = zipped({"a.osz": zipped({"a.sm": SM})})
+    assert "pack.zip: holds other zips" in upload(panel.upload, {"pack.zip": pack})
