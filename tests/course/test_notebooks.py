@@ -29,8 +29,8 @@ def forbid_threads_and_processes():
 
     def start(thread, start=threading.Thread.start):
         # The kernel's own plumbing may have them.
-        is_ours = not sys._getframe(1).f_globals["__name__"].startswith(("ipykernel", "IPython"))
-        return refuse() if is_ours else start(thread)
+        caller = sys._getframe(1).f_globals["__name__"]
+        return start(thread) if caller.startswith(("ipykernel", "IPython", "zmq")) else refuse()
 
     threading.Thread.start, subprocess.Popen.__init__, os.fork = start, refuse, refuse
 

@@ -15,14 +15,14 @@ _OUTPUTS = ("stream", "display_data", "execute_result", "error")
 
 
 class Kernel:
-    """One Python process, which may run several notebooks, each with no names left from before."""
+    """One Python process, which may run several notebooks, each with nothing left from before."""
 
     def __init__(self, client: BlockingKernelClient) -> None:
         self._client = client
 
     def run(self, notebook: Any) -> Any:
         """Run every cell, and give the notebook back with its outputs. An error raises."""
-        self.execute("import ipywidgets; ipywidgets.Widget.close_all()\n%reset -f")
+        self.execute("import ipywidgets; ipywidgets.Widget.close_all()\n%reset -f\n%reset -f in")
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 cell.outputs = self.execute(cell.source)
