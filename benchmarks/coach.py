@@ -30,6 +30,7 @@ def simulated(runs=100):
         "SD × 1.5": {"spread": 1.5},
         "15% missed": {"misses": 0.15},
         "SD × 2, 330 notes": {"spread": 2, "phrases": 24},
+        "SD × 2, 3 plays": {"spread": 2, "plays": 3},
     }
     table(
         ["% named first", "notes", *faults],

@@ -43,7 +43,8 @@ def crowd(plays: Sources, you: Play | None = None) -> pd.DataFrame:
         high_ms=error.quantile(0.75),
     )
     note = (
-        f"From {len(alike)} full plays of {alike[0].row['title']}, out of {len(records)} plays. "
+        f"From the full plays of {alike[0].row['title']} that can be compared: "
+        f"{len(alike)} of {len(records)}. "
         f"The hardest place is at {clock_text(start[table.error_ms.argmax()])}."
     )
     if mine:

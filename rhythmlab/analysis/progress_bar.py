@@ -1,5 +1,6 @@
 """A progress bar that shows only once the work has proved long."""
 
+import threading
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import suppress
 from time import monotonic
@@ -8,18 +9,30 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 DELAY_S = 1.0
+_in_use = threading.Lock()
+"""A notebook cannot draw one bar inside another, so only the outermost work has one."""
 
 
 def with_progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iterator[Item]:
     """The items, counted on standard error after the first second."""
     total = len(items) if isinstance(items, Sized) else total
-    start, rest = monotonic(), iter(items)
-    for done, item in enumerate(rest, 1):
+    if total == 1 or not _in_use.acquire(blocking=False):
+        yield from items
+        return
+    try:
+        yield from _counted(iter(items), unit, total)
+    finally:
+        _in_use.release()
+
+
+def _counted(items: Iterator[Item], unit: str, total: int | None) -> Iterator[Item]:
+    start = monotonic()
+    for done, item in enumerate(items, 1):
         yield item
         if done != total and monotonic() - start > DELAY_S:
             with suppress(ImportError):  # A web page may not have loaded it.
                 from tqdm import tqdm
 
-                rest = iter(tqdm(rest, total=total, initial=done, unit=f" {unit}", leave=False))
-            yield from rest
+                items = iter(tqdm(items, total=total, initial=done, unit=f" {unit}", leave=False))
+            yield from items
             return

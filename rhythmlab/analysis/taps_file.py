@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 
@@ -123,7 +124,7 @@ def _trials_in(
     _refuse_lists(table, columns.values())
     rows = defaultdict(list)
     for row in range(len(table.rows)):
-        rows[tuple(table.text(row, name) for name in keys)].append(row)
+        rows[tuple(normalize("NFKC", table.text(row, name)) for name in keys)].append(row)
     if not rows:
         raise RhythmLabError("has a header but no rows. Check that it is the right file.", path)
     return {

@@ -159,13 +159,20 @@ def keep_time(play: Play | Taps) -> Timekeeping:
 
 
 def _is_steady(gaps: Floats, errors_ms: Floats) -> bool:
-    """Whether the usual change from one gap to the next is small beside the errors' spread."""
-    changes = np.abs(np.diff(gaps))
-    changes_ms = 1000 * changes[changes < 0.2 * gaps[1:]]  # A larger change is another rhythm.
+    """Whether the gaps between onsets neither follow the errors nor vary much beside them."""
+    is_same_rhythm = np.abs(np.diff(gaps)) < 0.2 * gaps[1:]
+    changes_ms = 1000 * np.diff(gaps)[is_same_rhythm]
     if len(changes_ms) < correcting.SHORTEST_RUN or np.isnan(errors_ms).all():
         return True
+    # The share of each error that the metronome makes up for would be added to the tapper's α.
+    moves_ms = np.nan_to_num(np.diff(errors_ms[:-1])[is_same_rhythm])
+    size = max(float(moves_ms @ moves_ms), 1e-9)
+    share = float(moves_ms @ changes_ms) / size
+    se = float(np.std(changes_ms - share * moves_ms)) / size**0.5
+    is_following = abs(share) > max(0.015, 5 * se)
     rounding_ms = 1.1
-    return bool(np.median(changes_ms) <= max(rounding_ms, 0.04 * float(np.nanstd(errors_ms))))
+    most_ms = max(rounding_ms, 0.04 * float(np.nanstd(errors_ms)))
+    return not is_following and bool(np.median(np.abs(changes_ms)) <= most_ms)
 
 
 def _by_onset(result: Result) -> tuple[Floats, Floats, Floats]:

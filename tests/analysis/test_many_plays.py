@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 import rhythmlab as rl
+from rhythmlab.analysis import progress_bar
 from rhythmlab.judging.files.plays import save_play
 from tests.analysis.plays import AWKWARD, STRICT, played, song, thin_plays
 
@@ -124,3 +125,12 @@ def test_a_row_of_bot_scores_can_be_played_again():
 def test_density_is_notes_a_second():
     table = rl.density(rl.Chart.from_notes(np.arange(80) / 4 + 0.01))
     assert set(table.query("2 < time < 18").notes_per_s) == {4}
+
+
+def test_long_work_inside_long_work_has_no_bar_of_its_own(monkeypatch, capsys):
+    monkeypatch.setattr(progress_bar, "DELAY_S", -1)
+    bar = progress_bar.with_progress
+    assert [sum(bar(range(n), "bots")) for n in bar([3, 4, 5], "reports")] == [3, 6, 10]
+    shown = capsys.readouterr().err
+    assert "reports" in shown
+    assert "bots" not in shown

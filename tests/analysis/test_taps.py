@@ -135,7 +135,7 @@ def test_where_nothing_tells_late_from_early_both_are_given():
     assert "may equally be +200 ms" in repr(rl.keep_time(taps))
 
 
-@pytest.mark.parametrize("share", [0.1, 0.25, 0.5])
+@pytest.mark.parametrize("share", [-0.05, 0.03, 0.1, 0.25, 0.5])
 def test_phase_correction_is_declined_against_a_metronome_that_adapts(share):
     errors = corrected_taps(np.random.default_rng(0), 300, 0.3 + share) / 1000
     onsets = np.cumsum([1, *(0.6 + share * errors[:-1])])
@@ -209,3 +209,9 @@ def test_real_files_give_the_known_values(corpus):
     published = known["iemp_palo_santo.csv"]["clave_minus_bass"]
     assert band.summary()["taps"] == published["n"]
     assert band.summary()["mean_ms"] == pytest.approx(published["mean_ms"], abs=1e-4)
+
+
+def test_two_ways_to_type_one_name_are_one_trial(tmp_path):
+    rows = ["subject,onset,tap", "Jos\u00e9 1,1,1.01", "Jose\u0301 \uff11,2,2.01"]
+    (tmp_path / "taps.csv").write_text("\n".join(rows), encoding="utf-8")
+    assert list(rl.load_trials(tmp_path / "taps.csv")) == [("Jos\u00e9 1",)]

@@ -42,6 +42,9 @@ def test_a_click_on_the_piano_roll_watches_that_place(notebook):
     page.locator("svg[data-kind=notes]").click()
     expect(page.locator(".rhythmlab-game")).to_be_focused()
     assert notebook.value("board.area.game.song.watch is not None")
+    notebook.game("paused")
+    page.keyboard.press("Enter")
+    notebook.game("playing")
     assert notebook.page_errors == []
 
 
@@ -51,3 +54,13 @@ def test_a_coachs_drill_is_one_click_from_playing(notebook):
     expect(notebook.game()).to_be_focused()
     notebook.page.keyboard.press("Enter")
     notebook.game("playing")
+
+
+def test_tables_keep_their_words_whole_in_a_narrow_window(notebook):
+    page = notebook.page
+    notebook.run(PLAY + "board = rl.explore(result)\nboard.layout.width = '290px'\nboard")
+    page.get_by_role("tab", name="Where I lose points").click()
+    assert page.locator(".rhythmlab-groups tr").nth(1).bounding_box()["height"] < 40
+    page.get_by_role("tab", name="Practise").click()
+    page.get_by_text("Skills:").click()
+    assert page.locator(".rhythmlab-skills > span").nth(1).bounding_box()["height"] < 40

@@ -29,10 +29,13 @@ def advice_list(latest: "Analysis", diagnosis: Diagnosis, titles: Sequence[str])
     least = MINOR * min(ranked[0].cost, 0.05)
     for finding in (f for f in ranked[:MOST_FINDINGS] if f.cost >= least):
         if (passage := finding.passage) and str(passage) not in finding.sentence:
-            song = "" if is_one else f" of {titles[passage.play]}"
-            is_repeat = bool(findings) and findings[-1].passage == passage
-            place = "the same passage" if is_repeat else f"{passage}{song}"
-            finding = finding._replace(sentence=f"{finding.sentence} Practise {place}.")
+            if findings and findings[-1].passage == passage:
+                practice = "Practise the same passage."
+            elif len({*titles}) > 1:
+                practice = f"In {titles[passage.play]}, practise {passage}."
+            else:
+                practice = f"Practise {passage}."
+            finding = finding._replace(sentence=f"{finding.sentence} {practice}")
         findings.append(finding)
     if offset.change_needed or (is_one and offset.ambiguous):
         gain = max(offset.accuracy - latest.result.accuracy, 0.0)

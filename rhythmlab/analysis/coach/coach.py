@@ -77,7 +77,7 @@ class Coach:
     @cached_property
     def skill_rows(self) -> list[dict[str, Any]]:
         """The rows of `skills`, which needs no pandas."""
-        weak = [finding.group for finding in self.diagnosis.findings if finding.group]
+        weak = [finding.group for finding in self.findings if finding.group]
         return skill_rows(Pooled.of(self._notes), weak)
 
     @property
@@ -154,7 +154,7 @@ def coach_of(
     mine = _of_one_player(records)
     if others := len(records) - len(mine):
         left_out.append(
-            f'{others} simulated or other players\' plays. Choose a player with player="Name".'
+            f'Simulated or other players\' plays: {others}. Choose a player with player="Name".'
         )
     recent = _latest(mine)
     if not has_notes and len(recent) > 1:

@@ -44,7 +44,9 @@ def make_drills(
         songs = {n: notes for n, notes in songs.items() if len(notes) >= FEWEST_NOTES}
         if not songs:  # Then the drills are all that there is to go by.
             songs = {len(plays) - 1: plays[-1][group.mask(plays[-1])]}
-        latest = songs[max(songs)]
+        lost = {n: max(notes["lost"].sum(), 0) for n, notes in songs.items()}
+        model = max(n for n in songs if lost[n] >= max(lost.values()) / 2)
+        latest = songs[model]  # The latest play that has much of this trouble.
         if len(latest) < FEWEST_NOTES or len(drills) == MOST_DRILLS:
             continue
         name, phrase = _topic(group, latest)
@@ -53,7 +55,7 @@ def make_drills(
         tested, keys = songs | tested, ["layout", "lanes"]
         alike = [tested[n] for n in sorted(tested) if (tested[n][keys] == latest[keys][0]).any()]
         if name not in drills:
-            played = open_play(max(songs)).replay.chart
+            played = open_play(model).replay.chart
             gap_s = edge_gap_s(alike, rules_for(played))
             drills[name] = _drill(name, phrase, group, gap_s, _row_size(latest), played)
     return list(drills.values())

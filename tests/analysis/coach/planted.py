@@ -66,18 +66,18 @@ def play(chart, seed=0, weak=False, spread=1.0, misses=0.0, sd_ms=18.0, lag1=0.3
     return rl.judge(rl.Replay.from_presses(chart, presses, simulated=True, **details))
 
 
-def share_found(name, runs, phrases=80, **fault):
-    """How often the first advice names a planted weakness."""
+def share_found(name, runs, phrases=80, plays=1, **fault):
+    """How often the first weakness in the advice is the planted one."""
     notes_of, is_named = WEAKNESSES[name]
     found = []
     for seed in range(runs):
         chart = mixed_chart(phrases, seed % 5)
-        first = next(
-            f
-            for f in coach(play(chart, seed, notes_of(chart), **fault)).findings
-            if f.cause != "offset"
-        )
-        found.append(bool(first.group and is_named(first.group)))
+        weak = notes_of(chart)
+        findings = coach(
+            [play(chart, seed + n * runs, weak, **fault) for n in range(plays)]
+        ).findings
+        first = next((finding.group for finding in findings if finding.group), None)
+        found.append(bool(first and is_named(first)))
     return np.mean(found)
 
 

@@ -108,7 +108,8 @@ def test_many_plays_show_a_weakness_too_small_for_one():
     ]
     coach = rl.coach(plays)
     assert coach.findings[0].group.pattern == "jack"
-    assert " of Mixed." in coach.advice[0]
+    other = play(song(200, title="Other"))
+    assert "In Mixed, practise bars" in rl.coach([*plays, other]).advice[0]
 
 
 def test_a_hard_chart_among_easy_ones_is_no_weakness():
@@ -210,7 +211,7 @@ def test_it_coaches_one_player_and_says_whom_it_left_out():
     ]
     coach = rl.coach(plays)
     assert (coach.player, len(coach.records)) == ("Ana", 2)
-    assert coach.left_out[0].startswith("2 simulated or other players' plays")
+    assert coach.left_out[0].startswith("Simulated or other players' plays: 2.")
     assert len(rl.coach(plays, player="BOB").records) == 1
     with pytest.raises(rl.RhythmLabError, match="The players are Ana, Bob, Bot"):
         rl.coach(plays, player="Cy")

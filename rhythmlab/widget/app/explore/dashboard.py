@@ -48,6 +48,7 @@ class Dashboard(Panel):
         self.by = widgets.Dropdown(options=BY, description="Split by")
         self.figure = widgets.Dropdown(options=list(FIGURES), description="Figure")
         self.groups, self.picture = widgets.HTML(), widgets.Image(format="png")
+        self.picture.layout.display = "none"  # With no value yet, it would show as broken.
         tables, figures = (
             widgets.VBox([row(self.by), self.groups]),
             widgets.VBox([row(self.figure), self.picture]),
@@ -146,6 +147,7 @@ class Dashboard(Panel):
 
             draw = partial(getattr(plots, FIGURES[self.figure.value]), self._shown)
             self.picture.value = figure_of(draw, 8, 3.6).png()
+            self.picture.layout.display = None
 
 
 def explore(play: Play) -> Dashboard:

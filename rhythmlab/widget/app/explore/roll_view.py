@@ -10,6 +10,7 @@ from ipywidgets import Dropdown
 from rhythmlab.analysis.piano_roll import piano_roll, usual_view
 from rhythmlab.analysis.play import Analysis
 from rhythmlab.analysis.report.roll_picture import overview_picture, roll_picture
+from rhythmlab.chart.music_data import clock_text
 from rhythmlab.widget.app.explore.play_area import PlayArea
 from rhythmlab.widget.app.kit import Panel, paragraph, row
 from rhythmlab.widget.app.kit.message import file_beside
@@ -79,7 +80,7 @@ class RollView(Panel):
             return self._start_at(start + across * (end - start))
         return None
 
-    def _start_at(self, time: float) -> str | None:
+    def _start_at(self, time: float) -> str:
         assert self._play is not None
         result, (before, after) = self._play.result, PLAYED_AROUND_S
         section = time - before, time + after
@@ -89,7 +90,7 @@ class RollView(Panel):
             self._area.practise(result, section)
         else:
             self._area.watch(result, section[0])
-        return ""
+        return f"Press Enter to {self.action.value} from {clock_text(max(section[0], 0))}."
 
     def _whole(self) -> tuple[float, float]:
         assert self._play is not None
