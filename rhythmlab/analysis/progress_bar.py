@@ -1,5 +1,6 @@
 """A progress bar that shows only once the work has proved long."""
 
+import sys
 import threading
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import suppress
@@ -14,7 +15,7 @@ _in_use = threading.Lock()
 
 
 def with_progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iterator[Item]:
-    """The items, counted on standard error after the first second."""
+    """The items, counted on a bar after the first second."""
     total = len(items) if isinstance(items, Sized) else total
     if total == 1 or not _in_use.acquire(blocking=False):
         yield from items
@@ -33,6 +34,11 @@ def _counted(items: Iterator[Item], unit: str, total: int | None) -> Iterator[It
             with suppress(ImportError):  # A web page may not have loaded it.
                 from tqdm import tqdm
 
-                items = iter(tqdm(items, total=total, initial=done, unit=f" {unit}", leave=False))
+                # A notebook shows standard error in red, and keeps the red line afterwards.
+                file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+                bar = tqdm(
+                    items, total=total, initial=done, unit=f" {unit}", leave=False, file=file
+                )
+                items = iter(bar)
             yield from items
             return

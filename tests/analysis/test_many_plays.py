@@ -131,6 +131,6 @@ def test_long_work_inside_long_work_has_no_bar_of_its_own(monkeypatch, capsys):
     monkeypatch.setattr(progress_bar, "DELAY_S", -1)
     bar = progress_bar.with_progress
     assert [sum(bar(range(n), "bots")) for n in bar([3, 4, 5], "reports")] == [3, 6, 10]
-    shown = capsys.readouterr().err
+    shown = "".join(capsys.readouterr())
     assert "reports" in shown
     assert "bots" not in shown

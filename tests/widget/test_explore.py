@@ -112,3 +112,11 @@ def test_thin_plays_can_be_explored(name):
     assert board.suggested.disabled
     for board.tabs.selected_index in (TABS.index("Practise"), TABS.index("Piano roll")):
         assert not board.message.is_problem, board.message.text
+
+
+def test_a_sliders_rounding_error_is_no_what_if():
+    result = rl.judge(rl.simulate(rl.load_chart("first-steps"), offset_ms=12.5))
+    board = rl.explore(result)
+    board.offset.value, board.windows.value = 12.5 - 3e-14, 1 + 2e-16
+    assert board.result is result
+    assert (12.5 - board.offset.min) % board.offset.step == 0

@@ -10,6 +10,7 @@ from rhythmlab.analysis.coach.weaknesses import Pooled, Weakness
 from rhythmlab.analysis.stats.estimate import Floats
 
 CLEAR_RELEASE_MS = 15
+FEW_MISSED = 0.1
 
 
 def percent(share: float) -> str:
@@ -42,13 +43,15 @@ def reason_for(weakness: Weakness, pooled: Pooled) -> str:
     is_about_holds = weakness.group.pattern in ("hold", "release") or both(on_release)[1] > 0
     if is_about_holds and to_releases > max(to_misses, to_timing, 0):
         return letting_go(notes[weakness.inside])
-    if to_misses > max(to_timing, 0) and excess(missed) > 0:
-        here, there = both(missed)
-        return f"you miss {percent(here)} of them, against {percent(there)} of other notes"
     play_means = np.bincount(pooled.play, errors) / np.maximum(np.bincount(pooled.play, ~missed), 1)
     errors = errors - play_means[pooled.play]
     means, squares = np.array(both(errors, ~missed)), np.array(both(errors**2, ~missed))
     bias, (here, there) = means[0] - means[1], np.maximum(squares - means**2, 0)
+    share, usual = both(missed)
+    # A few misses among presses that are all late are only the latest of those presses.
+    is_shift_the_cause = bias**2 > max(there / 2, here - there) and share < FEW_MISSED
+    if to_misses > max(to_timing, 0) and share > usual and not is_shift_the_cause:
+        return f"you miss {percent(share)} of them, against {percent(usual)} of other notes"
     if bias**2 > here - there and abs(bias) >= 1:
         return f"you press them {abs(bias):.0f} ms {'earlier' if bias < 0 else 'later'} than others"
     return f"your spread on them is {here**0.5:.0f} ms, against {there**0.5:.0f} ms on other notes"

@@ -79,6 +79,13 @@ def test_the_ends_of_holds_get_a_drill_even_if_every_note_is_a_hold():
     assert rl.patterns(coach.drills[0]).hold.all()
 
 
+def test_a_late_key_is_called_late_although_its_latest_presses_miss():
+    chart, bot = rl.load_chart("pixel-chase"), rl.Bot(sd_ms=45, lane_bias_ms={1: 60})
+    findings = rl.coach([rl.simulate(chart, bot, seed) for seed in range(5)]).diagnosis.findings
+    assert findings[0].sentence.startswith("Slide notes cost")
+    assert findings[0].sentence.endswith("ms later than others.")
+
+
 def test_one_miss_is_called_one_miss():
     result = pressed(CHART, np.c_[CHART.time, CHART.lane, np.fmax(CHART.end, CHART.time)][1:])
     assert rl.coach(result).advice[0].startswith("Missing one note cost")

@@ -73,7 +73,8 @@ class Dashboard(Panel):
         played, advice = self.analysis.result, self.analysis.offset
         now, best = played.offset_ms, advice.best_ms.value if advice.best_ms else 0
         live = {"continuous_update": len(played.replay.chart) <= MOST_NOTES_WHILE_DRAGGING}
-        low, high = round(min(now, best)) - 150, round(max(now, best)) + 150
+        # Whole steps from `now`, or the page would move the slider to the nearest step.
+        low, high = now + round(min(best - now, 0)) - 150, now + round(max(best - now, 0)) + 150
         self.offset = slider("Offset (ms)", now, low, high, readout_format="+.0f", **live)
         self.windows = slider("Windows ×", 1, 0.1, 2, 0.05, **live)
         rates = [(f"{rate} a second", rate) for rate in (10, 15, 20, 30, 60, 120, 144, 240)]
@@ -101,13 +102,16 @@ class Dashboard(Panel):
 
     def _judge_again(self) -> str:
         played = self.analysis
-        if all(control.value == value for control, value in self._as_played.items()):
+        # The page works a slider's value out from its position, so 0 may come back as 3e-14.
+        offset_ms, scale = round(self.offset.value, 6), round(self.windows.value, 6)
+        is_same_judging = offset_ms == round(played.result.offset_ms, 6) and scale == 1
+        if is_same_judging and not self.frame_rate.value and not self.rules.value:
             self._shown, self.card.value = played, result_card(played)
             return ""
         changed = what_if(
             played,
-            offset_ms=self.offset.value,
-            window_scale=self.windows.value,
+            offset_ms=offset_ms,
+            window_scale=scale,
             frame_rate=self.frame_rate.value or None,
             rules=self.rules.value or None,
         )
