@@ -49,6 +49,7 @@ def sweep(play: Play, **varied: Iterable[Any]) -> "pd.DataFrame":
     """Accuracy, combo and counts for each value of one of `what_if`'s conditions.
 
     >>> from rhythmlab.chart import Chart
+    >>> from rhythmlab.judging import Replay
     >>> replay = Replay.from_presses(Chart.from_notes([1.0]), [(1.15, 0)])
     >>> sweep(replay, offset_ms=[0, 100]).accuracy.to_dict()
     {0: 0.0, 100: 1.0}
