@@ -2,6 +2,7 @@
 
 import pytest
 
+import rhythmlab as rl
 from rhythmlab import course
 from tests.course.answers import answer
 from tests.course.mutants import survivors
@@ -38,6 +39,8 @@ def test_only_mutants_that_are_still_right_pass(name):
     [
         ('"Keep the battery charged."', '""', "tells the player"),
         ("points = 0", "points = 3", "points = 0"),
+        ("points = 0", "pass", "points = 0"),
+        ("points = 0", "def __init__(self, song): super().__init__(song)", "*args"),
         ("self.end(frame)", "pass", "when the player loses"),
         ('== "success"', '== "hit"', "only when the player loses"),
         ("self.points += self.charge", "pass", "Add to `self.points`"),
@@ -49,3 +52,18 @@ def test_only_mutants_that_are_still_right_pass(name):
 def test_a_mode_that_breaks_a_rule_gets_its_hint(right, wrong, hint):
     outcome = course.check(answer("MyMode", edit=(right, wrong))).outcome
     assert outcome.status == "wrong" and hint in outcome.hint, outcome
+
+
+def test_a_mode_may_draw_with_objects_of_its_own():
+    class Points(rl.GameObject):
+        def draw(self, canvas, frame):
+            canvas.fill_text(str(frame.events.scene.points), 20, 20)
+
+    class MyMode(answer("MyMode")):
+        def draw(self, canvas, frame):
+            rl.InGame.draw(self, canvas, frame)
+
+        def on_start(self, frame):
+            frame.events.create(Points())
+
+    assert course.check(MyMode)

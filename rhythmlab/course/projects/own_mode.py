@@ -1,5 +1,6 @@
 """Notebook 10: a game of the student's own. The check says what it does, and not how."""
 
+from inspect import signature
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -23,7 +24,7 @@ class Play(NamedTuple):
 
 
 def _own_drawing(loop: Loop, now: float, inputs: list[Input]) -> str:
-    """Run one frame, and give the commands that the mode drew and `InGame.draw` did not."""
+    """Run one frame, and give the commands that the student's own code drew."""
     usual: list[slice] = []
     draw = InGame.draw
 
@@ -33,9 +34,12 @@ def _own_drawing(loop: Loop, now: float, inputs: list[Input]) -> str:
         usual.append(slice(first, len(canvas.picture)))
 
     with patch.object(InGame, "draw", spy):
-        loop.step(now, inputs)
+        frame = loop.step(now, inputs)
     hint = "Call `super().draw(canvas, frame)` in your `draw`."
     require(usual, "the game is drawn", "only your own drawing", hint)
+    for obj in loop.scene.objects:  # `InGame.draw` drew the student's objects too.
+        if not (obj.is_dead or type(obj).__module__.startswith("rhythmlab.")):
+            obj.draw(loop.canvas, frame)
     own = list(loop.canvas.picture)
     del own[usual[0]]
     return repr(own)
@@ -61,15 +65,26 @@ def _play(mode: Any, errors: list[float | None], fps: float) -> Play:
     return Play(game.points, len(game.result.judgments) if game.result else NOTES, pictures)
 
 
+def _takes_the_games_arguments(mode: Any) -> bool:
+    try:
+        signature(mode.__init__).bind("self", "song", "settings", "start")
+    except TypeError:
+        return False
+    return True
+
+
 @exercise("10.4", "MyMode")
 def my_mode(answer: Any) -> None:
     with case("A new MyMode"):
         is_mode = isinstance(answer, type) and issubclass(answer, InGame)
         require(is_mode, "a subclass of rl.InGame", answer, "Write `class MyMode(rl.InGame):`.")
+        hint = "Write `def __init__(self, *args):`, and call `super().__init__(*args)` first."
+        require(_takes_the_games_arguments(answer), "`rl.play` can make it", "it cannot", hint)
         game = answer(Chart.from_notes([1.0]))
         hint = "Write a sentence that tells the player what to do."
         require(str(game.instructions).strip(), "some instructions", "none", hint)
-        expect({"points": game.points}, {"points": 0}, "Start with `points = 0`.")
+        points = getattr(game, "points", None)
+        expect({"points": points}, {"points": 0}, "Write `points = 0` at the top of the class.")
     with case(f"A perfect play of {NOTES} notes"):
         perfect = _play(answer, [0.0] * NOTES, fps=3)
         hint = 'Call `self.end(frame)` only when the player loses. A hit is `"success"`.'
