@@ -24,6 +24,10 @@ def forbid_threads_and_processes():
     import os, subprocess, sys, threading
     import matplotlib.font_manager  # It asks the system for its fonts once, where it can.
 
+    from rhythmlab.audio import codec
+    # There, a sound that we make is not compressed.
+    codec.encode_vorbis = lambda *sound_and_quality: codec.encode_wav(*sound_and_quality[:-1])
+
     def refuse(*args, **kwargs):
         raise RuntimeError("A browser has no threads or processes.")
 
