@@ -10,7 +10,7 @@ from rhythmlab.errors import RhythmLabError
 COMMANDS = {
     "lab": "copy the notebooks to a folder of yours and start JupyterLab (the default)",
     "check": "list the faults of chart files, with their lines",
-    "convert": "write a chart as our CSV or as .osu",
+    "convert": "write a chart as our CSV, .osu, .osz or .ssc",
     "analyse": "write an HTML, CSV or JSON report on replays",
     "grade": "mark a class's hand-ins, in a sandbox",
     "strip": "make the students' copy of an assignment, without solutions or hidden cases",

@@ -63,6 +63,8 @@ def read(file: ChartFile) -> list[Chart]:
         file.fault(f"{problem} It is put in the last.", objects.lines[row])  # Mode was changed.
         lane[row] = lanes
     is_note = _are_notes(file, objects)
+    for row in np.flatnonzero(~is_note & (end > time))[:100]:
+        file.fault("a long mine counts only at its start.", objects.lines[row])
     mines = zip(time[~is_note].tolist(), (lane[~is_note] - 1).astype(int).tolist(), strict=True)
 
     points = lists["TimingPoints"]

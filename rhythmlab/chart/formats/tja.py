@@ -59,7 +59,8 @@ def read(file: ChartFile) -> list[Chart]:
         elif start is not None:
             file.fault("this line is passed over. Start a remark with //.", line)
     if start is not None:
-        raise file.error("is cut short: this #START has no #END. Get a new copy.", start)
+        with file.one_chart(_course_name(headers), start):
+            raise file.error("is cut short: this #START has no #END. Get a new copy.", start)
     after = text[text.rfind("#END") :]
     if charts and not text.endswith("\n") and re.search(r"\nCOURSE|\n#(S|ST|STA|STAR)?$", after):
         raise file.cut_short()  # Another course was beginning.

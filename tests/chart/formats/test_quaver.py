@@ -1,7 +1,7 @@
 import pytest
 
 from rhythmlab.errors import RhythmLabError
-from tests.chart.samples import load, notes
+from tests.chart.samples import faults, load, notes
 
 HEAD = "Mode: Keys4\nTimingPoints:\n- Bpm: 120\n- {StartTime: 4000, Bpm: 240}\n"
 
@@ -80,5 +80,7 @@ def test_a_last_note_that_stops_short_is_refused(tmp_path, end):
 def test_a_type_is_read_in_any_case_and_an_unknown_one_is_named(tmp_path):
     text = "Mode: Keys4\nHitObjects:\n- {Lane: 1}\n- {Lane: 2, Type: %s}\n"
     assert load(tmp_path, "a.qua", text % "MINE").mines == ((0, 1),)
+    load(tmp_path, "a.qua", text % "Mine, EndTime: 500")
+    assert "line 4: a long mine" in faults(tmp_path / "a.qua")
     with pytest.warns(UserWarning, match="line 4: the Type 'bomb'"):
         load(tmp_path, "a.qua", text % "Bomb")

@@ -94,3 +94,9 @@ def test_each_song_of_a_course_is_a_chart_with_its_own_music(tmp_path):
         ("A, a", "Dan 1", "one.ogg", [(0, 0), (1, 0)]),
         ("B", "Dan 2", "two.ogg", [(1.25, 1)]),
     ]
+
+
+def test_a_last_course_with_no_end_costs_only_itself(tmp_path):
+    text = "#START\n1,\n#END\nCOURSE:Hard\n#START\n1,\n"
+    with pytest.warns(UserWarning, match="line 5: .* 'Hard' is left out"):
+        assert [chart.name for chart in load_all(tmp_path, "a.tja", text)] == ["Oni"]

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from ipywidgets import Widget
 
+from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Choice, Paused, Settings
+from rhythmlab.game.settings import RANGES
 from rhythmlab.game.tapping import ByEar, ByEye, Task
 from rhythmlab.widget.app.kit import field, paragraph, row, slider
 from rhythmlab.widget.app.panels.game_panel import GamePanel
@@ -71,9 +73,12 @@ class SettingsPanel(GamePanel):
     ) -> Widget:
         """A box for milliseconds. After a refused value it shows the saved one again."""
         box = field(f"{label} (ms)", float(read(self.game.settings())), step=1)
+        low, high = RANGES["offset_ms"]
 
         def save(ms: float) -> str | None:
             try:
+                if not low <= ms <= high:
+                    raise RhythmLabError(f"{label} must be from {low} to {high} ms, not {ms:g}.")
                 return None if ms == read(self.game.settings()) else self.save(**changes(ms))
             finally:
                 box.value = read(self.game.settings())
