@@ -95,7 +95,8 @@ def trust(notebooks: list[Path]) -> None:
         with suppress(OSError):  # With no folder for signatures, the notebooks still run.
             Path(notary.data_dir).mkdir(parents=True, exist_ok=True)
             for path in notebooks:
-                notary.sign(nbformat.read(path, as_version=nbformat.NO_CONVERT))
+                with suppress(ValueError):  # A damaged notebook is Jupyter's to report.
+                    notary.sign(nbformat.read(path, as_version=nbformat.NO_CONVERT))
             notary.store.close()
 
 

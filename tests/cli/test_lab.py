@@ -2,7 +2,9 @@ import os
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.sign import NotebookNotary
 
 from rhythmlab.cli import lab, main
 from rhythmlab.folders import bundled
@@ -23,7 +25,11 @@ def test_it_copies_every_notebook_and_starts_on_the_first(tmp_path, started):
     assert main([]) == 0
     folder = tmp_path / "rhythmlab-notebooks"
     originals = {path.name: path.read_bytes() for path in bundled("notebooks").glob("*.ipynb")}
-    assert {path.name: path.read_bytes() for path in folder.iterdir()} == originals
+    assert {path.name: path.read_bytes() for path in folder.glob("*.ipynb")} == originals
+    assert (folder / "diagrams" / "loop.svg").is_file()
+    notary = NotebookNotary()
+    assert notary.check_signature(nbformat.read(folder / lab.FIRST_NOTEBOOK, nbformat.NO_CONVERT))
+    notary.store.close()
     assert started == [
         f"--ServerApp.root_dir={folder}",
         "--LabApp.default_url=/lab/tree/01-play.ipynb",
