@@ -198,10 +198,16 @@ course.source(rl.difficulty)
 """
 ## The coach
 
-`rl.coach` looks for what is hard for *you*. It compares your errors in each pattern, hand and speed
-with your errors on the other notes. It tries many groups, and some will look bad by chance. So it
-names a weakness only when the difference is too large for chance. Then it makes a [[drill]]: a
-short chart for practising that weakness.
+`rl.coach` looks for what is hard for *you*. It fits a model like our "patterns" model, in these steps:
+
+1. Start with no groups: all the notes of a play get the same prediction.
+2. Try many groups of notes: each pattern, each hand and each speed. Find the group whose errors are
+   most different from those of the other notes.
+3. Some groups look bad only by chance. So add the group to the model only if the difference is too
+   large for chance. Then go back to step 2.
+
+Each group in the model is a weakness. The coach then makes a [[drill]]: a short chart for
+practising that weakness.
 """
 
 # %% live
@@ -214,8 +220,24 @@ assert "jack" in coach.advice[0].lower() and coach.drills
 
 # %% [markdown]
 """
-It found the secret. Now run `rl.coach()` in a new cell, for your own plays. If you play osu!, give
-it your osu! folder.
+It found the secret. But those four plays were its training data. If the weakness is real, we must
+also see it in a song that the coach has not seen.
+"""
+
+# %%
+new_play = simulated_play(make_chart(5), seed=5)
+sizes, jacks = error_sizes(new_play), rl.patterns(new_play.replay.chart)["jack"].to_numpy()
+print(f"In a new song, jacks: {sizes[jacks].mean():.0f} ms, others: {sizes[~jacks].mean():.0f} ms")
+
+# %% claims
+assert sizes[jacks].mean() > 2 * sizes[~jacks].mean()
+
+# %% [markdown]
+"""
+The weakness is there too. The coach was tested in the same way on real players. It got only half of
+each play, and its findings were checked on the other half.
+
+Now run `rl.coach()` in a new cell, for your own plays. If you play osu!, give it your osu! folder.
 
 ## Exercises
 

@@ -118,3 +118,17 @@ def test_an_exhibit_shows_its_own_fault_and_not_the_links():
         loop.step(now, arrived, watermark=now - 0.3)
     headless = run(exhibits.JudgedAtFrameTime(CHART, fps=20), PERFECT)
     assert game.errors_ms[1:] == pytest.approx(headless.errors_ms[1:])
+
+
+@pytest.mark.parametrize(
+    ("scene", "keys"),
+    [
+        (exhibits.DeleteAtOnce, ["Space", "KeyR"]),
+        (exhibits.SummedDt, ["Space"]),
+        (exhibits.NaiveJudging, ["Space"]),
+        (exhibits.PolledKeys, ["Space", "ArrowDown"]),
+        (lambda: exhibits.StageManager(CHART), ["Space", "ArrowDown", "ArrowRight"]),
+    ],
+)
+def test_each_key_of_an_exhibit_has_a_place_to_touch(scene, keys):
+    assert scene().controls.button_keys == keys

@@ -221,3 +221,10 @@ def test_closing_closes_all_that_was_made(make):
     before = set(alive)
     make().close()
     assert [type(alive[key]) for key in set(alive) - before] == []
+
+
+def test_a_touch_on_the_steppers_picture_counts_as_the_scenes_button():
+    stepper = inspectors.stepper(exhibits.Bubbles(count=1))
+    stepper.press("Pointer", (400, 200))
+    stepper.next_frame()
+    assert stepper.moment.dead == ("Bubble 1",)

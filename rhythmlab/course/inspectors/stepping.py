@@ -9,7 +9,7 @@ import ipywidgets
 import jinja2
 
 from rhythmlab.course.inspectors.recording import PHASES, Moment, Recording, listed
-from rhythmlab.engine import Frame, Input, Loop, Scene
+from rhythmlab.engine import Box, Frame, Input, Loop, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.engine.picture import Picture
 from rhythmlab.game.graphics.look import MIST, NIGHT, key_name, write
@@ -81,6 +81,9 @@ class Stepper(Panel):
 
     def press(self, key: str, position: tuple[float, float] | None = None) -> None:
         """Put `key` down in the next frame that has not run yet. It comes up in the one after."""
+        if key == "Pointer" and position:  # On one of the scene's buttons, it is that button's key.
+            buttons = self._recording.loop.scene.controls.buttons
+            key = next((one.key for one in buttons if one.box.overlaps(Box(*position, 1, 1))), key)
         self._waiting.append(Input(key, True, 0.0, position))
         self._show()
 
