@@ -18,6 +18,7 @@ from tests.game.playing import (
     press,
     quiet_song,
     run_until,
+    tags,
     tap,
     words,
 )
@@ -183,3 +184,11 @@ def test_a_drafts_doubt_is_said_with_a_button_for_the_other_reading():
 def test_a_picture_squeezed_to_a_few_pixels_keeps_its_buttons_inside_it():
     for loop in every_scene("lanes", Display(3, touch=True)):
         assert all(0 <= box.y < box.y + box.height <= 450 for _, box in loop.scene.controls.buttons)
+
+
+def test_a_replay_that_opens_in_mid_song_shows_that_place_and_offers_to_start():
+    game = Screens(quiet_song(CHART, autoplay=True)).seek(1.5)
+    loop = rl.Loop(game.pause_screen())
+    loop.step()
+    assert {"Ready", "Enter: start"} <= set(words(loop))
+    assert "note 1" in tags(loop)

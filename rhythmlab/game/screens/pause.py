@@ -22,15 +22,23 @@ class Paused(SongMenu):
     status = "paused"
 
     def __init__(self, screens: Screens, beneath: InGame) -> None:
-        resume = Choice("resume", "Enter", lambda: beneath, other_keys=("Escape",))
+        self._has_begun = beneath.clock.is_running
+        """A new page opens a play paused, as when the dashboard shows a place in a replay."""
+        label = "resume" if self._has_begun else "start"
+        resume = Choice(label, "Enter", lambda: beneath, other_keys=("Escape",))
         super().__init__(
             screens, beneath.controls.lanes, resume, *retry_and_title(screens), top=290
         )
         self.beneath = beneath
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
+        if not self._has_begun:  # The browser has no picture of it yet.
+            game = self.beneath
+            game.notes.update(game.now, game.player)
+            game.stage.draw(canvas, game.now)
+            game.notes.draw(canvas, game.now, game.player)
         draw_veil(canvas)
-        write(canvas, "Paused", WIDTH / 2, 190, 48)
+        write(canvas, "Paused" if self._has_begun else "Ready", WIDTH / 2, 190, 48)
         rules = f"Rules: {self.beneath.stage.rules.name}"
         write(canvas, rules, WIDTH / 2, 240, 16, MIST, max_width=WIDTH - 40)
         super().draw(canvas, frame)
