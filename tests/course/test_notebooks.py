@@ -22,7 +22,7 @@ REBUILD = "Out of date: run `python -m tools.course`."
 AS_IN_A_BROWSER = """
 def forbid_threads_and_processes():
     import os, subprocess, sys, threading
-    import matplotlib.font_manager  # It asks the system for its fonts once, where it can.
+    import matplotlib.font_manager, soundfile  # They ask the system for fonts and a library, once.
 
     from rhythmlab.audio import codec
     # There, a sound that we make is not compressed.
