@@ -16,7 +16,7 @@ SNAP = 0.025
 
 _FAINTEST, _FAINTEST_OFF_GRID = 0.1, 0.4  # Weaker onsets are often no note at all.
 _TUNE = PITCHES >= 52  # Below this is the bass.
-_ALIKE = 0.85  # The correlation from which two measures count as the same.
+_ALIKE = 0.75  # The correlation from which two measures count as the same.
 _LONGEST_HOLD = 4.0  # seconds
 
 

@@ -14,9 +14,9 @@ from rhythmlab.music.spectrum import Floats
 LEAD_IN = 2.0
 """Seconds with no notes, in which the player finds the beat."""
 
-_GRIDS = ((4, 0.45), (3, 0.5), (2, 0.65), (1, 1.0))
+_GRIDS = ((4, 0.2), (3, 0.3), (2, 0.5), (1, 1.0))
 """Parts to a beat, and how much an event on that grid is favoured. The coarsest fit wins."""
-_OFF_GRID, _FIRST_OF_MEASURE, _HELD = 0.3, 1.2, 1.5
+_OFF_GRID, _FIRST_OF_MEASURE, _HELD = 0.1, 1.2, 1.5
 _SILENT, _LOUD = -22, -2  # decibels between which a measure gets more and more notes
 _SHORTEST_HOLD = 0.4  # seconds
 
@@ -92,7 +92,7 @@ def _hold_ends(events: Events, times: Floats, tempo: MusicData, style: Style) ->
     """Where each hold ends, or NaN. One ends early, on half a beat, to leave time for the next."""
     last = np.floor(2 * (events.beat + events.held)) / 2
     is_held = (tempo.times_at(last) - times >= _SHORTEST_HOLD) & (events.held >= 1)
-    is_held &= (_accents(events.beat, tempo) > 0.49) & (times >= LEAD_IN) & (style.holds > 0)
+    is_held &= (_accents(events.beat, tempo) > 0.29) & (times >= LEAD_IN) & (style.holds > 0)
     scores = is_held * np.sqrt(events.held) * events.strength
     rows = _spaced(times, scores, _SHORTEST_HOLD + style.gap)
     # In a slow piece every sound is held, so only the best are, for a share of the time.
