@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from rhythmlab.audio import Sound
-from rhythmlab.chart import AudioFile, Chart, MusicData
+from rhythmlab.chart import AudioFile, Chart, MusicData, load_chart
+from rhythmlab.chart.loading import bundled_songs
 from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.music.bundled import bundled_original, stored_events
 from rhythmlab.music.events import Events, find_events
-from rhythmlab.music.listening import listen, sound_of
+from rhythmlab.music.listening import as_sound, listen, sound_of
 from rhythmlab.music.patterns import place_notes
 from rhythmlab.music.rhythm import Style, choose_rhythm
 from rhythmlab.music.sync import measure_sync
@@ -39,7 +40,7 @@ _USUAL_LANES = {"runner": 3, "lanes": 4, "drum": 2}
 
 
 def draft(
-    audio: str | PathLike[str] | Sound,
+    audio: str | PathLike[str] | Sound | Chart,
     bpm: float | None = None,
     first_beat: float | None = None,
     notes_per_second: float | None = None,
@@ -51,13 +52,26 @@ def draft(
     """A chart for a sound file: for the runner, unless `stage` or `lanes` says otherwise.
 
     The beat is found unless `bpm` or `first_beat` is given; either means one steady tempo.
+    A chart or a bundled song's name stands for its music, with its own tempo map.
 
     >>> from rhythmlab.audio import click_track
     >>> chart = draft(click_track(np.arange(0.25, 10, 0.5), duration=10), lanes=4, level="hard")
     >>> chart.music_data.bpm, chart.stage, chart.name
     (120.0, 'lanes', 'Hard')
     """
-    sound = audio if isinstance(audio, Sound) else Sound.load(audio)
+    if isinstance(audio, str) and audio in bundled_songs():
+        audio = load_chart(audio)
+    if isinstance(audio, Chart):
+        if bpm is None and first_beat is None:
+            return redraft(audio, None, notes_per_second, level=level, stage=stage, lanes=lanes)
+        audio = sound_of(audio)
+    sound = as_sound(audio)
+    if first_beat is not None and not (
+        isinstance(first_beat, Real) and abs(first_beat) < sound.duration
+    ):
+        raise RhythmLabError(
+            f"The first beat cannot be at {first_beat!r:.40}. Give seconds, as a number."
+        )
     listener, other_reading = listen(sound), ""
     if bpm is None:
         tempo, other_reading = listener.beat

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from os import PathLike
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -53,6 +54,11 @@ def sound_of(chart: Chart) -> Sound:
     return _open_sounds.setdefault(read, sound)
 
 
+def as_sound(audio: Sound | str | PathLike[str]) -> Sound:
+    """A sound as it is, or from the file that is named."""
+    return audio if isinstance(audio, Sound) else Sound.load(audio)
+
+
 def listen(sound: Sound) -> Listener:
     """The listener to a sound, which may be one that has heard the same bytes already."""
     key = (sound.name, len(sound.data), hash(sound.data))
@@ -62,22 +68,22 @@ def listen(sound: Sound) -> Listener:
     return listener
 
 
-def find_onsets(sound: Sound) -> Onsets:
+def find_onsets(sound: Sound | str | PathLike[str]) -> Onsets:
     """The moments at which sounds begin.
 
     >>> from rhythmlab.audio import click_track
     >>> find_onsets(click_track([0.5, 1.25], duration=2)).times.round(2).tolist()
     [0.5, 1.25]
     """
-    return listen(sound).onsets
+    return listen(as_sound(sound)).onsets
 
 
-def find_beat(sound: Sound) -> Beat:
+def find_beat(sound: Sound | str | PathLike[str]) -> Beat:
     """The tempo map, with its changes and measures, and the other reading if it is in doubt."""
-    return listen(sound).beat
+    return listen(as_sound(sound)).beat
 
 
-def estimate_tempo(sound: Sound) -> tuple[float, float]:
+def estimate_tempo(sound: Sound | str | PathLike[str]) -> tuple[float, float]:
     """The opening tempo in BPM, and the time at which the first whole measure starts.
 
     >>> from rhythmlab.audio import click_track

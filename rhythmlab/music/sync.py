@@ -10,6 +10,7 @@ from rhythmlab.audio import Sound
 from rhythmlab.audio.blocks import with_channels
 from rhythmlab.audio.mp3 import read_mp3
 from rhythmlab.chart import AudioFile, Chart
+from rhythmlab.chart.model import require_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.music.bundled import bundled_original
 from rhythmlab.music.listening import sound_of
@@ -57,6 +58,7 @@ def measure_sync(chart: Chart) -> Sync:
     >>> measure_sync(Chart.from_notes(np.arange(1, 9), music=music))
     Sync(ms=30.0, source='audio')
     """
+    require_chart(chart)
     with suppress(KeyError, ValueError):
         if abs(given := float(chart.meta["sync_ms"])) <= 1000:
             return Sync(given, "chart")

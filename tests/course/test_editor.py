@@ -1,6 +1,7 @@
 """The editor, with no browser: the commands that its page sends, its files and its backups."""
 
 import json
+import os
 import zipfile
 from io import BytesIO
 
@@ -217,6 +218,19 @@ def test_unsaved_work_comes_back_with_its_uploaded_music_until_it_is_saved(home)
     again.editor.save("mine")
     assert (Author().notes, list((home / "unsaved-charts").iterdir())) == ([], [])
     assert rl.load_chart("mine.csv").music.read() == CLICKS.data
+
+
+def test_unsaved_work_does_not_silently_replace_a_file_that_was_changed_since(tmp_path, home):
+    Author().place((1, 0)).editor.save("a.csv")
+    Author("a.csv").place((2, 0))
+    assert "newer" not in Author("a.csv").message
+    (tmp_path / "a.csv").write_text("beat,type\n7,slide\n")
+    os.utime(next((home / "unsaved-charts").iterdir()), (0, 0))
+    author = Author("a.csv")
+    assert (author.notes, "the file is newer" in author.message) == ([(1, 0), (2, 0)], True)
+    assert "there already" in author("save").message
+    author.control("Start again").click()
+    assert author.notes == [(7, 1)]
 
 
 def test_starting_again_forgets_the_unsaved_work():

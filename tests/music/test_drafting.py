@@ -144,11 +144,20 @@ def test_the_music_of_a_chart_is_in_memory_once():
         ({"lanes": 4, "stage": "drum"}, "at most 2 lanes"),
         ({"notes_per_second": "many"}, "up to 20"),
         ({"bpm": -1}, "tempo -1 is impossible"),
+        ({"first_beat": 3000}, "Give seconds"),
+        ({"first_beat": "0.3"}, "Give seconds"),
     ],
 )
 def test_a_wrong_option_says_what_to_write(options, message):
     with pytest.raises(rl.RhythmLabError, match=message):
         draft(song(), **options)
+
+
+def test_a_bundled_songs_name_or_a_chart_stands_for_its_music():
+    chart = rl.load_chart("overclock")
+    by_name, by_chart = (draft(source, lanes=4, level="hard") for source in ("overclock", chart))
+    assert by_name.identity == by_chart.identity
+    assert (by_name.music_data, by_name.stage) == (chart.music_data, "lanes")
 
 
 def test_a_sound_too_short_for_a_note_is_refused():

@@ -29,6 +29,18 @@ class KnownFiles:
         """Remember the file as it is now."""
         self._versions[path.resolve()] = _versions(path)
 
+    def forget_newer_than(self, other: Path) -> bool:
+        """Forget the files that were changed after `other` was, and tell whether there were any."""
+        moment = other.stat().st_mtime_ns
+        newer = [
+            path
+            for path, versions in self._versions.items()
+            if any(version and version[0] > moment for version in versions)
+        ]
+        for path in newer:
+            del self._versions[path]
+        return bool(newer)
+
     def may_replace(self, path: Path) -> bool:
         """Whether nothing is at `path`, or a known and writable file that nobody has changed."""
         versions = _versions(path)

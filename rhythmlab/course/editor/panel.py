@@ -141,7 +141,10 @@ class Editor(Panel):
     def _restore(self) -> str | None:
         if (chart := self._backup.read()) is None:
             return None
+        is_older = self._known_files.forget_newer_than(self._backup.path)
         self.document.change(chart)
+        if is_older:
+            return "Your unsaved work is back, but the file is newer. Start again shows the file."
         return "Your unsaved work is back. Start again goes back to what was opened."
 
     def _revert(self) -> str:
