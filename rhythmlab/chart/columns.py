@@ -11,6 +11,8 @@ from rhythmlab.errors import RhythmLabError
 
 AVOID_TYPES = ("jump", "slide", "strike")
 """The runner's lanes, by name."""
+CHARGE_NOTE = "charge note"
+"""The kind of a hold whose release beatoraja grades, in a chart that also has plain holds."""
 MAX_LANES = 128
 COLUMNS = ("beat", "time", "type", "lane", "interval", "length", "end", "kind")
 """The columns of our own format. Any other is one of the chart's `extra` columns."""

@@ -141,7 +141,8 @@ class Targets:
 
     def start_hold(self, note: int, head: str, head_error: int | None) -> ActiveHold:
         """An object that follows this hold from its head on, in the way of the rules."""
-        return self.hold_type(self.lanes[self.lane[note]], note, head, head_error)
+        hold_type = self.hold_type.for_kind(self.kind[note])
+        return hold_type(self.lanes[self.lane[note]], note, head, head_error)
 
 
 class HoldPlan(NamedTuple):

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from rhythmlab.chart.columns import CHARGE_NOTE
 from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment, new_judgment
 from rhythmlab.judging.replay import Replay
@@ -79,6 +80,7 @@ def plain_hits(judge: Judge, replay: Replay) -> PlainHits:
     special = targets.mines or targets.lifts or targets.rolls or rules.one_empty_per_note
     special = special or MATCHING[rules.matching].across_lanes or "note" in replay.extra
     special = special or len(rules.grades) < 2 or rules.one_note_per_instant
+    special = special or CHARGE_NOTE in targets.kind
     if special or replay.ended_at is not None or len(replay.time) < FEWEST_PRESSES:
         return found
     down = microseconds(replay.time) - judge.offset_us

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rhythmlab.chart import timing
+from rhythmlab.chart.columns import CHARGE_NOTE
 from rhythmlab.chart.model import Chart
 from rhythmlab.chart.music_data import MusicData
 from rhythmlab.chart.source import ChartFile
@@ -68,6 +69,8 @@ class BeatChart:
     keys: dict[int, list[Placed]] = field(default_factory=lambda: defaultdict(list))
     sounds: list[tuple[float, str]] = field(default_factory=list)
     volume: float = 1.0
+    charge_notes: set[tuple[int, float]] = field(default_factory=set)
+    """The key and beat of each, in a chart that also has plain holds."""
 
     def used_keys(self) -> set[int]:
         """The keys that have a note or a mine."""
@@ -88,6 +91,10 @@ class BeatChart:
         if layout[0] == 8:
             scratch = (str(lane) for lane, key in enumerate(layout) if key in (8, 16))
             details["meta"]["scratch"] = ",".join(scratch)
+        if self.charge_notes:
+            keys = np.take(layout, lane[is_note])
+            places = zip(keys.tolist(), beat[is_note].tolist(), strict=True)
+            details["kind"] = [CHARGE_NOTE * (place in self.charge_notes) for place in places]
         heard = zip(music.times_at([b for b, _ in self.sounds]).tolist(), self.sounds, strict=True)
         return file.chart(
             time[is_note],

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from typing import Any
 
 from rhythmlab.chart.columns import MAX_LANES
@@ -43,9 +42,16 @@ def read(file: ChartFile) -> list[Chart]:
     try:
         song = _renamed(json.loads(file.text))
         info = _renamed(song["info"])
-        in_beats = _beat_chart(file, song, info)
+        resolution = abs(file.number(info.get("resolution") or 240, "the resolution")) or 240
+        in_beats = _beat_chart(file, song, info, resolution)
         hint = str(info.get("mode_hint", "beat-7k"))
-        meta, layout = _meta(file, song, info, hint), _layout(hint, in_beats.used_keys())
+        meta, layout = _meta(info, hint), _layout(hint, in_beats.used_keys())
+        modes = _hold_modes(song, info, resolution)
+        charged = {place for place, mode in modes.items() if mode in (2, 3)}
+        if len(charged) < len(modes):
+            in_beats.charge_notes = charged
+        elif charged:
+            meta["ln_mode"] = int(min(modes.values()))
         fields = {"title": "title", "artist": "artist", "name": "chart_name"}
         details = {ours: str(info.get(theirs) or "") for ours, theirs in fields.items()}
     except json.JSONDecodeError as error:
@@ -59,9 +65,7 @@ def read(file: ChartFile) -> list[Chart]:
     return [in_beats.chart(file, layout, meta=meta, **details)]
 
 
-def _meta(
-    file: ChartFile, song: dict[str, Any], info: dict[str, Any], hint: str
-) -> dict[str, str | float]:
+def _meta(info: dict[str, Any], hint: str) -> dict[str, str | float]:
     meta: dict[str, str | float] = {"format": "bmson"}
     if hint.startswith(("popn", "keyboard")):
         meta["mode"] = "pms" if hint.startswith("popn") else "keyboard"
@@ -70,18 +74,24 @@ def _meta(
     if isinstance(rank := info.get("judge_rank", 100), int | float) and 0 <= rank < 10_000:
         # It is a percentage, but old files hold a #RANK.
         meta["rank"] = rank if rank < 5 else rank_of_percent(rank, hint.startswith("popn"))
-    notes = (note for channel in song["sound_channels"] for note in channel.get("notes") or ())
-    modes = Counter(note.get("t") or info.get("ln_type") or 1 for note in notes if note.get("l"))
-    if len(modes) > 1:
-        file.fault("has holds of several types. All are judged as the commonest type.")
-    if (mode := max(modes, key=modes.__getitem__, default=1)) in (2, 3):
-        meta["ln_mode"] = int(mode)
     return meta
 
 
-def _beat_chart(file: ChartFile, song: dict[str, Any], info: dict[str, Any]) -> BeatChart:
-    resolution = abs(file.number(info.get("resolution") or 240, "the resolution")) or 240
+def _hold_modes(
+    song: dict[str, Any], info: dict[str, Any], resolution: float
+) -> dict[tuple[int, float], int]:
+    """Each hold's type by its key and beat: 1 is plain, and 2 and 3 are charge notes."""
+    return {
+        (int(note["x"]), note["y"] / resolution): note.get("t") or info.get("ln_type") or 1
+        for channel in song["sound_channels"]
+        for note in channel.get("notes") or ()
+        if note.get("l") and note.get("x")
+    }
 
+
+def _beat_chart(
+    file: ChartFile, song: dict[str, Any], info: dict[str, Any], resolution: float
+) -> BeatChart:
     def events(name: str, key: str) -> list[tuple[float, float]]:
         return [
             (file.number(e["y"], "y") / resolution, file.number(e.get(key, e.get("v")), key))

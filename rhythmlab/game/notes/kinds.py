@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from inspect import isabstract
 
 from rhythmlab.chart import Chart
+from rhythmlab.chart.columns import CHARGE_NOTE
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.folders import bundled
 from rhythmlab.game.notes.lift import Lift
@@ -13,7 +14,7 @@ from rhythmlab.game.notes.note import Note
 from rhythmlab.game.stages.runner.obstacles import OBSTACLES
 
 BUILT_IN: dict[str, type[Note]] = {**OBSTACLES, "lift": Lift}
-FORMAT_WORDS = frozenset({"", "big", "roll", "big roll", "balloon"})
+FORMAT_WORDS = frozenset({"", "big", "roll", "big roll", "balloon", CHARGE_NOTE})
 """What other games' files put in `kind`. The stage chooses the class for these."""
 
 

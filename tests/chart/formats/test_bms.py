@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import rhythmlab as rl
 from rhythmlab.chart import load_chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.judging import rules_named
@@ -200,3 +201,12 @@ def test_the_text_is_the_games_encoding_unless_another_is_given(tmp_path):
     assert load_chart(tmp_path, encoding="cp949").title == "꿈"
     with pytest.raises(RhythmLabError, match="not an encoding"):
         load_chart(tmp_path, encoding="base64")
+
+
+def test_each_bmson_hold_is_judged_by_its_own_type(tmp_path):
+    holds = [{"x": 1, "y": 480, "l": 480}, {"x": 2, "y": 1440, "l": 480, "t": 2}]
+    song = {"info": {"init_bpm": 120}, "sound_channels": [{"notes": holds}]}
+    chart = load(tmp_path, "a.bmson", json.dumps(song))
+    held_too_long = rl.Replay.from_presses(chart, [(1, 1, 2.5), (3, 2, 4.5)])
+    judged = [(one.part, one.verdict) for one in rl.judge(held_too_long).judgments]
+    assert judged == [("hold", "pgreat"), ("head", "pgreat"), ("release", "miss")]

@@ -42,6 +42,11 @@ class ActiveHold:
         """Once this moment has passed, `expire` ends the hold."""
 
     @classmethod
+    def for_kind(cls, kind: str) -> type["ActiveHold"]:
+        """The class that follows a hold of this kind."""
+        return cls
+
+    @classmethod
     def counts_as_hold(
         cls, length: NDArray[np.int64], has_end: NDArray[np.bool_]
     ) -> NDArray[np.bool_]:

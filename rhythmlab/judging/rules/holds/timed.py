@@ -1,5 +1,6 @@
 """Holds whose release is graded like a press."""
 
+from rhythmlab.chart.columns import CHARGE_NOTE
 from rhythmlab.judging.rules.holds.base import ActiveHold, Ending
 
 
@@ -41,6 +42,10 @@ class WorseOfBoth(ActiveHold):
     """beatoraja: one judgment, the worse of head and release. Held to its end, it is the head's."""
 
     once = True
+
+    @classmethod
+    def for_kind(cls, kind: str) -> type[ActiveHold]:
+        return Timed if kind == CHARGE_NOTE else cls
 
     def release(self, now: int) -> Ending | None:
         released = self.lane.release_windows.verdict(now - self.end)
