@@ -37,15 +37,15 @@ def _row(song):
     beats = tempo.times_at(counts)
     bars = beats[:: tempo.beats_per_measure]
     levels = beats, beats[::2], beats[1::2], tempo.times_at(np.arange(counts[0], counts[-1], 0.5))
-    score = _f_measure(song.beats, beats)
+    score = f_measure(song.beats, beats)
     return {
         "kind": song.kind,
         "F": score,
-        "F, any level": max(_f_measure(song.beats, level) for level in levels),
-        "librosa F": _f_measure(song.beats, theirs),
+        "F, any level": max(f_measure(song.beats, level) for level in levels),
+        "librosa F": f_measure(song.beats, theirs),
         "measure F": np.nan
         if song.places is None
-        else _f_measure(song.beats[song.places == 0], bars),
+        else f_measure(song.beats[song.places == 0], bars),
         "in doubt": float(bool(other_reading)),
         "wrong and sure": float(score < 0.8 and not other_reading),
         "s a minute": (middle - start) * 60 / song.sound.duration,
@@ -60,7 +60,7 @@ def _librosa(sound):
     return librosa.beat.beat_track(y=wave, sr=rate, units="time")[1]
 
 
-def _f_measure(known, found):
+def f_measure(known, found):
     """At 70 ms, over the part of the song whose beats are known."""
     import mir_eval
 

@@ -20,17 +20,22 @@ def soundtracks(places, held_out):
             whole, name = Sound.load(path), f"{game}-{path.stem}"
             if whole.duration < SECONDS:
                 continue
-            wave, rate = whole.samples()
-            wave = wave.reshape(len(wave), -1)[: SECONDS * rate].mean(axis=1)
+            wave, rate = first_minute(whole)
             if not (labels := places.cache / f"{name}.txt").exists():
-                np.savetxt(labels, _labels(wave, rate))
+                np.savetxt(labels, madmom_beats(wave, rate))
             beats, counts, activation = np.loadtxt(labels, unpack=True)
             kind = "soundtracks, " + ("clear" if activation.mean() >= CLEAR else "unclear")
             sound = Sound.from_bytes(name, encode_wav([wave], rate, 1))
             yield Recording(name, kind, held_out, sound, beats, counts - 1)
 
 
-def _labels(wave, rate):
+def first_minute(sound):
+    """Its samples in one channel, and their rate."""
+    wave, rate = sound.samples()
+    return wave.reshape(len(wave), -1)[: SECONDS * rate].mean(axis=1), rate
+
+
+def madmom_beats(wave, rate):
     """A row for each beat: its time, its count in the measure, and the network's activation."""
     import librosa
     from madmom.audio.signal import Signal
