@@ -136,19 +136,6 @@ class Judge:
         """No more strokes will come, so every note that is still open is missed."""
         return self.advance(math.inf)
 
-    def leave_out(self, notes: list[int]) -> None:
-        """At the start of a play with no mines: these notes go to `record_in_turn` instead."""
-        self._open.difference_update(notes)
-        self._deadlines = self.targets.deadlines(without=notes)
-
-    def record_in_turn(self, times: list[float], judgments: list[Judgment]) -> None:
-        """Record judgments that were earned at these times, each in its place among the misses."""
-        for time, judgment in zip(times, judgments, strict=True):
-            # Rounding moves a time by less than 1 µs, so no overdue note gets past this test.
-            if self._deadlines and self._deadlines[0][0] < time * 1e6 - self.offset_us + 1:
-                self._miss_overdue_notes(time)
-            self.record(judgment)
-
     def replay(self, **details: Any) -> Replay:
         """The play so far, which `judge` gives the same verdicts. `details` go to the Replay."""
         latest = min(max([self._watermark, *(stroke.time for stroke in self.strokes)]), LONGEST_S)

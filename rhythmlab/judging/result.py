@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.judge import Judge
 from rhythmlab.judging.judgment import Judgment
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rules.rules import Rules
-from rhythmlab.judging.whole_replay import play_through
+from rhythmlab.judging.whole_replay import ReplayJudge, play_through
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -172,7 +171,9 @@ def judge(
         )
     offset_ms = replay.offset_ms if offset_ms is None else offset_ms
     rules = replay.rules if rules is None else rules
-    live = Judge(replay.chart, rules, offset_ms=offset_ms, rate=replay.rate, section=replay.section)
+    live = ReplayJudge(
+        replay.chart, rules, offset_ms=offset_ms, rate=replay.rate, section=replay.section
+    )
     press_of_note = play_through(live, replay)
     totals = live.totals
     return Result(

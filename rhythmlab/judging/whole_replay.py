@@ -36,7 +36,24 @@ class PlainHits:
     """By stroke number: twice the press's row, plus 1 for its release."""
 
 
-def play_through(live: Judge, replay: Replay) -> NDArray[np.int64]:
+class ReplayJudge(Judge):
+    """A judge that can be handed the judgments of plain hits."""
+
+    def leave_out(self, notes: list[int]) -> None:
+        """At the start of a play with no mines: these notes go to `record_in_turn` instead."""
+        self._open.difference_update(notes)
+        self._deadlines = self.targets.deadlines(without=notes)
+
+    def record_in_turn(self, times: list[float], judgments: list[Judgment]) -> None:
+        """Record judgments that were earned at these times, each in its place among the misses."""
+        for time, judgment in zip(times, judgments, strict=True):
+            # Rounding moves a time by less than 1 µs, so no overdue note gets past this test.
+            if self._deadlines and self._deadlines[0][0] < time * 1e6 - self.offset_us + 1:
+                self._miss_overdue_notes(time)
+            self.record(judgment)
+
+
+def play_through(live: ReplayJudge, replay: Replay) -> NDArray[np.int64]:
     """Give the judge a replay. Returns the row of the press that took each note, or -1."""
     end = math.inf if replay.ended_at is None else replay.ended_at
     plain = plain_hits(live, replay)

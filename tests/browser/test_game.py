@@ -87,8 +87,9 @@ def paint(canvas):
 BADGE = rl.Layer(40, 40, lambda canvas: canvas.draw_image(rl.Layer(20, 20, paint), 20, 20))
 
 class Lamp(rl.GameObject):
-    colour = "#ff0000"
+    colour, is_broken = "#ff0000", False
     def update(self, frame):
+        self.is_broken |= frame.pressed("KeyC")  # For good, since a single picture may be skipped.
         if frame.pressed("KeyG"):
             self.colour = "#00ff00"
             print("<b>green</b>")
@@ -100,7 +101,7 @@ class Lamp(rl.GameObject):
         canvas.fill_rects(np.array([0.0, 50.0]), 400, 20)
         if frame.pressed("KeyN"):
             canvas.fill_rect(float("nan"), 0, 1)
-        if frame.pressed("KeyC"):
+        if self.is_broken:
             canvas.fill_circle(0, 0, 1)
             canvas.picture[-1][1][2] = -1  # Behind the back of Python's own check.
 
