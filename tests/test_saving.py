@@ -62,6 +62,7 @@ def killed_at_line(number, job):
     job()
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_line_leaves_the_old_file_or_the_new(tmp_path):
     file, new, left = tmp_path / "settings.json", b"new" * 9000, set()
     for line in itertools.count():

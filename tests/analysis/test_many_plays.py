@@ -23,7 +23,7 @@ def test_plays_are_listed_oldest_first(home):
 @pytest.mark.parametrize("title", [AWKWARD, "../../up", "", "CON", "𠮷" * 300, "a\0b\n"])
 def test_any_title_makes_a_safe_and_unique_file_name(home, title):
     replay = played(song(3, title=title)).replay
-    paths = {save_play(replay) for _ in range(3)}
+    paths = {save_play(replace(replay, played_at=f"2024-05-0{day}T10:00")) for day in (1, 2, 3)}
     assert paths == set((home / "plays").iterdir())
     assert len(paths) == 3
     assert rl.history().title.tolist() == [title] * 3

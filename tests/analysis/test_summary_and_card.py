@@ -29,6 +29,7 @@ def test_the_summary_agrees_with_scipy():
     assert summary["mean_ci_ms"][0] < -20 < summary["mean_ci_ms"][1]
 
 
+@pytest.mark.slow
 def test_the_interval_covers_through_the_judge():
     chart = song(200)
     plays = (played(chart, "runner", seed, bias_ms=-20, sd_ms=25, lag1=0.5) for seed in range(1500))
@@ -36,6 +37,7 @@ def test_the_interval_covers_through_the_judge():
     assert 0.93 <= np.mean((intervals[:, 0] <= -20) & (intervals[:, 1] >= -20)) <= 0.99
 
 
+@pytest.mark.slow
 def test_real_plays_wander_more_than_the_textbook_allows(corpus):
     replays = (rl.load_replay(path) for path in (corpus / "replays").glob("*.osr"))
     halves = [np.array_split(rl.judge(r).errors_ms, 2) for r in replays if not r.simulated]

@@ -94,6 +94,7 @@ def assert_loads_or_is_refused(path):
     find_faults(path)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_damaged_chart(tmp_path, name):

@@ -133,6 +133,7 @@ for path in sys.argv[1:]:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 def test_huge_files_are_refused_under_a_cap_on_memory_and_time(tmp_path):
     huge = {

@@ -24,6 +24,7 @@ def result(tmp_path):
     return result
 
 
+@pytest.mark.slow
 def test_the_html_report_stands_alone_and_text_stays_text(result, tmp_path):
     assert main(["analyse", "play.json"]) == 0
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
@@ -72,6 +73,7 @@ def test_only_an_earlier_report_of_that_kind_is_replaced(result, tmp_path, name)
     assert main(["analyse", "play.json", "-f", other, "-o", name, "--force"]) == 0
 
 
+@pytest.mark.slow
 def test_save_report_names_what_it_cannot_read_and_refuses_if_that_is_all(result, tmp_path):
     (tmp_path / "cut.json").write_text('{"format": "rhythm')
     with pytest.warns(UserWarning, match="cut"):
@@ -121,6 +123,7 @@ def test_a_class_gets_a_plot_per_student(tmp_path):
     assert "&lt;p4&gt;" in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["html", "json", "csv"])
 def test_thin_plays_make_no_nan_soup(suffix):
     text = rl.save_report(thin_plays().values(), f"thin.{suffix}", full=True).read_text("utf-8")

@@ -190,6 +190,7 @@ def test_the_combo_is_gold_until_it_breaks_and_a_break_is_heard():
     assert look.GOLD not in str(loop.canvas.picture)
 
 
+@pytest.mark.slow
 def test_every_real_chart_plays_on_its_own_stage_and_folded(corpus):
     files = [one for one in (corpus / "charts").glob("*/*") if one.suffix in READERS]
     charts = [chart for file in files for chart in rl.load_charts(file) if len(chart)]

@@ -25,6 +25,7 @@ print(rl.__file__)
 """
 
 
+@pytest.mark.slow
 def test_the_wheel_is_small_and_holds_the_packages_files_and_nothing_else():
     checkout, _, wheel, _ = packages()
     tracked = run("git", "ls-files", "rhythmlab", "assets", "charts", "notebooks", cwd=checkout)
@@ -53,6 +54,7 @@ def python(tmp_path_factory):
     return new_environment(tmp_path_factory.mktemp("venv"), "--requirements", wanted)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["source package", "git URL"])
 def test_it_does_the_main_job_outside_the_checkout(way, python, tmp_path):
     wanted = packages().source if way == "source package" else f"git+{packages().checkout.as_uri()}"

@@ -168,6 +168,7 @@ def test_frames_that_unpack_past_the_limit_are_refused(load, monkeypatch):
         load(b"1|0|0|0," * 200_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lazer_mods", [None, [{"acronym": "HR"}]])
 def test_a_cut_or_damaged_file_raises_only_our_error(load, tmp_path, lazer_mods):
     load(lazer_mods=lazer_mods)

@@ -69,6 +69,7 @@ def test_a_wild_player_is_never_told_a_verdict_that_the_judge_does_not_give(seed
     assert [said for said, _ in told] == [given for _, given in told]
 
 
+@pytest.mark.slow
 def test_a_plausible_player_gets_at_least_99_verdicts_in_100_at_once():
     song = rl.Song(rl.load_chart("overclock"))
     replay = rl.simulate(song.chart, rl.Bot(bias_ms=-10, sd_ms=35, stray_rate=0.02), seed=0)

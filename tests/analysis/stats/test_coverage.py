@@ -24,6 +24,7 @@ from tests.analysis.simulated import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rho", [0.0, 0.5])
 @pytest.mark.parametrize("case", CASES)
 def test_intervals_cover_on_200_notes(case, rho):
@@ -103,12 +104,14 @@ def test_phase_correction_is_less_biased_than_the_plain_estimate(alpha):
     assert np.mean([fit.clock_sd_ms for fit in fits]) == pytest.approx(20, abs=1)
 
 
+@pytest.mark.slow
 # The first tapper's errors are all but independent; the second's motor noise is at its bound.
 @pytest.mark.parametrize(("alpha", "motor"), [(0.8, 10), (0.5, 20), (0.25, 5)])
 def test_phase_corrections_interval_covers_for_one_tapper(alpha, motor):
     assert 0.93 <= alpha_coverage(800, alpha, motor) <= 0.99
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rho", [0.0, 0.5])
 def test_the_change_in_accuracy_covers_between_two_plays_of_one_bot(rho):
     chart = rl.Chart.from_notes(np.arange(200) / 2 + 1)

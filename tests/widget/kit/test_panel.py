@@ -28,6 +28,7 @@ def run_the_cell(make, times):
         replace(make())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
 def test_running_a_cell_again_and_again_leaves_no_more_widgets(make):
     run_the_cell(make, 5)
