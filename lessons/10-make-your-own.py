@@ -389,8 +389,7 @@ that breaks. The idea and the look are yours. The check asks only for these thin
 - `draw` shows the game, and something of your own that changes during the play.
 
 The check uses a chart of 40 notes, and the runner's verdicts: `"success"`, `"failure"` and
-`"miss"`. Before you write text, set `canvas.fill_style`, `canvas.font` and `canvas.text_align`,
-because the game's own drawing changes them.
+`"miss"`.
 """
 
 
@@ -417,7 +416,7 @@ class MyMode(rl.InGame):
         canvas.fill_style = "#6ff2c0" if self.charge > 2 else "#ff5d8f"
         for cell in range(self.charge):
             canvas.fill_rect(300 + 20 * cell, 20, 16, 24)
-        canvas.font, canvas.text_align = "24px sans-serif", "left"
+        canvas.font = "24px sans-serif"
         canvas.fill_text(f"{self.points} points", 300, 72)
         # end solution
 

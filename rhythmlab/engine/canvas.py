@@ -12,8 +12,15 @@ from ipycanvas.canvas import COMMANDS
 
 from rhythmlab.engine.frame import Display
 from rhythmlab.engine.picture import HEIGHT, WIDTH, Command, Picture
-from rhythmlab.engine.recorder import BROWSER_VERSION, Recorder, check_radius, plain
-from rhythmlab.engine.styles import MISSING_COLOURS, Gradient, gradient, wrong_style
+from rhythmlab.engine.recorder import BROWSER_VERSION, Recorder, check_place, check_radius, plain
+from rhythmlab.engine.styles import (
+    MISSING_COLOURS,
+    Gradient,
+    check_font,
+    gradient,
+    refuse_misspelt_style,
+    wrong_style,
+)
 from rhythmlab.engine.texture import Texture, as_texture
 from rhythmlab.errors import RhythmLabError
 
@@ -79,6 +86,8 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
     def begin_picture(self) -> None:
         """Start again from a blank picture."""
         self._recorder.picture = Picture()
+        for style in self.ATTRS:  # So that reading one gives its default again.
+            self._trait_values.pop(style, None)
 
     def draw_picture(self, picture: Picture) -> None:
         """Draw again what another frame or canvas drew."""
@@ -112,6 +121,7 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
                 super().draw_image(image, x, y, width, height)
                 return
             image = as_texture(image)
+        check_place(x, y)
         if width is None or height is None or image.trim:
             x, y, width, height = image.place(x, y, width, height)
         picture, sheet = self._recorder.picture, image.sheet
@@ -166,6 +176,8 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
     def __setattr__(self, name: str, value: Any) -> None:
         """Set a style. Checking a value costs more than drawing, so each is checked once."""
         if name not in self.ATTRS:
+            if not name.startswith("_") and not hasattr(self, name):
+                refuse_misspelt_style(name, self.ATTRS)
             super().__setattr__(name, value)
         elif type(value) is Gradient and name.endswith("_style"):
             self._trait_values[name] = value
@@ -182,6 +194,8 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
             self._known_styles[name, value] = self.picture[-1]
 
     def _check_and_set(self, name: str, value: Any) -> None:
+        if name == "font":
+            check_font(value)
         try:
             super().__setattr__(name, value)
         except traitlets.TraitError:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rhythmlab.engine.overrides import HasCallbacks
+
 if TYPE_CHECKING:
     from rhythmlab.engine.canvas import Canvas
     from rhythmlab.engine.collisions import Box
     from rhythmlab.engine.frame import Frame
 
 
-class GameObject:
+class GameObject(HasCallbacks):
     """Something that the loop updates and draws. Override only the methods that you need."""
 
     is_doomed: bool = False

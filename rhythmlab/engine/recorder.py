@@ -22,6 +22,10 @@ _AS_THEY_ARE = frozenset((int, str, bool, dict, type(None)))
 _RADII = {code: [2] for name, code in COMMANDS.items() if "Arc" in name or "Circle" in name}
 _RADII |= {COMMANDS["arc"]: [2], COMMANDS["ellipse"]: [2, 3], COMMANDS["arcTo"]: [4]}
 """Which arguments of a command are radii."""
+_SHAPES = "Rect rect Arc arc Circle ellipse strokeLine To translate"
+_PLACES = {code: 0 for name, code in COMMANDS.items() if name.endswith(tuple(_SHAPES.split()))}
+_PLACES |= {COMMANDS["fillText"]: 1, COMMANDS["strokeText"]: 1}
+"""Which argument of a command is its x. Its y follows."""
 
 
 class Recorder(_CanvasManager):  # type: ignore[misc]
@@ -44,6 +48,8 @@ class Recorder(_CanvasManager):  # type: ignore[misc]
         self, canvas: object, name: int, args: Sequence[Any] = (), buffers: Sequence[Any] = ()
     ) -> None:
         values = [arg if type(arg) in _AS_THEY_ARE else plain(arg) for arg in args]
+        if (x := _PLACES.get(name)) is not None:
+            check_place(values[x], values[x + 1])
         for i in _RADII.get(name, ()):
             check_radius(values[i], buffers)
         while values and values[-1] is None:
@@ -72,6 +78,16 @@ def plain(value: Any) -> Any:
         raise RhythmLabError(f"Cannot draw at {value}. Look for a 0 / 0 or a missing value.")
     steps = 10_000 if -16 < value < 16 else 100
     return round(value * steps) / steps
+
+
+def check_place(x: Any, y: Any) -> None:
+    """The browser would draw nothing there, and say nothing."""
+    try:
+        float(x), float(y)
+    except (TypeError, ValueError):
+        raise RhythmLabError(
+            f"Cannot draw at x={x!r:.30}, y={y!r:.30}. Give two numbers. Write *point for a pair."
+        ) from None
 
 
 def check_radius(radius: Any, buffers: Sequence[Any] = ()) -> None:

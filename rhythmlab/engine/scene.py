@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from rhythmlab.engine.collisions import Collisions
 from rhythmlab.engine.controls import Controls
 from rhythmlab.engine.objects import GameObject
+from rhythmlab.engine.overrides import HasCallbacks
 from rhythmlab.errors import RhythmLabError
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 Status = Literal["ready", "playing", "paused", "finished"]
 
 
-class Scene:
+class Scene(HasCallbacks):
     """Holds the objects that the loop runs. Groups are drawn in order, the first at the back.
 
     >>> scene = Scene(groups=["sky", "birds"])

@@ -5,6 +5,9 @@ from typing import NamedTuple, Protocol
 
 from rhythmlab.errors import RhythmLabError
 
+LOUDEST = 10
+"""A higher volume is surely a percentage, and could hurt in headphones."""
+
 
 class Audible(Protocol):
     """A sound file in memory, such as `rhythmlab.audio.Sound`."""
@@ -55,6 +58,10 @@ class Speaker:
         at = self._now if at is None else at
         if not (rate > 0 and math.isfinite(at + offset + rate + volume)):
             raise RhythmLabError("Cannot play a sound so. Give finite numbers, and a rate over 0.")
+        if volume > LOUDEST:
+            raise RhythmLabError(
+                f"A volume of {volume:g} is far too loud. 1 is as it was recorded."
+            )
         self.cues.append(Cue(sound, float(at), float(offset), float(rate), float(volume), loop))
 
     def stop(self, sound: Audible | None = None, at: float | None = None) -> None:

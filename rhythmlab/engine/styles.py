@@ -1,5 +1,6 @@
 """Colours and gradients, and what to say when a style is wrong."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -40,6 +41,18 @@ def wrong_style(name: str, value: Any, trait: Any) -> RhythmLabError:
     if name.endswith(("_style", "_color")):
         return _wrong_colour(value)
     return RhythmLabError(f"canvas.{name} cannot be {value!r:.40}. Give {trait.info()}.")
+
+
+def refuse_misspelt_style(name: str, styles: Iterable[str]) -> None:
+    """Setting `canvas.fillStyle` would change nothing, and say nothing."""
+    if near := get_close_matches(name.lower(), styles, n=1):
+        raise RhythmLabError(f"A canvas has no {name}. Did you mean canvas.{near[0]}?")
+
+
+def check_font(font: object) -> None:
+    """The browser ignores a font that lacks a size with its unit, or a family after it."""
+    if not re.search(r"(\d[a-z%]|small|medium|large)\S* +\S", str(font), re.IGNORECASE):
+        raise RhythmLabError(f"{font!r:.40} is not a font. Write it as '24px sans-serif'.")
 
 
 def _wrong_colour(value: object) -> RhythmLabError:

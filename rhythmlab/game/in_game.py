@@ -9,6 +9,7 @@ from rhythmlab.chart import Chart
 from rhythmlab.engine import Frame, Scene, Texture
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.engine.speaker import Audible
+from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.graphics.hud import Hud
 from rhythmlab.game.graphics.touch_zones import TouchZones
 from rhythmlab.game.notes.markings import Markings
@@ -90,15 +91,18 @@ class InGame(Scene, FoundByName):
 
     def final_update(self, frame: Frame) -> None:
         super().final_update(frame)
+        self.clock.require_running()
         if self.clock.watermark(frame) >= self._last_stamp:
             self.end(frame)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         """From back to front: the stage, the notes, then the player, the effects and the HUD."""
+        canvas.save()
         self.stage.draw(canvas, self.now)
         self.markings.draw(canvas, self.now, self.player)
         self.notes.draw(canvas, self.now, self.player)
         super().draw(canvas, frame)
+        canvas.restore()  # What a mode draws next has none of the game's styles.
 
     def on_start(self, frame: Frame) -> None:
         """For a mode: called once, as the clock starts."""
@@ -119,6 +123,13 @@ class InGame(Scene, FoundByName):
             else:
                 self.status = "finished"
             self.on_finish(result, frame)
+
+    def finish(self, result: object = None) -> None:
+        """Refused, since it would stop the song without saving the play."""
+        raise RhythmLabError(
+            "A mode ends with self.end(frame), which saves the play. To save a value of your own "
+            "too, call self.report(value) first."
+        )
 
     def result_so_far(self) -> Result | None:
         is_unsaved = self.song.is_own_play and self.result is None and self.note_judge.strokes

@@ -5,10 +5,11 @@ from inspect import isabstract
 from time import perf_counter_ns
 from typing import Any, Self
 
+from rhythmlab.engine.overrides import HasCallbacks
 from rhythmlab.errors import RhythmLabError
 
 
-class FoundByName:
+class FoundByName(HasCallbacks):
     """A base class whose subclasses a file can name. A file never imports or runs any code."""
 
     _defined_at = 0

@@ -160,3 +160,28 @@ def test_an_angle_keeps_its_precision_however_long_the_game_runs():
     canvas = Canvas()
     canvas.rotate(1000.004)
     assert np.sin(canvas.picture[0][1][0]) == pytest.approx(np.sin(1000.004), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("slip", "cure"),
+    [
+        (lambda canvas: canvas.fill_circle((3, 4), 5, 6), "Give two numbers"),
+        (lambda canvas: canvas.move_to(None, 5), "Give two numbers"),
+        (lambda canvas: canvas.fill_text(5, 6, "hello"), "y='hello'"),
+        (lambda canvas: canvas.draw_image(Image.new("RGB", (1, 1)), (3, 4)), r"\*point"),
+        (lambda canvas: setattr(canvas, "fillStyle", "red"), "canvas.fill_style"),
+        (lambda canvas: setattr(canvas, "font", "20 Arial"), "24px sans-serif"),
+        (lambda canvas: setattr(canvas, "font", "20px"), "24px sans-serif"),
+    ],
+)
+def test_a_slip_that_the_browser_would_ignore_says_what_to_write(slip, cure):
+    with pytest.raises(rl.RhythmLabError, match=cure):
+        slip(Canvas())
+
+
+def test_a_style_reads_as_its_default_in_each_new_picture():
+    canvas = Canvas()
+    for _ in range(3):
+        canvas.begin_picture()
+        canvas.global_alpha *= 0.5
+    assert [command[1][1] for command in canvas.picture] == [0.5]

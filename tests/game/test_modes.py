@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from ipycanvas.canvas import COMMANDS
 
 import rhythmlab as rl
 from rhythmlab.game import Results, Screens, seek
@@ -143,3 +144,58 @@ def test_a_mode_finishes_too_when_the_player_leaves_after_the_last_note(leave):
         assert isinstance(loop.scene, SuddenDeath) and loop.scene is not game
     assert game.heard == ["start", "success", "finish"]
     assert game.reported == [game.result]
+
+
+@pytest.mark.parametrize("stage", ["runner", "lanes", "drum"])
+def test_the_games_styles_reach_neither_a_mode_nor_the_text_of_its_objects(stage):
+    class Label(rl.GameObject):
+        def draw(self, canvas, frame):
+            canvas.fill_text("object", 0, 0)
+
+    class Labelled(rl.InGame):
+        def on_start(self, frame):
+            frame.events.create(Label(), "hud")
+
+        def draw(self, canvas, frame):
+            super().draw(canvas, frame)
+            canvas.fill_text("mode", 0, 0)
+
+    loop = run_until(rl.Loop(attempt(quiet_song(CHART, stage=stage, mode=Labelled))), 1, fps=2)
+    saved, styles, in_force = [], set(), {}
+    for code, args, *_ in loop.canvas.picture:
+        if code == COMMANDS["save"]:
+            saved.append(set(styles))
+        elif code == COMMANDS["restore"]:
+            styles = saved.pop()
+        elif code == COMMANDS["set"]:
+            styles.add(args[0])
+        elif code == COMMANDS["fillText"]:
+            in_force[args[0]] = set(styles)
+    assert in_force["mode"] == set()
+    assert not in_force["object"] & {loop.canvas.ATTRS[name] for name in ("font", "text_align")}
+
+
+@pytest.mark.parametrize(
+    ("body", "cure"),
+    [
+        ({"update": lambda self, frame: None}, r"super\(\).update\(frame\)"),
+        ({"on_start": lambda self, frame: self.finish({"lives": 0})}, r"self.end\(frame\)"),
+        ({"on_start": lambda _, frame: frame.speaker.play(rl.effect("tap"), volume=80)}, "loud"),
+        ({"choose_note": lambda self, position, now: [self.notes[0]]}, "Return one note"),
+        ({"instructions": ["Hit", "them"]}, "Give one string"),
+    ],
+)
+def test_a_slip_in_a_mode_says_what_to_write(body, cure):
+    mode = type("Slip", (rl.InGame,), body)
+    with pytest.raises(rl.RhythmLabError, match=cure):
+        loop = rl.Loop(rl.InGame(quiet_song(CHART, mode=mode)))
+        loop.step(0, [rl.Input("Space", True, 0, (1, 1))])
+
+
+def test_a_mode_that_is_played_with_no_song_is_told_where_it_goes():
+    with pytest.raises(rl.RhythmLabError, match="mode=SuddenDeath"):
+        rl.play(SuddenDeath)
+
+
+def test_a_songs_clock_can_be_made_from_a_chart():
+    assert rl.SongClock(CHART).song.chart.identity == CHART.identity

@@ -68,9 +68,11 @@ def write(
     max_width: float | None = None,
 ) -> None:
     """One line of text, with `y` at its baseline. Large text is bold."""
+    canvas.save()
     canvas.font = _font(size, canvas.display)
     canvas.fill_style, canvas.text_align = colour, align
     canvas.fill_text(text, x, y, max_width)
+    canvas.restore()
 
 
 def wrapped(canvas: Canvas, text: str, size: int, width: float) -> list[str]:

@@ -1,6 +1,8 @@
 """The clock of one play. It starts the music, and converts between loop time and song time."""
 
+from rhythmlab.chart import Chart
 from rhythmlab.engine import Frame
+from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.play.timeline import Timeline
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.song import Song
@@ -12,8 +14,11 @@ BEFORE_THE_START = -3600.0
 class SongClock:
     """Loop time counts from when the loop began. Song time counts from the start of the audio."""
 
-    def __init__(self, song: Song, settings: Settings | None = None, start: float = 0.0) -> None:
+    def __init__(
+        self, song: Song | Chart, settings: Settings | None = None, start: float = 0.0
+    ) -> None:
         """The first frame will be at song time `start`."""
+        song = song if isinstance(song, Song) else Song(song)
         self.song, self.settings, self.start_time = song, settings or Settings(), start
         self.is_running = False
         self.timeline = Timeline(BEFORE_THE_START - start / song.rate, song.rate)
@@ -33,6 +38,11 @@ class SongClock:
         at = self.loop_time(skipped - sync)
         frame.speaker.stop()
         frame.speaker.play(self.song.music, at, skipped, rate, self.settings.volume)
+
+    def require_running(self) -> None:
+        """A mode that skips InGame's `update` never starts its clock."""
+        if not self.is_running:
+            raise RhythmLabError("A mode's `update` must call super().update(frame).")
 
     def song_time(self, loop_time: float) -> float:
         return self.timeline.song_time(loop_time)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rhythmlab.engine import Frame, Input
 from rhythmlab.engine.speaker import Audible
+from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.notes.note import Note
 from rhythmlab.game.play.clock import SongClock
 from rhythmlab.game.play.timeline import Timeline
@@ -91,6 +92,8 @@ class LiveInput:
         position = stroke.position or frame.pointer.position
         seen = stroke.time - self._clock.settings.offset_ms / 1000 * self._clock.song.rate
         note = self._choose_note(position, seen) if position else None
+        if not isinstance(note, Note | None):
+            raise RhythmLabError(f"choose_note gave {note!r:.40}. Return one note, or None.")
         return stroke._replace(note=NO_NOTE if note is None else note.row, position=position)
 
 

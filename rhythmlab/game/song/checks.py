@@ -35,6 +35,8 @@ def check_mode(mode: object) -> None:
         raise RhythmLabError(
             f"{mode!r:.40} is not a mode. Write `class MyMode(rl.InGame):`, then mode=MyMode."
         )
+    if not isinstance(mode.instructions, str):
+        raise RhythmLabError(f"{mode.__name__}.instructions is not text. Give one string.")
     require_complete(mode)
 
 

@@ -93,9 +93,9 @@ class Stage(FoundByName, ABC):
 
     def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
         """The class for a note whose `kind` is empty, or a format's `word` such as "roll"."""
-        if self.note_kind is None:
+        if not isinstance(self.note_kind, type):
             name = type(self).__name__
-            raise RhythmLabError(f"{name} needs a class for its notes. Add `note_kind = MyNote`.")
+            raise RhythmLabError(f"{name} needs a class for its notes. Write `note_kind = MyNote`.")
         return self.note_kind
 
     def touch_zone(self, lane: int) -> Box:

@@ -39,6 +39,10 @@ def play(
         ghost = ghost.replay if isinstance(ghost, Result) else ghost
         song = Song(chart, *options, watch=replay, mode=mode, ghost=ghost)
         return SongGame(song, selection, Settings.load)
+    if isinstance(what, type) and issubclass(what, InGame):
+        raise RhythmLabError(
+            f'A mode needs a song. Write rl.play("first-steps", mode={what.__name__}).'
+        )
     if what is None or isinstance(what, list | tuple):
         raise RhythmLabError(
             f"Cannot play {what!r:.40}. Give a song's name, a file, a Scene, a finished play, "
