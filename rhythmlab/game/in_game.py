@@ -131,6 +131,11 @@ class InGame(Scene, FoundByName):
             "too, call self.report(value) first."
         )
 
+    def report(self, result: object) -> None:
+        """Only the player's own play saves anything. A watched one does not."""
+        if self.song.is_own_play:
+            super().report(result)
+
     def result_so_far(self) -> Result | None:
         is_unsaved = self.song.is_own_play and self.result is None and self.note_judge.strokes
         return self._judged() if is_unsaved else None
@@ -158,9 +163,9 @@ class InGame(Scene, FoundByName):
         return judge(self.input.replay(self.note_judge, stage=stage, mode=mode))
 
     def _save(self, result: Result) -> None:
-        """The player's own play is saved. A watched one is not, nor a lap with no presses."""
+        """Save the play, unless it is a lap with no presses."""
         is_empty_lap = self.song.loop and not self.note_judge.strokes
-        if self.song.is_own_play and not is_empty_lap:
+        if not is_empty_lap:
             self.report(result)
 
     def __new__(cls, song: object = None, *args: object, **kwargs: object) -> InGame:

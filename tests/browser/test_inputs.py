@@ -75,6 +75,19 @@ def test_a_drag_reaches_the_scene_in_the_pictures_own_units(notebook):
     assert (*start, *end) == pytest.approx((200, 225, 0, 150), abs=1.5)
 
 
+def test_a_drag_that_begins_during_the_count_in_reaches_the_scene(notebook):
+    notebook.run(WITNESS)
+    game, page = notebook.start(), notebook.page
+    notebook.wait_for_song(0.1)
+    page.keyboard.press("Escape")
+    notebook.game("paused").get_by_role("button", name="resume").wait_for()
+    notebook.resume()
+    page.mouse.down()
+    game.get_by_text("Pointer").wait_for()
+    page.mouse.up()
+    assert [press[0] for press in notebook.value("scene.presses")] == ["Pointer"]
+
+
 def test_menus_can_be_read_and_used_with_the_keyboard_alone(notebook):
     notebook.run(play_cell([30], title="Quiet Hours"))
     game, keyboard = notebook.game(), notebook.page.keyboard

@@ -135,6 +135,8 @@ def test_a_key_is_rebound_by_pressing_it_and_then_plays(notebook):
     page.keyboard.press("c")
     expect(page.get_by_role("dialog", name="Coach")).to_be_focused()
     button(notebook, "Settings").click()
+    page.get_by_role("dialog", name="Settings").get_by_role("slider").first.focus()
+    expect(page.get_by_role("slider", name="Volume")).to_be_focused()
     button(notebook, "Reset keys").click()
     expect(button(notebook, "Change the key Down of slide")).to_be_visible()
     button(notebook, "Plays").click()

@@ -171,8 +171,10 @@ def test_the_games_styles_reach_neither_a_mode_nor_the_text_of_its_objects(stage
             styles.add(args[0])
         elif code == COMMANDS["fillText"]:
             in_force[args[0]] = set(styles)
-    assert in_force["mode"] == set()
-    assert not in_force["object"] & {loop.canvas.ATTRS[name] for name in ("font", "text_align")}
+    lettering = {loop.canvas.ATTRS[name] for name in ("font", "text_align")}
+    assert in_force.pop("mode") == set()
+    assert not in_force.pop("object") & lettering
+    assert in_force and all(lettering <= own for own in in_force.values())  # The game's own text.
 
 
 @pytest.mark.parametrize(
@@ -199,3 +201,9 @@ def test_a_mode_that_is_played_with_no_song_is_told_where_it_goes():
 
 def test_a_songs_clock_can_be_made_from_a_chart():
     assert rl.SongClock(CHART).song.chart.identity == CHART.identity
+
+
+def test_a_whole_number_in_an_extra_column_can_count_and_index():
+    chart = rl.Chart.from_notes([1, 2], extra={"size": [2, 0.5], "name": ["a", "b"]})
+    extras = [dict(note.extra) for note in rl.InGame(quiet_song(chart)).notes]
+    assert repr(extras) == "[{'size': 2, 'name': 'a'}, {'size': 0.5, 'name': 'b'}]"

@@ -154,6 +154,8 @@ def test_a_ghost_is_raced_on_points_and_changes_no_verdict():
     assert np.sign(leads[:2]).tolist() == [0, -1]
     assert leads[2] == game.hud.score - rl.judge(ghost).score
     assert f"{leads[2]:+} vs Ada" in words(loop)
+    run_until(loop, at(7), fps=10)
+    assert f"Rules: runner  ·  {leads[2]:+} vs Ada" in words(loop)
 
 
 def test_a_ghost_brings_the_stage_that_it_was_played_on():

@@ -55,6 +55,18 @@ def test_a_rate_in_percent_is_told_what_to_write():
         rl.play(CHART, rate=75)
 
 
+def test_a_modes_own_value_is_saved_beside_the_play_and_not_again_when_it_is_watched(home):
+    class Reporting(rl.InGame):
+        def on_finish(self, result, frame):
+            self.report({"lives": 2})
+
+    game = rl.play(CHART, mode=Reporting)
+    run(start(game))
+    assert (game.result.counts["miss"], [game.saved_as]) == (2, saved(home))
+    run(start(rl.play(game.saved_as)))
+    assert [json.loads(file.read_text()) for file in home.glob("results/*")] == [{"lives": 2}]
+
+
 class Counting(rl.InGame):
     judged = 0
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rhythmlab.engine import Layer
 from rhythmlab.engine.canvas import Canvas
-from rhythmlab.game.graphics.look import MIST, PAPER, is_small, verdict_colour, write
+from rhythmlab.game.graphics.look import MIST, PAPER, is_small, verdict_colour, write_row
 from rhythmlab.judging import Rules
 
 TICKS = 8
@@ -29,8 +29,8 @@ class ErrorBar:
         x, y = self.middle
         canvas.draw_image(self.windows, x - self.half, y - 11)
         if self._labels and not is_small(canvas):
-            write(canvas, "early", x - self.half + 16, y + 22, 14, MIST)
-            canvas.fill_text("late", x + self.half - 12, y + 22)
+            labels = (("early", x - self.half + 16), ("late", x + self.half - 12))
+            write_row(canvas, labels, y + 22, 14, MIST)
         canvas.fill_style = PAPER
         for along in self._ticks:
             canvas.fill_rect(x + along - 1, y - 5, 2, 10)

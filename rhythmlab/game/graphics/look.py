@@ -1,7 +1,7 @@
 """The palette, the lettering and the bundled sprites that every scene shares."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from textwrap import wrap
 
@@ -68,10 +68,24 @@ def write(
     max_width: float | None = None,
 ) -> None:
     """One line of text, with `y` at its baseline. Large text is bold."""
+    write_row(canvas, [(text, x)], y, size, colour, align, max_width)
+
+
+def write_row(
+    canvas: Canvas,
+    texts: Iterable[tuple[str, float]],
+    y: float,
+    size: int = 16,
+    colour: str = PAPER,
+    align: str = "center",
+    max_width: float | None = None,
+) -> None:
+    """Several texts in one style, each with its x. The canvas keeps the styles that it had."""
     canvas.save()
     canvas.font = _font(size, canvas.display)
     canvas.fill_style, canvas.text_align = colour, align
-    canvas.fill_text(text, x, y, max_width)
+    for text, x in texts:
+        canvas.fill_text(text, x, y, max_width)
     canvas.restore()
 
 

@@ -40,7 +40,10 @@ class NoteFactory:
             self.track,
         )
         note = kind.__new__(kind)
-        note.row, note.extra = row, {name: column[row] for name, column in chart.extra.items()}
+        note.row, note.extra = (
+            row,
+            {name: _plain(column[row]) for name, column in chart.extra.items()},
+        )
         Note.__init__(note, *values)
         if kind.__init__ is Note.__init__:
             return note
@@ -69,3 +72,10 @@ def _wanted_arguments(kind: type[Note]) -> tuple[str, ...] | None:
         f"The game makes each {kind.__name__} itself, and has no value for `{unknown[0]}`. Write "
         f'`def __init__(self):`, and read a column of the chart as self.extra["{unknown[0]}"].'
     )
+
+
+def _plain(value: object) -> object:
+    """A chart keeps numbers as floats. A whole one becomes an int, to count or index with."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else float(value)
+    return value

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from rhythmlab.audio import effect
 from rhythmlab.engine import Frame
 from rhythmlab.engine.canvas import Canvas
-from rhythmlab.game.graphics.captions import caption
+from rhythmlab.game.graphics.captions import SEPARATOR, caption
+from rhythmlab.game.screens.ghost import race_outcome
 from rhythmlab.game.screens.scoreboard import draw_scoreboard
 from rhythmlab.game.screens.song_menu import SongMenu, draw_veil, retry_and_title
 from rhythmlab.game.song import stage_for
@@ -31,6 +32,8 @@ class Results(SongMenu):
         super().__init__(screens, lanes, *retry_and_title(screens), *actions)
         self.result, self._volume = result, settings.volume
         self._has_cued = False
+        race = race_outcome(result, song.ghost) if song.ghost else ""
+        self._caption = SEPARATOR.join(filter(None, [caption(song), race]))
 
     def update(self, frame: Frame) -> None:
         if not self._has_cued:
@@ -42,5 +45,5 @@ class Results(SongMenu):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         draw_city(canvas, beat=0)
         draw_veil(canvas)
-        draw_scoreboard(canvas, self.result, caption(self.song), bottom=self.buttons_top - 10)
+        draw_scoreboard(canvas, self.result, self._caption, bottom=self.buttons_top - 10)
         super().draw(canvas, frame)

@@ -46,7 +46,7 @@ class Calibration:
         def keep() -> str:
             return "not saved" if self._save(self._audio_offset(device, offset)) else "offset kept"
 
-        return [Choice(f"keep {offset:+} ms", "KeyO", keep)]
+        return [Choice(f"offset {offset:+} ms", "KeyO", keep)]
 
     def _conclude(self, task: Task, taps: list[float]) -> list[str]:
         """Apply what the taps show, and say it: a heading, then lines."""

@@ -74,13 +74,19 @@ class Game(Panel):
     def _on_scene(self, scene: Scene) -> None:
         """Called as each scene takes over."""
 
+    def _is_main_result(self, result: object) -> bool:
+        """Whether it becomes `self.result`. A value that a mode reports is only saved."""
+        return True
+
     def _on_result(self, result: Any) -> None:
-        self.result, self.saved_as = result, None
-        if self._download:
-            self._download.layout.display = None
+        if is_main := self._is_main_result(result):
+            self.result, self.saved_as = result, None
+            if self._download:
+                self._download.layout.display = None
         try:
-            self.saved_as = _save(result)
-            self.screen.notice = f"Saved as {self.saved_as.name}"
+            path = _save(result)
+            if is_main:
+                self.saved_as, self.screen.notice = path, f"Saved as {path.name}"
         except RhythmLabError as error:
             self.screen.notice = f"The play {error.message} It is safe: download it below."
             if not self._unsaved:

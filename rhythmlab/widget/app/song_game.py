@@ -117,6 +117,9 @@ class SongGame(Game):
             first = Choice("coach", "KeyC", partial(self.open_panel, "Coach"))
         return [first, *self.calibration.choices_after(result)]
 
+    def _is_main_result(self, result: object) -> bool:
+        return isinstance(result, Result)
+
     def _on_scene(self, scene: Scene) -> None:
         if isinstance(scene, Title):
             self.screen.notice = self.settings().problem

@@ -79,7 +79,7 @@ def test_the_results_screen_keeps_the_suggested_offset_and_opens_the_coach():
     card = words(run(page, [(time + lead + 0.04, "Space") for time in times]))
     offset = round(rl.suggest_offset(game.result).suggested_ms)
     assert offset != 0
-    assert f"keep {offset:+} ms" in card
+    assert f"offset {offset:+} ms" in card
     page = Page(game.screen, client="results")
     page.still(pause=True)
     assert "offset kept" in words(page.still("KeyO"))

@@ -7,7 +7,7 @@ import numpy as np
 from rhythmlab.chart import Chart, MusicData
 from rhythmlab.engine import Box, Button, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
-from rhythmlab.game.graphics.look import key_name, write
+from rhythmlab.game.graphics.look import key_name, write_row
 from rhythmlab.game.notes.note import Note, Track
 from rhythmlab.game.notes.scroll import Floats, Scroll, scrolling_bpm
 from rhythmlab.game.stages.drum import skin
@@ -102,6 +102,5 @@ class Drum(Stage):
         if canvas.display.touch:
             return
         don, kat, rim = self.keys[DON], self.keys[KAT], (FACE + RIM) // 2 - 8
-        write(canvas, key_name(kat[0]), MIDDLE - rim, 436, 24, max_width=46)
-        for key, x in ((don[0], -FACE // 3), (don[-1], FACE // 3), (kat[-1], rim)):
-            canvas.fill_text(key_name(key), MIDDLE + x, 436, 46)
+        places = ((kat[0], -rim), (don[0], -FACE // 3), (don[-1], FACE // 3), (kat[-1], rim))
+        write_row(canvas, [(key_name(key), MIDDLE + x) for key, x in places], 436, 24, max_width=46)

@@ -3,7 +3,7 @@
 from rhythmlab.chart import Chart
 from rhythmlab.engine import Box, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
-from rhythmlab.game.graphics.look import MINT, PAPER, key_name, text_size, write
+from rhythmlab.game.graphics.look import MINT, PAPER, key_name, text_size, write_row
 from rhythmlab.game.notes.note import Note
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.stages.lanes import skin
@@ -81,6 +81,5 @@ class Lanes(Stage):
         canvas.draw_image(skin.field(self.columns), first.left - skin.RAIL, 0)
         if self._labels and not canvas.display.touch:
             y, room = KEYS_TOP + 20 + text_size(canvas, 14) // 3, first.width - 10
-            write(canvas, self._labels[0], first.middle, y, 14, PAPER, max_width=room)
-            for column, label in zip(self.columns[1:], self._labels[1:], strict=True):
-                canvas.fill_text(label, column.middle, y, room)
+            labels = zip(self._labels, (column.middle for column in self.columns), strict=True)
+            write_row(canvas, labels, y, 14, PAPER, max_width=room)

@@ -112,6 +112,13 @@ function enterPanel(lab, name, deadline) {
   if (performance.now() < deadline) requestAnimationFrame(() => enterPanel(lab, name, deadline));
 }
 
+/** ipywidgets gives a slider's handle no name for a screen reader. @param {FocusEvent} event */
+function nameHandle({ target }) {
+  if (!(target instanceof Element) || !target.matches(".rhythmlab-lab .noUi-handle")) return;
+  const label = target.closest(".widget-slider")?.querySelector("label");
+  target.ariaLabel = label?.textContent ?? null;
+}
+
 export default {
   /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
   render({ model, el, signal }) {
@@ -136,6 +143,7 @@ export default {
       if (code === "Escape" && isInside && model.get("opened")) model.send({ open: "" });
     };
     window.addEventListener("keydown", closeOnEscape, { capture: true, signal });
+    window.addEventListener("focusin", nameHandle, { signal });
     listenToGamepad(model, lab, signal);
     addButtons(model, el);
     addSeekBar(model, el, () =>

@@ -43,6 +43,8 @@ export class Run {
   #overlay;
   /** @type {Set<string>} The keys that the kernel believes are down. */
   #keysDown;
+  /** @type {Map<string, KeyEvent>} Those that went down before the start, and are still down. */
+  #earlyKeys = new Map();
   #parts;
   #start;
   #watermark;
@@ -100,9 +102,14 @@ export class Run {
 
   /** @param {KeyEvent} event */
   key(event) {
-    if (this.#phase !== "running" || event.down === this.#keysDown.has(event.key)) return;
-    const time = this.#stampOf(event.moment) - (this.controls?.offsetOf(event.device) ?? 0);
-    if (time < this.#start.time - (event.down ? EARLY_PRESS : 0)) return;
+    this.#earlyKeys.delete(event.key);
+    if (event.down === this.#keysDown.has(event.key)) return;
+    const offset = this.controls?.offsetOf(event.device) ?? 0;
+    const time = this.#phase === "running" ? this.#stampOf(event.moment) - offset : -Infinity;
+    if (time < this.#start.time - (event.down ? EARLY_PRESS : 0)) {
+      if (event.down) this.#earlyKeys.set(event.key, event);
+      return;
+    }
     this.#lastDevice = event.device;
     this.#take(event, Math.max(time, this.#start.time)); // What lies before is judged already.
   }
@@ -192,6 +199,11 @@ export class Run {
       if (this.#parts.keysDown.has(key)) continue;
       this.#take({ key, down: false, moment: 0, device: this.#lastDevice }, this.reached);
     }
+    // A key that is held as time starts goes down now, unless that would be a stray press of a lane.
+    for (const [key, event] of this.#earlyKeys) {
+      if (this.controls?.layout.lanes[key] === undefined) this.#take(event, this.reached);
+    }
+    this.#earlyKeys.clear();
     this.#passDeadlines(now - (this.controls?.offsetOf(this.#lastDevice) ?? 0));
     // Any key pressed before the last refresh has been delivered by now, however busy the page.
     const slowest = Math.max(0, ...Object.values(this.controls?.layout.device_offsets ?? {}));
