@@ -78,7 +78,8 @@ def test_a_song_has_three_levels_on_each_stage(game, files, stage):
     for level in ("Easy", "Normal", "Hard"):
         panel = open_panel(game, "Songs")
         panel.stage.value = stage
-        row = choose(panel.charts, f"{level} (drafted)")
+        is_own = files and (level, stage) == ("Normal", "runner")
+        row = choose(panel.charts, level if is_own else f"{level} (drafted)")
         control(panel, "Play").click()
         chart = game.song.chart
         assert (chart.layout, row.badge) == (stage, f"★ {rl.difficulty(chart).rating:.1f}")
@@ -86,6 +87,19 @@ def test_a_song_has_three_levels_on_each_stage(game, files, stage):
     assert 0 < sizes[0] < sizes[2]
     replay = rl.load_replay(rl.simulate(chart).save(library.replays_folder() / "a.json"))
     assert library.with_music(replay).chart.music == chart.music
+
+
+def test_the_draft_of_uploaded_music_is_listed_once(game):
+    panel = open_panel(game, "Songs")
+    upload(panel.upload, {"b.wav": CLICKS.data})
+    once = ["Normal", "Easy (drafted)", "Hard (drafted)"]
+    assert titles(panel.charts) == once
+    panel.stage.value = "lanes"
+    choose(panel.charts, "Normal (drafted)")
+    panel.stage.value = "runner"
+    assert titles(panel.charts) == once
+    panel.play()
+    assert (game.song.chart.name, game.song.chart.layout) == ("Normal", "runner")
 
 
 def test_your_best_is_that_of_the_same_notes_and_rules(game):

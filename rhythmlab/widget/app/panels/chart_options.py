@@ -24,9 +24,8 @@ class ChartOptions:
         self._is_quick = offers_drafts and selection.path in bundled_paths()
         self._drafts: dict[tuple[Option, str | None], Chart] = {}
 
-    @property
-    def listed(self) -> list[Option]:
-        """Each song's own charts, and then its drafts."""
+    def listed(self, stage: str | None) -> list[Option]:
+        """Each song's own charts, and then the drafts for `stage` that are not among them."""
         charts, chosen = self.selection.charts, self.selection.which
         songs: dict[str, list[int]] = {}
         for which, chart in enumerate(charts):
@@ -36,15 +35,16 @@ class ChartOptions:
             options += map(Option, own)
             if with_music := [which for which in own if charts[which].music]:
                 source = chosen if chosen in with_music else with_music[0]
-                options += [Option(source, level) for level in self._levels]
+                drafts = (Option(source, level) for level in self._levels)
+                options += [draft for draft in drafts if not self._is_own(draft, stage)]
         return options
 
-    @property
-    def chosen(self) -> Option:
-        return Option(self.selection.which, self.selection.level)
+    def chosen(self, stage: str | None) -> Option:
+        option = Option(self.selection.which, self.selection.level)
+        return Option(option.which) if self._is_own(option, stage) else option
 
-    def choose(self, index: int) -> None:
-        which, level = self.listed[index]
+    def choose(self, index: int, stage: str | None) -> None:
+        which, level = self.listed(stage)[index]
         self.selection = self.selection._replace(which=which, level=level)
 
     def name(self, option: Option) -> str:
@@ -55,7 +55,7 @@ class ChartOptions:
 
     def is_ready(self, option: Option, stage: str | None) -> bool:
         """Whether its chart is there, or is worth making now."""
-        is_wanted = self._is_quick or option == self.chosen
+        is_wanted = self._is_quick or option == self.chosen(stage)
         return not option.level or is_wanted or (option, stage) in self._drafts
 
     def chart(self, option: Option, stage: str | None) -> Chart:
@@ -64,3 +64,8 @@ class ChartOptions:
         if option.level and (option, stage) not in self._drafts:
             self._drafts[option, stage] = redraft(chart, level=option.level, stage=stage)
         return self._drafts.get((option, stage), chart)
+
+    def _is_own(self, option: Option, stage: str | None) -> bool:
+        """Whether the song came with this draft, as uploaded music does."""
+        chart = self.selection.charts[option.which]
+        return chart.meta.get("draft") == option.level and stage in (None, chart.layout)

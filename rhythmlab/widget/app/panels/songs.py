@@ -84,14 +84,15 @@ class SongsPanel(GamePanel):
         if (options := self.options) is None:
             self.charts.fill([], -1)
             return
-        listed, stage = options.listed, self._stage_name
+        stage = self._stage_name
+        listed = options.listed(stage)
         rows = [
             self._chart_row(options.chart(option, stage), options.name(option))
             if options.is_ready(option, stage)
             else Row(options.name(option), "from the music")
             for option in listed
         ]
-        self.charts.fill(rows, listed.index(options.chosen))
+        self.charts.fill(rows, listed.index(options.chosen(stage)))
 
     def song_for(self, chart: Chart) -> Song:
         """`chart`, with the chosen stage and rules."""
@@ -101,7 +102,8 @@ class SongsPanel(GamePanel):
     def play(self) -> None:
         if self.options is None:
             raise RhythmLabError("This song did not load. Choose another.")
-        song = self.song_for(self.options.chart(self.options.chosen, self._stage_name))
+        stage = self._stage_name
+        song = self.song_for(self.options.chart(self.options.chosen(stage), stage))
         self.game.show_song(song, self.options.selection)
         self.game.back_to_game()
 
@@ -114,7 +116,7 @@ class SongsPanel(GamePanel):
     def _choose_chart(self, index: int) -> None:
         if options := self.options:
             before = options.selection.chart
-            options.choose(index)
+            options.choose(index, self._stage_name)
             chart = options.selection.chart
             if (chart.title, chart.music) != (before.title, before.music):
                 self.preview.show(chart)
