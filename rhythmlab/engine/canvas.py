@@ -135,6 +135,14 @@ class Canvas(ipycanvas.Canvas):  # type: ignore[misc]
 
         self.draw_image(Image.fromarray(np.asarray(image_data).astype(np.uint8)), x, y)
 
+    def save(self) -> None:
+        """Remember the styles and the transform, for `restore`."""
+        self._recorder.picture.append([_SAVE, []])  # Quicker than ipycanvas's own.
+
+    def restore(self) -> None:
+        """Go back to the styles and the transform of the last `save`."""
+        self._recorder.picture.append([_RESTORE, []])
+
     def rotate(self, angle: float) -> None:
         """Turn by `angle` radians. A large number would lose its last digits on the link."""
         super().rotate(angle % math.tau)
