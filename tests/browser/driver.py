@@ -14,8 +14,13 @@ ENTER = "\ue006"
 """WebDriver's names for a reference to an element, and for the key."""
 NOTE_KEY_TIMES = """
 window.pressed = [];
+// One reading of the audio clock is rough, so take the median of the last half second's.
+let readings = [];
+const read = () => (probe.music() ? [...readings.slice(-30), probe.momentOf(0)] : []);
+setInterval(() => (readings = read()), 16);
+const zero = () => [...readings].sort((a, b) => a - b)[readings.length >> 1] ?? probe.momentOf(0);
 addEventListener("keydown", (event) => event.code === "Space"
-  && pressed.push(probe.music() ? (event.timeStamp - probe.momentOf(0)) / 1000 : null), true);
+  && pressed.push(probe.music() ? (event.timeStamp - zero()) / 1000 : null), true);
 """
 
 
