@@ -14,6 +14,7 @@ from pathlib import Path
 
 import nbformat
 import psutil
+import zmq
 from jupyter_client import BlockingKernelClient
 
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
@@ -220,7 +221,8 @@ class Notebook(Player):
         self.wait_for_kernel()
         session = next(one for one in server.api("sessions") if one["path"] == self.name)
         self.session_id, self.kernel_id = session["id"], session["kernel"]["id"]
-        self._kernel = BlockingKernelClient()
+        # A context of its own would wait for unsent messages when it is collected, for ever.
+        self._kernel = BlockingKernelClient(context=zmq.Context.instance())
         self._kernel.load_connection_file(server.runtime / f"kernel-{self.kernel_id}.json")
         self._kernel.start_channels(iopub=False, stdin=False, hb=False, control=False)
 

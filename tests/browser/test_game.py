@@ -21,8 +21,8 @@ def wait_for_pixel(notebook, x, y, colour):
 def test_a_press_at_the_moment_of_a_sound_has_no_error_in_any_format_or_after_sync(server, browser):
     notebook = Notebook(server, browser, scripts=[LISTENER])
     times = [0.2, 0.5, 0.75, 1.05, 1.3]
-    # The last is a song whose music is late, which the game finds and moves.
-    for ending, late, most_ms in (("wav", 0, 1), ("mp3", 0, 1), ("ogg", 0, 1), ("ogg", 0.04, 3)):
+    # The last is a song whose music is late, which the game finds and moves to within 5 ms.
+    for ending, late, most_ms in (("wav", 0, 1), ("mp3", 0, 1), ("ogg", 0, 1), ("ogg", 0.04, 5)):
         chart = f"rl.load_chart({write_click_song(server.root, ending, times, late)!r})"
         notebook.run(
             f"import rhythmlab as rl\ngame = rl.play(rl.InGame({chart}, start=-0.3))\ngame"

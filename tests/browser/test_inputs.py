@@ -23,7 +23,7 @@ class Witness(rl.Scene):
             if down:
                 self.presses.append((key, device, velocity, time - self.origin))
                 print(key)
-        if frame.pointer.moves and frame.pointer.down:
+        if frame.pointer.down and frame.pointer.position != frame.pointer.drag_start:
             self.drags.append((frame.pointer.drag_start, frame.pointer.position))
             print("dragged")
 
