@@ -21,6 +21,12 @@ game = rl.play(scene)
 game
 """
 NOTEBOOK = "lab/course/lab/index.html?path=01-play.ipynb"
+KERNEL_IS_IDLE = """window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status
+  === "idle" && !document.querySelector("#jupyterlab-splash")"""
+RUN_THE_FIRST_CELL = """() => {
+  jupyterapp.shell.currentWidget.content.activeCellIndex = 1;
+  jupyterapp.commands.execute("notebook:run-cell");
+}"""
 
 
 def publish(*arguments):
@@ -72,9 +78,8 @@ def visit_times(folder, playwright):
                 server.bytes, began, page = 0, time.monotonic(), browser.pages[0]
                 page.goto(f"{server.url}/{path}")
                 if path == NOTEBOOK:
-                    page.locator(".jp-CodeCell .cm-content").first.click()
-                    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
-                    page.keyboard.press("Control+Enter")
+                    page.wait_for_function(KERNEL_IS_IDLE, polling=20)
+                    page.evaluate(RUN_THE_FIRST_CELL)
                 page.wait_for_function("document.querySelector('[data-state=ready]')", polling=20)
                 seconds = time.monotonic() - began
                 yield {"page": place, "visit": visit, "s": seconds, "MB": server.bytes / 1e6}

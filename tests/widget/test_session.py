@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 import rhythmlab as rl
@@ -250,3 +252,15 @@ def test_clips_are_drawn_again_for_another_display():
 
 def test_the_browsers_types_are_those_of_the_kernel():
     assert protocol.FILE.read_text() == protocol.declarations(), "Run python -m tools.protocol"
+
+
+@pytest.mark.parametrize("ending", ["pause", "close"])
+def test_the_garbage_collector_spares_old_objects_only_while_a_scene_plays(ending):
+    gc.unfreeze()
+    page = Page(rl.Scene())
+    page.still()
+    page.still("Enter")
+    page.tick(1, watermark=0.0)
+    assert gc.get_freeze_count() > 0
+    page.still(pause=True) if ending == "pause" else page.screen.close()
+    assert gc.get_freeze_count() == 0

@@ -1,6 +1,7 @@
 """The widget that shows a scene: it carries a session's messages over Jupyter's wire."""
 
 import atexit
+import gc
 import json
 import threading
 from collections.abc import Callable
@@ -42,6 +43,7 @@ class Screen(anywidget.AnyWidget):
         self.session = Session(scene, on_scene, on_result)
         self.error: str | None = None
         """The traceback of the exception that stopped the game."""
+        self._was_playing = False
         self.lock = threading.RLock()  # Under some JupyterLabs, messages come on their own thread.
         super().__init__(canvas_id=self.session.loop.canvas.connect())
         self.on_msg(self._answer)
@@ -61,6 +63,7 @@ class Screen(anywidget.AnyWidget):
             atexit.unregister(self._keep_unfinished_play)
             self.session.loop.canvas.close()
             self.layout.close()
+            self._spare_old_objects(is_playing=False)
         super().close()
 
     def _answer(self, _: object, content: dict[str, str], __: object) -> None:
@@ -72,6 +75,7 @@ class Screen(anywidget.AnyWidget):
             if request["kind"] == "piece":
                 self.send(request, [self.session.files.piece(request["name"], request["start"])])
                 return
+            self._spare_old_objects(is_playing=request["kind"] == "tick")
             with printed() as output:
                 packet = self._reply(request, lambda: output.getvalue()[-MAX_PRINTED:])
             if packet is None:
@@ -110,3 +114,15 @@ class Screen(anywidget.AnyWidget):
         """The kernel is being shut down or restarted."""
         with self.lock:
             self.session.keep_unfinished_play()
+
+    def _spare_old_objects(self, is_playing: bool) -> None:
+        """While a scene plays, the garbage collector searches only the objects made since it began.
+
+        Searching all of a kernel's objects takes some 50 ms, every 10 s or so. When a class plays
+        together on one server, those searches fall at the same moment, and the songs pause.
+        """
+        if is_playing and not self._was_playing:
+            gc.freeze()
+        elif self._was_playing and not is_playing:
+            gc.unfreeze()
+        self._was_playing = is_playing
