@@ -18,8 +18,8 @@ def plays_folder() -> Path:
 def save_play(replay: Replay) -> Path:
     """Save a play, whole or not at all, under a name that no other play has."""
     if replay.played_at is None:
-        now = datetime.now().astimezone()
-        replay = replace(replay, played_at=now.isoformat(timespec="milliseconds"))
+        now = datetime.now().astimezone()  # Equal presses at an equal time would count as a copy.
+        replay = replace(replay, played_at=now.isoformat(timespec="microseconds"))
     return replay.save(plays_folder() / f"{unique_name(replay.chart.title)}.json")
 
 
