@@ -43,7 +43,7 @@ def open_notebook(server, browser, url=None, **options):
     return notebook
 
 
-def one_play(server, browser, scene, loop, link, seconds):
+def one_play(server, browser, scene, link, loop, seconds):
     relay = Relay(server.port)
     notebook = open_notebook(server, browser, relay.url)
     notebook.value(after="from benchmarks.links import scenes, usual")
