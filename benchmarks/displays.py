@@ -22,7 +22,7 @@ import rhythmlab as rl
 from benchmarks.links import scenes
 rl.play(scenes.%s())
 """
-WATCHER = Path(__file__).with_name("links").joinpath("watcher.js").read_text()
+WATCHER = Path(__file__).with_name("links").joinpath("watcher.js").read_text().rstrip(";\n")
 
 
 def refreshes(server, folder, scene, rate):
