@@ -1,6 +1,5 @@
 """Notebook 10: a game of the student's own. The check says what it does, and not how."""
 
-from inspect import signature
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -11,6 +10,7 @@ from rhythmlab.course.exercise import case, exercise, expect, require
 from rhythmlab.engine import Frame, Input, Loop
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.game import InGame
+from rhythmlab.game.song.checks import takes_the_games_arguments
 
 NOTES = 40
 
@@ -65,21 +65,13 @@ def _play(mode: Any, errors: list[float | None], fps: float) -> Play:
     return Play(game.points, len(game.result.judgments) if game.result else NOTES, pictures)
 
 
-def _takes_the_games_arguments(mode: Any) -> bool:
-    try:
-        signature(mode.__init__).bind("self", "song", "settings", "start")
-    except TypeError:
-        return False
-    return True
-
-
 @exercise("10.4", "MyMode")
 def my_mode(answer: Any) -> None:
     with case("A new MyMode"):
         is_mode = isinstance(answer, type) and issubclass(answer, InGame)
         require(is_mode, "a subclass of rl.InGame", answer, "Write `class MyMode(rl.InGame):`.")
         hint = "Write `def __init__(self, *args):`, and call `super().__init__(*args)` first."
-        require(_takes_the_games_arguments(answer), "`rl.play` can make it", "it cannot", hint)
+        require(takes_the_games_arguments(answer), "`rl.play` can make it", "it cannot", hint)
         game = answer(Chart.from_notes([1.0]))
         hint = "Write a sentence that tells the player what to do."
         require(str(game.instructions).strip(), "some instructions", "none", hint)

@@ -7,7 +7,6 @@ straight to the next.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from inspect import signature
 from numbers import Real
 
 from rhythmlab.chart import Chart
@@ -24,6 +23,7 @@ from rhythmlab.game.screens.results import Results
 from rhythmlab.game.screens.title import Title
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.song import Song
+from rhythmlab.game.song.checks import takes_the_games_arguments
 from rhythmlab.judging import Result
 
 BEFORE_THE_COUNT = 0.3
@@ -104,10 +104,8 @@ def _new_game(song: Song, settings: Settings, start: float) -> InGame:
         f"{mode.__name__}.__init__ must pass its arguments on. Write `def __init__(self, *args):`, "
         "with `super().__init__(*args)` as its first line."
     )
-    try:
-        signature(mode.__init__).bind(None, song, settings, start)
-    except TypeError:
-        raise mistake from None
+    if not takes_the_games_arguments(mode):
+        raise mistake
     game = mode(song, settings, start)
     if not hasattr(game, "clock"):
         raise mistake

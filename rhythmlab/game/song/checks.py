@@ -1,6 +1,7 @@
 """Checks of a song's options. Each error says what to write instead."""
 
 import math
+from inspect import signature
 from numbers import Real
 
 import numpy as np
@@ -23,6 +24,15 @@ def check_rate(rate: float) -> None:
         raise RhythmLabError(
             f"A rate is from {SLOWEST} to {FASTEST}, where 1 is as written, not {rate:g}.{cure}"
         )
+
+
+def takes_the_games_arguments(mode: type) -> bool:
+    """Whether a mode's `__init__` takes what `InGame`'s does."""
+    try:
+        signature(mode.__init__).bind("self", "song", "settings", "start")  # type: ignore[misc]
+    except TypeError:
+        return False
+    return True
 
 
 def check_mode(mode: object) -> None:
