@@ -15,9 +15,9 @@ import traitlets
 
 from rhythmlab.analysis.visit import Visit
 from rhythmlab.app.game import Game
+from rhythmlab.audio import Sound
 from rhythmlab.chart import Chart
 from rhythmlab.engine import Frame, Scene, Texture
-from rhythmlab.engine.speaker import Audible
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Choice, InGame, Settings
 from rhythmlab.game.tapping import Card, Trial
@@ -244,7 +244,7 @@ class _TrialCard(Card):
         self.lines = [line for line in lines if line]
         super().update(frame)
 
-    def preload(self) -> Iterable[Texture | Audible]:
+    def preload(self) -> Iterable[Texture | Sound]:
         return self._scene.preload()
 
 

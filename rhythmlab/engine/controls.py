@@ -15,8 +15,8 @@ from rhythmlab.engine.inputs import Events
 from rhythmlab.prediction import Outcome, Prediction
 
 if TYPE_CHECKING:
+    from rhythmlab.audio import Sound
     from rhythmlab.engine.canvas import Canvas
-    from rhythmlab.engine.speaker import Audible
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Reset:
 class Reaction:
     """A sound and a clip. The clip is drawn on top, or in place of a `canvas.tagged` drawing."""
 
-    sound: Audible | None = None
+    sound: Sound | None = None
     clip: Clip | None = None
     replaces: str | None = None
     volume: float = 1.0

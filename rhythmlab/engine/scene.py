@@ -13,9 +13,9 @@ from rhythmlab.engine.overrides import HasCallbacks
 from rhythmlab.errors import RhythmLabError
 
 if TYPE_CHECKING:
+    from rhythmlab.audio import Sound
     from rhythmlab.engine.canvas import Canvas
     from rhythmlab.engine.frame import Frame
-    from rhythmlab.engine.speaker import Audible
     from rhythmlab.engine.texture import Texture
 
 Status = Literal["ready", "playing", "paused", "finished"]
@@ -130,7 +130,7 @@ class Scene(HasCallbacks):
         """The scene that covers this one during a pause. None gives a plain one."""
         return None
 
-    def preload(self) -> Iterable[Texture | Audible]:
+    def preload(self) -> Iterable[Texture | Sound]:
         """Pictures and sounds to send to the browser now, so that none holds up a later frame."""
         return ()
 

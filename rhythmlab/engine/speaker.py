@@ -1,8 +1,9 @@
 """Sounds that a scene asks for. Frames run ahead of time, so each has a time of its own."""
 
 import math
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from rhythmlab.audio import Sound
 from rhythmlab.errors import RhythmLabError
 
 LONGEST_EFFECT = 5
@@ -11,28 +12,16 @@ LOUDEST = 10
 """A higher volume is surely a percentage, and could hurt in headphones."""
 
 
-class Audible(Protocol):
-    """A sound file in memory, such as `rhythmlab.audio.Sound`."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def data(self) -> bytes: ...
-    @property
-    def duration(self) -> float: ...
-    def as_wav(self) -> "Audible": ...
-
-
 class Cue(NamedTuple):
     """Start `sound` at loop time `at`. With no sound, stop what was cued before."""
 
-    sound: Audible | None
+    sound: Sound | None
     at: float
     offset: float = 0.0
     rate: float = 1.0
     volume: float = 1.0
     loop: bool = False
-    stops: Audible | None = None
+    stops: Sound | None = None
     """The one sound that a cue with no sound stops. None is all of them."""
     is_backdated: bool = False
     """Whether it is a short sound for a time before its frame. The page says if it is late."""
@@ -49,7 +38,7 @@ class Speaker:
 
     def play(
         self,
-        sound: Audible,
+        sound: Sound,
         at: float | None = None,
         offset: float = 0.0,
         rate: float = 1.0,
@@ -75,7 +64,7 @@ class Speaker:
             cue._replace(is_backdated=bool(is_short and at < self._now), is_whole=is_whole)
         )
 
-    def stop(self, sound: Audible | None = None, at: float | None = None) -> None:
+    def stop(self, sound: Sound | None = None, at: float | None = None) -> None:
         """Stop `sound`, or all that has been cued, at loop time `at` or as this frame is shown."""
         if sound is not None:
             _require_sound(sound)
@@ -83,7 +72,7 @@ class Speaker:
 
 
 def _require_sound(sound: object) -> None:
-    if not hasattr(sound, "duration"):
+    if not isinstance(sound, Sound):
         raise RhythmLabError(
             f"{sound!r:.40} is not a sound. Give a Sound, such as rl.effect('tap') or "
             "rl.Sound.load('mine.ogg')."

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from rhythmlab.audio import Sound
 from rhythmlab.chart import Chart
 from rhythmlab.engine import Frame, Scene, Texture
 from rhythmlab.engine.canvas import Canvas
-from rhythmlab.engine.speaker import Audible
 from rhythmlab.game.graphics.hud import Hud
 from rhythmlab.game.notes.markings import NoteLayer
 from rhythmlab.game.notes.notes import Notes
@@ -165,7 +165,7 @@ class InGame(KeepsItsNames, FoundByName):
     def pause_screen(self) -> Scene | None:
         return self._screens.pause(self) if self._screens else None
 
-    def preload(self) -> Iterator[Texture | Audible]:
+    def preload(self) -> Iterator[Texture | Sound]:
         yield from self.stage.textures()
         yield self.hud.error_bar.windows
         yield self.song.playback.sound

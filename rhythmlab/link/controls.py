@@ -2,12 +2,12 @@
 
 import math
 
+from rhythmlab.audio import Sound
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.engine.collisions import Box
 from rhythmlab.engine.controls import Add, Clip, Controls, Feedback, Reaction, Reset
 from rhythmlab.engine.keys import check_key
 from rhythmlab.engine.picture import Picture, Sheet
-from rhythmlab.engine.speaker import Audible
 from rhythmlab.link.files import Files
 from rhythmlab.link.protocol import (
     ButtonMessage,
@@ -33,7 +33,7 @@ class ControlsSender:
         self, number: int, controls: Controls, since: float, canvas: Canvas, files: Files
     ) -> None:
         self.number, self.controls, self.display = number, controls, canvas.display
-        self.files_used: set[Sheet | Audible] = set()
+        self.files_used: set[Sheet | Sound] = set()
         self._canvas, self._files = canvas, files
         self._predicted_until = since
         self._used_count = max(len(controls.used()) - RECENT_NOTES, 0)
@@ -132,7 +132,7 @@ class ControlsSender:
                 self._send(sheet)
         return pictures
 
-    def _send(self, item: Sheet | Audible) -> str:
+    def _send(self, item: Sheet | Sound) -> str:
         self.files_used.add(item)
         return self._files.send(item)
 

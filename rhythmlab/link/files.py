@@ -5,8 +5,9 @@ from hashlib import blake2b
 from typing import cast
 from weakref import WeakKeyDictionary
 
+from rhythmlab.audio import Sound
 from rhythmlab.engine.picture import Sheet
-from rhythmlab.engine.speaker import Audible, Cue
+from rhythmlab.engine.speaker import Cue
 from rhythmlab.link.protocol import CueMessage
 from rhythmlab.ui.page import PIECE_BYTES
 
@@ -24,11 +25,11 @@ class Files:
         self.named: dict[str, bytes] = {}
         """For the next packet. A file that is large, or has gone before, is empty here."""
         self.evicted: list[str] = []
-        self._sent: dict[str, Sheet | Audible] = {}
+        self._sent: dict[str, Sheet | Sound] = {}
         """The least recently used comes first."""
-        self._sound_names: WeakKeyDictionary[Audible, str] = WeakKeyDictionary()
+        self._sound_names: WeakKeyDictionary[Sound, str] = WeakKeyDictionary()
 
-    def send(self, item: Sheet | Audible) -> str:
+    def send(self, item: Sheet | Sound) -> str:
         """Make sure that the browser has `item`, and give the name that it has there."""
         name = self._name(item)
         for needed in item.needs if isinstance(item, Sheet) else ():
@@ -38,7 +39,7 @@ class Files:
         self._sent[name] = self._sent.pop(name, item)
         return name
 
-    def fetch(self, name: str) -> bytes | Audible | None:
+    def fetch(self, name: str) -> bytes | Sound | None:
         """A file that the page has been told of, or None if it has been evicted since."""
         item = self._sent.get(name)
         return item.data if isinstance(item, Sheet) else item
@@ -49,7 +50,7 @@ class Files:
         stops = self._name(cue.stops) if cue.stops else None
         return cast(CueMessage, cue._asdict() | {"sound": sound, "stops": stops})
 
-    def evict(self, in_use: Callable[[], Iterable[Sheet | Audible]]) -> None:
+    def evict(self, in_use: Callable[[], Iterable[Sheet | Sound]]) -> None:
         """If the browser holds too much, let it free the oldest files that are not `in_use()`."""
         total = sum(map(_decoded_bytes, self._sent.values()))
         if total <= MAX_BYTES and len(self._sent) <= MAX_FILES:
@@ -60,12 +61,12 @@ class Files:
                 total -= _decoded_bytes(self._sent.pop(name))
                 self.evicted.append(name)
 
-    def _names(self, items: Iterable[Sheet | Audible]) -> Iterable[str]:
+    def _names(self, items: Iterable[Sheet | Sound]) -> Iterable[str]:
         for item in items:
             yield self._name(item)
             yield from self._names(item.needs if isinstance(item, Sheet) else ())
 
-    def _name(self, item: Sheet | Audible) -> str:
+    def _name(self, item: Sheet | Sound) -> str:
         if isinstance(item, Sheet):
             return f"{item.kind}:{item.number}"
         if item not in self._sound_names:
@@ -73,7 +74,7 @@ class Files:
         return self._sound_names[item]
 
 
-def _decoded_bytes(item: Sheet | Audible) -> float:
+def _decoded_bytes(item: Sheet | Sound) -> float:
     if not isinstance(item, Sheet):
         return item.duration * 48_000 * 2 * 4
     density = 3 if item.kind == "layer" else 1  # A layer is as sharp as the sharpest screen.

@@ -3,9 +3,10 @@
 from collections import deque
 from collections.abc import Iterator
 
+from rhythmlab.audio import Sound
 from rhythmlab.engine import Input, PointerMove, Scene
 from rhythmlab.engine.picture import Sheet
-from rhythmlab.engine.speaker import Audible, Cue
+from rhythmlab.engine.speaker import Cue
 from rhythmlab.link.protocol import RenderedFrame
 
 
@@ -39,7 +40,7 @@ class Run:
         """Whether `scene` is this run's, and has yet to hear of some key."""
         return scene is self.scene and any(isinstance(one, Input) for one in self.inputs)
 
-    def files_used(self) -> Iterator[Sheet | Audible]:
+    def files_used(self) -> Iterator[Sheet | Sound]:
         """What the browser still needs for the frames and cues that it has been sent."""
         for frame in self.frames:
             yield from frame["picture"].sheets.values()

@@ -8,14 +8,14 @@ from itertools import count
 from time import perf_counter
 from typing import Any, get_args
 
-from rhythmlab.audio import effect
+from rhythmlab.audio import Sound, effect
 from rhythmlab.engine import Display, Frame, Input, Loop, PointerMove, Scene, Texture
 from rhythmlab.engine.cards import Pause, Ready
 from rhythmlab.engine.frame import Late
 from rhythmlab.engine.keys import KEYS
 from rhythmlab.engine.picture import Picture, Sheet
 from rhythmlab.engine.scene import Status
-from rhythmlab.engine.speaker import Audible, Cue
+from rhythmlab.engine.speaker import Cue
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.link.controls import ControlsSender
 from rhythmlab.link.files import Files
@@ -60,7 +60,7 @@ class Session:
         self._run: Run | None = None
         self._controls_numbers = count()
         self._controls = self._new_controls(since=0.0)
-        self._preloaded: list[Sheet | Audible] = []
+        self._preloaded: list[Sheet | Sound] = []
         self._menu_picture = Picture()
         self.show(scene)
 
@@ -330,11 +330,11 @@ class Session:
         number, controls = next(self._controls_numbers), self.loop.scene.controls
         return ControlsSender(number, controls, since, self.loop.canvas, self.files)
 
-    def _send(self, items: Iterable[Sheet | Audible]) -> None:
+    def _send(self, items: Iterable[Sheet | Sound]) -> None:
         for item in items:
             self.files.send(item)
 
-    def _files_used(self) -> Iterator[Sheet | Audible]:
+    def _files_used(self) -> Iterator[Sheet | Sound]:
         yield from self._preloaded
         yield from self._menu_picture.sheets.values()
         yield from self._controls.files_used

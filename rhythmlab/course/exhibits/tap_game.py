@@ -11,12 +11,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from rhythmlab.audio import effect
+from rhythmlab.audio import Sound, effect
 from rhythmlab.chart import Chart, load_chart
 from rhythmlab.course.exhibits.backdrop import draw_backdrop
 from rhythmlab.engine import Box, Button, Frame, Input, Loop, Reaction, Scene
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
-from rhythmlab.engine.speaker import Audible
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Settings, Song
 from rhythmlab.game.graphics import look
@@ -91,7 +90,7 @@ class TapGame(Scene):
         """The error that the game saw in each press that it judged."""
         return np.array([one.error_ms for one in self.judgments if one.verdict != "miss"])
 
-    def preload(self) -> Iterator[Audible]:
+    def preload(self) -> Iterator[Sound]:
         yield self.song.music
 
     def update(self, frame: Frame) -> None:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rhythmlab import music
+from rhythmlab.audio import Sound
 from rhythmlab.engine import Box, Frame, Texture
 from rhythmlab.engine.canvas import WIDTH, Canvas
-from rhythmlab.engine.speaker import Audible
 from rhythmlab.game.graphics import look
 from rhythmlab.game.graphics.captions import caption, facts
 from rhythmlab.game.graphics.covers import draw_cover
@@ -44,7 +44,7 @@ class Title(SongMenu):
         self._cover = game.stage.cover
         self._notices = list(self._find_notices())
 
-    def preload(self) -> Iterable[Texture | Audible]:
+    def preload(self) -> Iterable[Texture | Sound]:
         return self._preloads
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:

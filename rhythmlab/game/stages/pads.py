@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from rhythmlab.audio import effect
+from rhythmlab.audio import Sound, effect
 from rhythmlab.engine import Box, Clip, Frame, Reaction
 from rhythmlab.engine.canvas import Canvas
-from rhythmlab.engine.speaker import Audible
 from rhythmlab.game.stages.avatar import Avatar
 
 
 class Pads(Avatar):
     """Give it a clip and a sound for each lane, and write `place`."""
 
-    def __init__(self, clips: Sequence[Clip], sounds: Sequence[Audible]) -> None:
+    def __init__(self, clips: Sequence[Clip], sounds: Sequence[Sound]) -> None:
         self._clips, self._sounds = clips, sounds
         self._presses: dict[int, tuple[float, float | None]] = {}
 
