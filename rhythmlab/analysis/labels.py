@@ -51,12 +51,16 @@ def describe(result: Result) -> str:
     return " · ".join(filter(None, parts))
 
 
+def moment_of(hit: dict[str, Any]) -> float:
+    """When a row of the `hits` of a play of circles went wrong, or else when it was due."""
+    return float(hit["time"] if math.isnan(hit["lost_at"]) else hit["lost_at"])
+
+
 def name_of_note(result: Result, row: int) -> str:
     """A row of the `hits` of a play of circles, such as "Slider break at 0:45.28: note lock"."""
     hit = {name: column[row] for name, column in result.columns.items()}
     what = "slider break" if hit["slider_break"] and hit["verdict"] != "miss" else hit["verdict"]
-    moment = hit["time"] if math.isnan(hit["lost_at"]) else hit["lost_at"]
-    name = f"{what.capitalize()} at {clock_text(moment, decimals=2)}"
+    name = f"{what.capitalize()} at {clock_text(moment_of(hit), decimals=2)}"
     return f"{name}: {hit['cause']}" if hit["cause"] else name
 
 

@@ -8,7 +8,7 @@ from matplotlib.patches import Circle
 
 from rhythmlab.analysis.arguments import Play, as_result
 from rhythmlab.analysis.difficulty.aiming import JUMP_RADII, JUMP_S, moves
-from rhythmlab.analysis.labels import name_of_note
+from rhythmlab.analysis.labels import moment_of, name_of_note
 from rhythmlab.analysis.notes import is_break
 from rhythmlab.analysis.plots import style
 from rhythmlab.chart.playfield import Target, playfield_of
@@ -38,7 +38,7 @@ def miss(play: Play, note: int | None = None, *, ax: Axes | None = None) -> Axes
     if not is_wanted.any():
         return style.say(style.axes(ax, "Misses", "", ""), "No miss and no slider break")
     row = {name: column[is_wanted.argmax()] for name, column in hits.items()}
-    moment = row["time"] if np.isnan(row["lost_at"]) else row["lost_at"]
+    moment = moment_of(row)
     title = name_of_note(result, int(is_wanted.argmax()))
     ax = style.axes(ax, title, "x (osu! pixels)", "y (osu! pixels)", inches=(6.4, 5))
 

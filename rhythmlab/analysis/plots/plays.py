@@ -62,7 +62,7 @@ def progress(
     ax.locator_params(axis="x", integer=True)
     if measure == "accuracy":
         style.accuracy_ticks(ax.yaxis)
-    return style.legend(ax, columns=1, room=0.11 * min(len(tasks), 4) + 0.05)
+    return style.legend(ax, columns=1)
 
 
 def _name_of_series(table: pd.DataFrame, row: int) -> str:

@@ -34,7 +34,7 @@ def grades(
     levels = table.drop_duplicates("level")
     ax.set_xticks(range(len(levels)), levels.level + "\nn = " + levels.players.astype(str))
     style.accuracy_ticks(ax.yaxis)
-    return _legend(ax)
+    return style.legend(ax, columns=2)
 
 
 def survival(
@@ -70,9 +70,4 @@ def survival(
         ax.fill_between(*band, step="post", color=line.get_color(), alpha=0.12, linewidth=0)
     ax.set(xlim=(0, None), ylim=(-2, 102))
     style.accuracy_ticks(ax.yaxis)
-    return _legend(ax)
-
-
-def _legend(ax: Axes) -> Axes:
-    lines = (len(ax.get_legend_handles_labels()[1]) + 1) // 2
-    return style.legend(ax, columns=2, room=0.04 + 0.08 * lines)
+    return style.legend(ax, columns=2)

@@ -1,6 +1,7 @@
 """What the figures share: axes, colours, and users' text that stays text."""
 
 import io
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -119,8 +120,10 @@ def accuracy_ticks(axis: Axis) -> None:
     axis.set_major_formatter(lambda tick, _: f"{tick:g}" if tick < 100.0001 else "")
 
 
-def legend(ax: Axes, columns: int = 4, room: float = 0.16) -> Axes:
-    """A legend along the top, in room made for it. Users' words in it stay text."""
+def legend(ax: Axes, columns: int = 4, room: float | None = None) -> Axes:
+    """A legend along the top, in room made for its lines. Users' words in it stay text."""
+    if room is None:
+        room = 0.06 + 0.1 * math.ceil(len(ax.get_legend_handles_labels()[1]) / columns)
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + room * (high - low))
     tight = {"borderpad": 0, "columnspacing": 1, "handlelength": 1.4, "handletextpad": 0.4}

@@ -108,10 +108,9 @@ def response(trials: Iterable[Taps] | Timekeeping, *, ax: Axes | None = None) ->
     if table.empty:
         return style.say(ax, "The metronome never jumps or changes its tempo")
     ax.axhline(0, color=style.GREY, linewidth=0.8)
-    curves = table.groupby(["perturbation", "size_ms"])
-    for (kind, size_ms), rows in curves:
+    for (kind, size_ms), rows in table.groupby(["perturbation", "size_ms"]):
         label = f"{kind} {size_ms:+} ms (n = {rows.trials.max()})"
         (line,) = ax.plot(rows.beat, rows.mean_ms, ".-", label=label)
         ax.fill_between(rows.beat, rows.low_ms, rows.high_ms, fc=line.get_color(), alpha=0.15)
     ax.locator_params(axis="x", integer=True)
-    return style.legend(ax, columns=2, room=0.1 * ((len(curves) + 1) // 2))
+    return style.legend(ax, columns=2)

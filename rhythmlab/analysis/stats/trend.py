@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from rhythmlab.estimate import Estimate, Floats, Integers, cosine_count, even_basis
@@ -55,15 +56,9 @@ def running(time: ArrayLike, errors_ms: ArrayLike) -> tuple[Floats, Floats, Floa
     """Time, mean and SD over a sliding tenth of the hits (ten at least), at up to 200 places."""
     times, errors = np.asarray(time, dtype=float), np.asarray(errors_ms, dtype=float)
     width = max(10, len(errors) // 10)
-    starts = np.arange(0, len(errors) - width + 1, len(errors) // 200 + 1)
-
-    def sliding_mean(values: Floats) -> Floats:
-        sums = np.concatenate([[0.0], np.cumsum(values)])
-        return np.asarray((sums[starts + width] - sums[starts]) / width)
-
-    mean = sliding_mean(errors)
-    variance = np.maximum(sliding_mean(errors**2) - mean**2, 0) * width / (width - 1)
-    return sliding_mean(times), mean, np.sqrt(variance)
+    step = len(errors) // 200 + 1
+    when, windows = (sliding_window_view(values, width)[::step] for values in (times, errors))
+    return when.mean(axis=1), windows.mean(axis=1), windows.std(axis=1, ddof=1)
 
 
 def trend_over_plays(
