@@ -1,13 +1,12 @@
 """Everything that one play can tell, each part worked out when it is first asked for."""
 
-from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rhythmlab.analysis.arguments import Play, as_result
-from rhythmlab.analysis.breakdown import BY, COLUMNS, breakdown
+from rhythmlab.analysis.breakdown import COLUMNS, breakdown
 from rhythmlab.analysis.calibration import SLIGHT_MS, OffsetAdvice, suggest_offset
 from rhythmlab.analysis.card import result_card
 from rhythmlab.analysis.diagnosis.advice import lost_to_mines, next_steps
@@ -204,30 +203,6 @@ class Analysis:
     def advice(self) -> tuple[str, str, str]:
         """Three sentences on what to do next."""
         return next_steps(self.diagnosis, self.result, self.offset)
-
-    def as_dict(self) -> dict[str, Any]:
-        """All the answers as dictionaries, lists and numbers."""
-        time, offset = self.timekeeping, asdict(replace(self.offset, rejudged=None))
-        del offset["rejudged"]
-        models = {
-            "bias_and_spread": self.bias_and_spread,
-            "releases": self.releases,
-            "drift": self.drift,
-            "circular": time.circular,
-            "phase_correction": time.phase_correction,
-        }
-        return {
-            "advice": list(self.advice),
-            "findings": self.findings,
-            "frame_grid_hz": self.frame_grid_hz,
-            "key_down_ms": {str(lane): np.median(ms) for lane, ms in self.key_down_ms.items()},
-            "offset": offset,
-            **{name: model and asdict(model) for name, model in models.items()},
-            "autocorrelation": [asdict(lag) for lag in time.autocorrelation],
-            "losses": self.lost_by_cause,
-            "worst_bars": self.worst_bars().to_dict("records"),
-            "by": {grouping: self.groups(grouping) for grouping in BY},
-        }
 
     def __repr__(self) -> str:
         return "\n".join([repr(self.result), *self.advice])

@@ -1,12 +1,9 @@
 """One trial: from its dictionary to a scene, and from that scene's frames to a record."""
 
 import inspect
-import math
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from dataclasses import is_dataclass
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -19,6 +16,7 @@ from rhythmlab.engine.cards import Pause
 from rhythmlab.engine.frame import Late
 from rhythmlab.engine.scene import require
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.files.json_values import plain
 from rhythmlab.game import InGame, Screens, Settings, Song
 from rhythmlab.game.screens.pause import QuickRetry
 from rhythmlab.game.tapping import Task, Trial
@@ -28,8 +26,6 @@ from rhythmlab.judging.files.own import to_document
 OPTIONS = ("rules", "rate", "stage", "section", "loop", "autoplay", "mode", "ghost", "life")
 """The options of `rl.play`."""
 NOT_LABELS = ("task", "instructions", *OPTIONS)
-_ADDRESS = re.compile(r" at 0x\w+")
-"""Where an object lies in memory, which differs from visit to visit."""
 
 
 def song_of(trial: Mapping[str, Any]) -> Song | None:
@@ -69,22 +65,6 @@ def name_of(task: Any) -> str:
     if isinstance(task, str | PathLike):
         return Path(task).name
     return str(getattr(task, "title", getattr(task, "__name__", type(task).__name__)))
-
-
-def plain(value: Any) -> Any:
-    """A value as JSON can hold it. NaN is None, and what is unknown is its name or its text."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if is_dataclass(value) and not isinstance(value, type):
-        value = vars(value)
-    if isinstance(value, Mapping):
-        return {str(name): plain(each) for name, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(each) for each in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    is_plain = value is None or isinstance(value, str | int)
-    return value if is_plain else getattr(value, "__name__", _ADDRESS.sub("", str(value)))
 
 
 class Recording:
@@ -158,13 +138,9 @@ class Recording:
         if "replay" in self.entry:
             self.entry["replay"]["played_at"] = now
         labels = labels_of(self.trial) | ({"rate": self.song.rate} if self.song else {}) | record
-        details: dict[str, Any] = {
-            "title": name_of(self.trial["task"]),
-            "labels": labels,
-            "link": self._link,
-        }
-        details |= {"late_sounds": sounds, "ended_at": now}
-        return dict(plain(self.entry | details))
+        about = {"title": name_of(self.trial["task"]), "labels": labels}
+        timing = {"link": self._link, "late_sounds": sounds, "ended_at": now}
+        return dict(plain(self.entry | about | timing))
 
 
 def has_ended(scene: Scene) -> bool:

@@ -5,6 +5,7 @@ import rhythmlab as rl
 from rhythmlab.analysis.breakdown import BY
 from rhythmlab.analysis.comparable import game_of
 from rhythmlab.analysis.passages import Passage
+from rhythmlab.analysis.report.export import answers_of
 from tests.analysis.plays import STRICT, played, pressed, song, thin_plays
 
 
@@ -135,7 +136,7 @@ def test_every_rule_set_can_be_analysed(rules):
     assert analysis.offset.suggested_ms == pytest.approx(25, abs=4)
     assert analysis.losses.lost.sum() == pytest.approx(1 - result.accuracy)
     assert analysis.losses.lost["misses"] > 0
-    assert analysis.as_dict()["by"]["lane"][0]["notes"] > 0
+    assert answers_of(analysis)["by"]["lane"][0]["notes"] > 0
 
 
 def test_an_unknown_grouping_lists_the_known_ones():

@@ -1,13 +1,13 @@
 """Reports as files: HTML to read, CSV for a spreadsheet, JSON for a program."""
 
 import json
-import math
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from rhythmlab.analysis.breakdown import BY
 from rhythmlab.analysis.history import COLUMNS, HIT_COLUMNS
 from rhythmlab.analysis.hit_table import as_list, judgment_columns, play_columns
 from rhythmlab.analysis.library import Charts, Record, Sources, read_plays
@@ -16,6 +16,7 @@ from rhythmlab.analysis.library.reading import warn_of
 from rhythmlab.analysis.play import Analysis
 from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.files.json_values import plain
 from rhythmlab.files.reading import as_path
 from rhythmlab.files.saving import IsOurs, check_replaceable, save_file, starts_with
 from rhythmlab.files.tables import write_table
@@ -109,7 +110,7 @@ def _csv(records: list[Record], full: bool) -> bytes:
 
 def _json(records: list[Record], left_out: list[str], full: bool) -> bytes:
     answers = [
-        record.row | (Analysis(record.open()).as_dict() if full else {})
+        record.row | (answers_of(Analysis(record.open())) if full else {})
         for record in with_progress(records, "reports")
     ]
     document = {
@@ -119,14 +120,24 @@ def _json(records: list[Record], left_out: list[str], full: bool) -> bytes:
         "plays": answers,
         "skipped": left_out,
     }
-    return json.dumps(_plain(document), indent=2, ensure_ascii=False).encode(errors="replace")
+    return json.dumps(plain(document), indent=2, ensure_ascii=False).encode(errors="replace")
 
 
-def _plain(value: Any) -> Any:
-    """Python's own numbers in place of NumPy's, and None for NaN, which JSON does not have."""
-    if isinstance(value, dict):
-        return {name: _plain(each) for name, each in value.items()}
-    if isinstance(value, list | tuple | np.ndarray):
-        return [_plain(each) for each in value]
-    value = value.item() if isinstance(value, np.generic) else value
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def answers_of(play: Analysis) -> dict[str, Any]:
+    """What a full report adds to a play's row."""
+    return {
+        "advice": play.advice,
+        "findings": play.findings,
+        "frame_grid_hz": play.frame_grid_hz,
+        "key_down_ms": {lane: np.median(ms) for lane, ms in play.key_down_ms.items()},
+        "offset": {name: value for name, value in vars(play.offset).items() if name != "rejudged"},
+        "bias_and_spread": play.bias_and_spread,
+        "releases": play.releases,
+        "drift": play.drift,
+        "circular": play.timekeeping.circular,
+        "phase_correction": play.timekeeping.phase_correction,
+        "autocorrelation": play.timekeeping.autocorrelation,
+        "losses": play.lost_by_cause,
+        "worst_bars": play.worst_bars().to_dict("records"),
+        "by": {grouping: play.groups(grouping) for grouping in BY},
+    }
