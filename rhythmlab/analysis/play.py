@@ -35,7 +35,6 @@ class Analysis:
 
     def __init__(self, result: Result) -> None:
         self.result = result
-        self._groups: dict[str, list[dict[str, Any]]] = {}
 
     @cached_property
     def hits(self) -> TimedHits:
@@ -170,9 +169,7 @@ class Analysis:
 
     def groups(self, grouping: str) -> list[dict[str, Any]]:
         """The rows of `by`, as dictionaries."""
-        if str(grouping) not in self._groups:
-            self._groups[grouping] = breakdown(self.result, grouping)
-        return self._groups[grouping]
+        return breakdown(self.result, grouping)
 
     def worst_bars(self, count: int = 5) -> "pd.DataFrame":
         """The bars that cost most once the offset is set right, worst first."""

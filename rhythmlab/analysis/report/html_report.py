@@ -37,20 +37,15 @@ def html_report(records: list[Record], left_out: list[str], full: bool) -> str:
     )
 
 
-class _Pictures:
+def _picture(play: Analysis, name: str) -> Markup:
     """Draws the plot that the template names, so that one it leaves out costs nothing."""
-
-    def __init__(self, play: Analysis) -> None:
-        self._play = play
-
-    def __getitem__(self, name: str) -> Markup:
-        draw = partial(getattr(plots, name), self._play)
-        if name == "piano_roll":
-            lanes = min(self._play.result.replay.chart.lanes, 16)
-            return _image(figure_of(draw, 11, 1.5 + 0.35 * lanes))
-        if name in ("aim", "miss"):
-            return _image(figure_of(draw, 5.5, 5))
-        return _image(draw() if name == "report" else figure_of(draw))
+    draw = partial(getattr(plots, name), play)
+    if name == "piano_roll":
+        lanes = min(play.result.replay.chart.lanes, 16)
+        return _image(figure_of(draw, 11, 1.5 + 0.35 * lanes))
+    if name in ("aim", "miss"):
+        return _image(figure_of(draw, 5.5, 5))
+    return _image(draw() if name == "report" else figure_of(draw))
 
 
 def _article(play: Analysis) -> Markup:
@@ -59,7 +54,7 @@ def _article(play: Analysis) -> Markup:
         findings=ranked(play.diagnosis, play.result, play.offset),
         play=play,
         card=Markup(result_card(play)),
-        pictures=_Pictures(play),
+        picture=partial(_picture, play),
         tables=[Markup(groups_table(play, by)) for by in BY if len(play.groups(by)) > 1],
         polled=sweep(play.result, frame_rate=[30, 60, 144]).accuracy,
         breaks=play.result.hits[is_break(play.result)].to_dict("records"),
