@@ -17,7 +17,7 @@ from rhythmlab.analysis.diagnosis.findings import Diagnosis, Finding
 from rhythmlab.analysis.groups import Group
 from rhythmlab.analysis.labels import render
 from rhythmlab.analysis.library import Record, Sources, read_plays
-from rhythmlab.analysis.library.players import name_in_settings, name_key, usual_player
+from rhythmlab.analysis.library.players import name_in_settings, name_key
 from rhythmlab.analysis.library.reading import Charts, by_date, read_details
 from rhythmlab.analysis.notes import Notes
 from rhythmlab.analysis.passages import Passage
@@ -179,7 +179,7 @@ class Coach:
 
     @cached_property
     def weeks(self) -> Weeks:
-        """The dates and the rows of `this_week`."""
+        """The end and the rows of `this_week`."""
         return weeks_of(self.records, self.game)
 
     @property
@@ -248,8 +248,13 @@ def coached_notes(result: Result) -> Notes:
 
 
 def of_one_player(records: list[Record], are_own: bool = False) -> list[Record]:
-    """A person comes before a bot. Plays that name nobody are taken to be one player's."""
+    """The plays of the player in Settings, or else your latest player's, or others' commonest.
+
+    A person comes before a bot. Plays that name nobody are taken to be one player's.
+    """
     people = [record for record in records if not record.row["simulated"]] or records
     names = [name_key(record.row["player"]) if record.is_player_known else "" for record in people]
-    chosen = usual_player(names, are_own)
+    chosen = name_key(name_in_settings())
+    if not chosen or chosen not in names:
+        chosen = names[-1] if are_own else Counter(reversed(names)).most_common(1)[0][0]
     return [record for record, name in zip(people, names, strict=True) if name == chosen]

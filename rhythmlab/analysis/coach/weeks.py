@@ -25,7 +25,6 @@ WEEK_COLUMNS = (
 
 
 class Weeks(NamedTuple):
-    start: datetime
     end: datetime
     """Now, or the game's latest play if there was none in the last week."""
     rows: list[dict[str, Any]]
@@ -52,7 +51,7 @@ def weeks_of(records: Sequence[Record], game: str) -> Weeks:
                 week, month = periods.setdefault((row["game"], skill), ([], []))
                 (week if when > end - WEEK else month).append(row["skills"][skill])
     order = sorted(periods, key=lambda key: (key[0] != game, key[0], key[1] != ALL, key[1]))
-    return Weeks(end - WEEK, end, [_row(*key, *periods[key]) for key in order])
+    return Weeks(end, [_row(*key, *periods[key]) for key in order])
 
 
 def _row(game: str, skill: str, week: list[Any], month: list[Any]) -> dict[str, Any]:

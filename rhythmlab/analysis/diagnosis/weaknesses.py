@@ -69,10 +69,7 @@ def find_weaknesses(pooled: Pooled, lane_names: Sequence[str], only_news: bool) 
     groups, members = _candidates(notes, lane_names)
     mean_size = np.bincount(play, pooled.size_ms) / np.maximum(np.bincount(play), 1)
     lost = np.maximum(notes["lost"] - notes["lost_on_release"], 0).astype(float)
-    costs = [
-        Rates(cost, np.ones(len(notes)), play, pooled.block)
-        for cost in (pooled.size_ms / mean_size[play], lost)
-    ]
+    costs = [Rates(cost, play, pooled.block) for cost in (pooled.size_ms / mean_size[play], lost)]
     hardness = notes["expected_ms"], notes["speed"], 1 + 100 / (notes["gap_ms"] + 20)
     for cost, steepest in zip(costs, STEEPEST, strict=True):
         for measure in hardness if only_news else ():

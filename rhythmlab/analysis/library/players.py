@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -57,17 +57,6 @@ def players_of(plays: Sequence[Result | Path], root: Path, names: Sequence[str])
         return WhoPlayed(name, folder != (YOU,))
 
     return list(map(player, plays, folders, names))
-
-
-def usual_player(names: Sequence[str], are_own: bool) -> str:
-    """Which of some plays' `name_key`s to coach, oldest play first.
-
-    It is the one in Settings. Or else, of your own plays the latest, and of others the commonest.
-    """
-    chosen = name_key(name_in_settings())
-    if chosen and chosen in names:
-        return chosen
-    return names[-1] if are_own else Counter(reversed(names)).most_common(1)[0][0]
 
 
 def name_in_settings() -> str:

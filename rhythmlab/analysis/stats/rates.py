@@ -27,11 +27,11 @@ class Excess(NamedTuple):
 class Rates:
     """A cost on each note, and what the model so far expects it to be."""
 
-    def __init__(self, cost: Floats, exposure: Floats, play: Integers, block: Integers) -> None:
+    def __init__(self, cost: Floats, play: Integers, block: Integers) -> None:
         """Notes of one `block` are close in time, and may go wrong together."""
         self.cost, self._play, self._block = cost, play, block
         self._totals = np.bincount(play, cost)
-        self.expected = self._fitted(exposure)
+        self.expected = self._fitted(np.ones(len(cost)))
 
     def allow_for(self, difficulty: Floats, steepest: float) -> None:
         """Expect more on harder notes, by the power of `difficulty` that fits these costs best."""

@@ -1,6 +1,5 @@
 """Onsets and taps from a tapping study, with no chart and no windows."""
 
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from os import PathLike
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 HEADER = ("event", "time_s", "offset_ms", "title", "answers_s")
 """The columns of a saved trial, before its labels. Format 1 had only the first three."""
-SAVED_OPENING = ",".join(HEADER[:3]).encode()
 PLAYER = ("player", "participant", "participant_id", "subject")
 LONGEST_BEAT_S = 50
 """Times that are further apart than this are milliseconds."""
@@ -190,7 +188,7 @@ class Taps:
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> Path:
         """Write `to_csv` to a file. Only saved taps are replaced, unless `overwrite` is true."""
-        is_ours = starts_with(SAVED_OPENING, BOM_UTF8 + SAVED_OPENING)
+        is_ours = starts_with(",".join(HEADER[:3]).encode())
         return save_file(path, self.to_csv(), is_ours=is_ours, overwrite=overwrite)
 
     def __repr__(self) -> str:
