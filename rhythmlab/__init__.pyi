@@ -98,4 +98,4 @@ from .judging.files.rules_file import load_life as load_life
 from .judging.files.rules_file import load_rules as load_rules
 from .judging.files.rules_file import save_rules as save_rules
 from .publishing.panel import publish as publish
-from .study import Study as Study
+from .study.study import Study as Study

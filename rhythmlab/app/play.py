@@ -16,7 +16,7 @@ from rhythmlab.game import InGame, Settings, Song, Stage
 from rhythmlab.judging import Life, Replay, Result, Rules, load_replay
 
 if TYPE_CHECKING:
-    from rhythmlab.study import Study
+    from rhythmlab.study.study import Study
 
 
 def play(
@@ -64,7 +64,7 @@ def play(
         return SongGame(what, Selection.of(what.chart), Settings.load)
     if not isinstance(what, Scene):
         from rhythmlab.app.study_game import StudyGame  # Only now, so that a song starts sooner.
-        from rhythmlab.study import Study
+        from rhythmlab.study.study import Study
 
         if isinstance(what, Study):
             return StudyGame(what)

@@ -21,7 +21,7 @@ from rhythmlab.engine import Frame, Scene, Texture
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Choice, InGame, Settings
 from rhythmlab.game.tapping import Card, Trial
-from rhythmlab.study import Study
+from rhythmlab.study.study import Study
 from rhythmlab.study.trials import Recording, has_ended
 from rhythmlab.ui import Download, PageWidget, close_all, field, file_beside, row
 

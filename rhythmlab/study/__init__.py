@@ -1,5 +1,1 @@
 """A playtest or an experiment: a list of trials, their order, and what each one records."""
-
-from rhythmlab.study.study import Study
-
-__all__ = ["Study"]

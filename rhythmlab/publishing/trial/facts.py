@@ -26,7 +26,7 @@ from rhythmlab.engine.picture import Sheet
 from rhythmlab.game import InGame, Note, Song, Stage
 from rhythmlab.link.tracebacks import is_library
 from rhythmlab.publishing.files import hash_of
-from rhythmlab.study import Study
+from rhythmlab.study.study import Study
 
 TRIALS = "the list of trials"
 _PLAIN = (Number, str, type(None), Enum, PurePath, range, np.generic)
