@@ -58,6 +58,7 @@ class Dashboard(Panel):
         self.miss = widgets.Dropdown(description="Miss")
         self.watch = self.button("Watch it", self._watch_miss)
         self._misses = row(self.miss, self.watch)
+        self._list_misses()
         tables, figures = (
             widgets.VBox([row(self.by), self.groups]),
             widgets.VBox([row(self.figure), self._misses, self.picture]),
@@ -119,6 +120,7 @@ class Dashboard(Panel):
         is_same_judging = offset_ms == round(played.result.offset_ms, 6) and scale == 1
         if is_same_judging and not self.frame_rate.value and not self.rules.value:
             self._shown, self.card.value = played, result_card(played)
+            self._list_misses()
             return ""
         changed = what_if(
             played,
@@ -128,6 +130,7 @@ class Dashboard(Panel):
             rules=self.rules.value or None,
         )
         self._shown = analyse(changed)
+        self._list_misses()
         # The advice stays that of the real play, which also keeps the sliders from jumping.
         self.card.value = result_card(self._shown, advice_from=played)
         return (
@@ -146,6 +149,13 @@ class Dashboard(Panel):
         offset_ms = round(self.offset.value, 6)
         Settings.change(offset_ms=offset_ms)
         return f"Your offset is now {offset_ms:+g} ms. It applies from your next play."
+
+    def _list_misses(self) -> None:
+        """Not while a figure is drawn: a new list changes the choice, which draws it again."""
+        if self.result.rules.aims:
+            rows = is_break(self.result).nonzero()[0].tolist()
+            self.miss.options = [(name_of_note(self.result, row), row) for row in rows]
+            self.miss.index = 0 if rows else None
 
     def _fill_open_tab(self) -> None:
         """Each tab is made only when it is looked at."""
@@ -166,13 +176,10 @@ class Dashboard(Panel):
 
         name = self._figures[self.figure.value]
         draw = partial(getattr(plots, name), self._shown)
-        rows = is_break(self.result).nonzero()[0].tolist() if name == "miss" else []
-        misses = tuple((name_of_note(self.result, row), row) for row in rows)
-        if misses and misses != self.miss.options:
-            self.miss.options, self.miss.index = misses, 0
-        self._misses.layout.display = None if misses else "none"
-        if misses:
-            draw = partial(draw, self.result.columns["note"][self.miss.value or rows[0]])
+        has_misses = name == "miss" and bool(self.miss.options)
+        self._misses.layout.display = None if has_misses else "none"
+        if has_misses:
+            draw = partial(draw, self.result.columns["note"][self.miss.value])
         width, height = (6, 4.2) if self.figure.value in AIM_FIGURES else (8, 3.6)
         self.picture.value = figure_of(draw, width, height).png(dpi=130)
         self.picture.layout.display, self.picture.layout.width = None, f"{100 * width}px"

@@ -72,6 +72,16 @@ def test_the_dashboard_shows_and_watches_each_miss(chart, caplog):
     assert board.area.game.song.watch is not None and not caplog.records
 
 
+def test_the_first_miss_is_drawn_once_as_played_and_once_after_a_what_if(chart, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(rl.plots, "miss", lambda play, note, ax: drawn.append(note))
+    board = rl.explore(rl.simulate(chart, rl.Bot(aim_sd=0.5)))
+    board.tabs.selected_index = 4
+    assert len(drawn) == 1
+    board.tabs.selected_index, board.offset.value, board.tabs.selected_index = 0, 100, 4
+    assert len(drawn) == 2
+
+
 def test_a_drill_is_as_hard_as_the_mods_made_the_play_and_is_saved_so(tmp_path):
     sliders = (f"{100 + n % 2 * 200},100,{1000 + 600 * n},2,0,L|250:40,1,60" for n in range(60))
     chart = chart_of(tmp_path, *sliders)
