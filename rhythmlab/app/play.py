@@ -12,7 +12,7 @@ from rhythmlab.chart import Chart
 from rhythmlab.engine import Scene
 from rhythmlab.engine.scene import require
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.game import InGame, Settings, Song, Stage
+from rhythmlab.game import InGame, Song, Stage
 from rhythmlab.judging import Life, Replay, Result, Rules, load_replay
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def play(
         ghost = load_replay(ghost) if isinstance(ghost, str | PathLike) else ghost
         ghost = ghost.replay if isinstance(ghost, Result) else ghost
         song = Song(chart, *options, watch=replay, mode=mode, ghost=ghost, life=life)
-        return SongGame(song, selection, Settings.load)
+        return SongGame(song, selection)
     if isinstance(what, type) and issubclass(what, InGame):
         raise RhythmLabError(
             f'A mode needs a song. Write rl.play("first-steps", mode={what.__name__}).'
@@ -61,7 +61,7 @@ def play(
             "Leave them out here, and give them to rl.Song(chart, ...)."
         )
     if isinstance(what, Song):
-        return SongGame(what, Selection.of(what.chart), Settings.load)
+        return SongGame(what, Selection.of(what.chart))
     if not isinstance(what, Scene):
         from rhythmlab.app.study_game import StudyGame  # Only now, so that a song starts sooner.
         from rhythmlab.study.study import Study

@@ -1,10 +1,10 @@
 """A game that plays songs: the screen, a row of tabs, and whichever panel is open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import traitlets
 
@@ -18,9 +18,6 @@ from rhythmlab.game import Choice, Screens, Settings, Song, Title, stage_for
 from rhythmlab.game.graphics.covers import keep_cover
 from rhythmlab.judging import Result
 from rhythmlab.ui.page import PageWidget, Requests, file_beside
-
-if TYPE_CHECKING:
-    from rhythmlab.app.calibration import Calibration
 
 
 class Tabs(PageWidget):
@@ -41,14 +38,13 @@ class Tabs(PageWidget):
 class SongGame(Game):
     """Knows which song is on the screen, and changes it for the panels."""
 
-    def __init__(self, song: Song, selection: Selection, settings: Callable[[], Settings]) -> None:
-        """`settings` gives the player's settings as they are now."""
-        self.settings, self.selection = settings, selection
+    def __init__(self, song: Song, selection: Selection) -> None:
+        self.selection = selection
         self.fixed_songs: list[Selection] = []
         """The only songs of a game that stands alone."""
         self._panels = dict(PANELS)
         self.panel: GamePanel | None = None
-        self.screens = Screens(song, settings, self._result_choices)
+        self.screens = Screens(song, Settings.load, self._result_choices)
         self.chosen = Song(song.chart) if song.watch else song
         """The last song whose options the player chose. A replay or a ghost brings its own."""
         super().__init__(self.screens.title())
@@ -62,13 +58,6 @@ class SongGame(Game):
         self.fill(self.screen, self.tabs)
         self.screen.on_msg(self._update_seek_bar)
         self._update_seek_bar()
-
-    @cached_property
-    def calibration(self) -> "Calibration":
-        """The ways to find the player's offset. Their statistics are imported only when needed."""
-        from rhythmlab.app.calibration import Calibration
-
-        return Calibration(self.settings, self.change_settings)
 
     @property
     def song(self) -> Song:
@@ -103,14 +92,6 @@ class SongGame(Game):
     def back_to_game(self) -> None:
         """Close the panel, and give the game the keyboard."""
         self._open_panel("")
-
-    def change_settings(self, **changes: Any) -> None:
-        """Save some settings. A title screen shows them at once."""
-        try:
-            Settings.change(**changes)
-        finally:  # Settings that cannot be saved still apply until the kernel stops.
-            if isinstance(self.scene, Title):
-                self.screen.show(self.screens.title())
 
     def seek(self, time: float) -> None:
         """Continue watching from song time `time`."""
@@ -148,7 +129,7 @@ class SongGame(Game):
 
     def _set_up_pad(self, device: str) -> None:
         """Ask once for each lane's button, unless this device has been set up for these lanes."""
-        settings, layout = self.settings(), stage_for(self.song).layout
+        settings, layout = Settings.load(), stage_for(self.song).layout
         is_known = device in settings.device_offsets_ms and layout in settings.controller_keys
         if self.song.is_own_play and not is_known and (device, layout) not in self._pads_asked:
             self._pads_asked.add((device, layout))
@@ -158,11 +139,13 @@ class SongGame(Game):
                 panel.say(panel.bindings.ask_for(lane=0))
 
     def _result_choices(self, result: Result) -> list[Choice]:
+        from rhythmlab.app.calibration import choices_after  # So that a song starts sooner.
+
         if self._download:
             first = Choice("save replay", "KeyS", self._download.start)
         else:
             first = Choice("coach", "KeyC", partial(self.open_panel, "Coach"))
-        return [first, *self.calibration.choices_after(result)]
+        return [first, *choices_after(result)]
 
     def _is_main_result(self, result: object) -> bool:
         return isinstance(result, Result)
@@ -175,7 +158,7 @@ class SongGame(Game):
     def _on_scene(self, scene: Scene) -> None:
         super()._on_scene(scene)
         if isinstance(scene, Title):
-            self.screen.notice = self.settings().problem or self.screen.notice
+            self.screen.notice = Settings.load().problem or self.screen.notice
             if scene.song is not self.song:  # The player chose a draft's other reading.
                 self.screens, self.chosen = scene.screens, scene.song
                 self.attempt(self._keep_reading)

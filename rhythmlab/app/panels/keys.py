@@ -1,12 +1,11 @@
 """A stage's keys and controller buttons: click one, and then press the new one."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import traitlets
 
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.game import Song, Stage, stage_for
+from rhythmlab.game import Settings, Song, Stage, stage_for
 from rhythmlab.game.graphics.look import key_name
 from rhythmlab.game.settings import rebound
 from rhythmlab.ui.page import PageWidget, Requests, file_beside
@@ -26,22 +25,19 @@ class KeyBindings(PageWidget):
     asked_lane = traitlets.Int(-1).tag(sync=True)
     """The lane whose button is wanted next, while a controller is being set up."""
 
-    def __init__(
-        self, panel: "SettingsPanel", song: Song, on_device: Callable[[str], None]
-    ) -> None:
-        """`on_device` is given the name of each controller that is pressed."""
+    def __init__(self, panel: "SettingsPanel", song: Song) -> None:
         requests: Requests = {
             "key": self._replace_key,
             "control": self._add_control,
             "reset": self._reset,
         }
         super().__init__(panel, requests)
-        self._settings_panel, self._song, self._on_device = panel, song, on_device
+        self._settings_panel, self._song = panel, song
         self._show()
 
     @property
     def _stage(self) -> Stage:
-        return stage_for(self._song, self._settings_panel.game.settings())
+        return stage_for(self._song, Settings.load())
 
     def ask_for(self, lane: int) -> str:
         """Ask for the button of this lane, and afterwards for that of each later one."""
@@ -70,7 +66,7 @@ class KeyBindings(PageWidget):
 
     def _add_control(self, lane: int, key: str, device: str) -> str:
         """A lane may have several controls, but a control has only one lane."""
-        self._on_device(device)
+        self._settings_panel.add_device(device)
         stage = self._stage
         lanes = [[other for other in own if other != key] for own in stage.controller_keys]
         lanes[lane].append(key)

@@ -4,9 +4,10 @@ from typing import Any
 
 from ipywidgets import Widget
 
+from rhythmlab.app.calibration import tapping_scene
 from rhythmlab.app.panels.game_panel import GamePanel, card
 from rhythmlab.app.panels.keys import KeyBindings
-from rhythmlab.game import Choice, Paused
+from rhythmlab.game import Choice, Paused, Settings, Title
 from rhythmlab.game.tapping import ByEar, ByEye, Task
 from rhythmlab.ui import field, paragraph, row, slider
 
@@ -18,7 +19,7 @@ class SettingsPanel(GamePanel):
 
     def build(self) -> None:
         self._has_warned = False
-        now, song = self.game.settings(), self.game.song
+        now, song = Settings.load(), self.game.song
         name = field("Name", now.player or "", placeholder="for your replays")
         volume = slider("Volume (%)", 100 * now.volume, 0, 100, 5, continuous_update=False)
         low, high = min(0.5, now.scroll_speed), max(3, now.scroll_speed)
@@ -29,11 +30,11 @@ class SettingsPanel(GamePanel):
         audio = self._ms_field("Audio offset", "offset_ms")
         display = self._ms_field("Display offset", "display_offset_ms")
         self._sync = self._ms_field("This song's sync", "sync_ms", song.key)
-        self.bindings = KeyBindings(self, song, self._add_device)
+        self.bindings = KeyBindings(self, song)
         self._devices: dict[str, Widget] = {}
         self._device_rows = row()
         for device in now.device_offsets_ms:
-            self._add_device(device)
+            self.add_device(device)
         timing = card(
             "Timing",
             row(audio, self.button("Calibrate by ear", lambda: self._calibrate(ByEar()))),
@@ -47,8 +48,12 @@ class SettingsPanel(GamePanel):
         self.say(now.problem, is_problem=True)
 
     def save(self, **changes: Any) -> str:
-        """Change some settings, and give the words that confirm it."""
-        self.game.change_settings(**changes)
+        """Change some settings, and give the words that confirm it. A title shows them at once."""
+        try:
+            Settings.change(**changes)
+        finally:  # Settings that cannot be saved still apply until the kernel stops.
+            if isinstance(self.game.scene, Title):
+                self.game.screen.show(self.game.screens.title())
         is_paused = isinstance(self.game.scene, Paused)
         return "Saved. It applies from the next try." if is_paused else "Saved."
 
@@ -61,7 +66,7 @@ class SettingsPanel(GamePanel):
         """A box for a setting, or for its entry `key`. A refused value is put back."""
 
         def saved() -> float:
-            now = self.game.settings()
+            now = Settings.load()
             if setting == "sync_ms":
                 return float(self.game.song.sync_ms_in(now))
             value = getattr(now, setting)
@@ -83,7 +88,7 @@ class SettingsPanel(GamePanel):
         self._sync.value = self.game.song.sync_ms
         return saved
 
-    def _add_device(self, device: str) -> None:
+    def add_device(self, device: str) -> None:
         """Show the offset of a controller that has one, or that has just been used."""
         if device not in self._devices:
             label = f"Extra offset of {device[:30].replace('$', '')}"
@@ -97,9 +102,9 @@ class SettingsPanel(GamePanel):
                 self._has_warned = True
                 return "This ends your paused song, and saves it as far as you got. Press it again."
             game.screen.session.keep_unfinished_play()
-        task.volume = game.settings().volume
+        task.volume = Settings.load().volume
         back = Choice("back to song", "KeyT", game.screens.title)
-        game.screen.show(game.calibration.tapping_scene(task, back))
+        game.screen.show(tapping_scene(task, back))
         game.screen.notice = ""
         game.back_to_game()
         return None

@@ -16,7 +16,7 @@ from rhythmlab.app.selection import Selection
 from rhythmlab.chart import Chart
 from rhythmlab.chart.music_data import clock_text
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.game import Song, Stage
+from rhythmlab.game import Settings, Song, Stage
 from rhythmlab.game.graphics.covers import cover_file
 from rhythmlab.game.stages.choosing import STAGES
 from rhythmlab.judging import RULE_NAMES
@@ -52,7 +52,7 @@ class SongsPanel(GamePanel):
         self.heading = HTML()
         self.stage = _dropdown("Stage", STAGES, self.game.chosen.stage)
         self.rules = _dropdown("Rules", RULE_NAMES, self.game.chosen.rules)
-        self.preview = Preview(self, self.game.settings().volume)
+        self.preview = Preview(self, Settings.load().volume)
         self.play_button = self.button("Play", self.play, is_main=True)
         for control in (self.stage, self.rules):
             self.on_change(control, lambda _: self.list_charts())
