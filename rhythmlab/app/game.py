@@ -24,6 +24,8 @@ SAVED = "Saved as"
 class Game(Panel):
     """A scene, running in the notebook."""
 
+    has_unsaved_work = False
+
     def __init__(self, scene: Scene) -> None:
         self.result: Any = None
         """The last result: for a song, the player's last finished play. None until there is one."""
@@ -49,10 +51,6 @@ class Game(Panel):
     def scene(self) -> Scene:
         """The scene that is running now."""
         return self.screen.session.scene
-
-    @property
-    def has_unsaved_work(self) -> bool:
-        return bool(self._unsaved)
 
     def stand_alone(self, charts: Sequence[Chart] = ()) -> None:
         """Prepare for a web page that is only this game. A button then downloads each result.
@@ -98,12 +96,12 @@ class Game(Panel):
         except RhythmLabError as error:
             self.screen.notice = f"The play {error.message} It is safe: download it below."
             if not self._unsaved:
-                button = Download("Download unsaved plays", self._unsaved_as_file)
+                button = Download(
+                    "Download unsaved plays", lambda: one_file(self._unsaved, "plays.zip")
+                )
                 self.children += (button,)
             self._unsaved.append(_as_file(result))
-
-    def _unsaved_as_file(self) -> tuple[str, bytes]:
-        return one_file(self._unsaved, "plays.zip")
+            self.has_unsaved_work = True
 
 
 def _save(result: object) -> Path:

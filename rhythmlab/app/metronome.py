@@ -24,17 +24,12 @@ class Metronome(Game):
         """Every finished trial, oldest first."""
         self.study, self.title = task, task.title
         """The task. A `Study` takes it from here, and `publish` compares it."""
-        self._is_unsaved = False
         super().__init__(Intro(task, self._report))
 
     @property
     def taps(self) -> Taps | None:
         """The last finished trial. None until one ends."""
         return self.trials[-1] if self.trials else None
-
-    @property
-    def has_unsaved_work(self) -> bool:
-        return self._is_unsaved
 
     def __repr__(self) -> str:
         return "<rhythmlab metronome: run this cell in Jupyter to tap along>"
@@ -59,7 +54,7 @@ class Metronome(Game):
             self.saved_as = taps.save(home() / "taps" / f"{name}.csv")
             self.screen.notice = f"Saved as {self.saved_as.name}"
         except RhythmLabError as error:
-            self._is_unsaved = True
+            self.has_unsaved_work = True
             self.screen.notice = f"The trial {error.message} It is safe: download it below."
         ending = "interrupted: its start is kept" if task.was_interrupted else "done"
         return Card(f"Trial {len(self.trials)} {ending}", _figures(taps), again)

@@ -41,7 +41,7 @@ class StudyGame(Game):
             pass
         self._recording: Recording | None = None
         self._sending: Visit | None = None
-        self._is_unsaved = self._is_starting = False
+        self._is_starting = False
         self._browser: dict[str, Any] = {}
         super().__init__(Scene())
         self.screen.session.on_frame = self._on_frame
@@ -56,10 +56,6 @@ class StudyGame(Game):
             self._take_up(earlier)
         else:
             self._welcome()
-
-    @property
-    def has_unsaved_work(self) -> bool:
-        return self._is_unsaved
 
     def stand_alone(self, charts: Sequence[Chart] = ()) -> None:
         self.add_class("rhythmlab-alone")
@@ -122,7 +118,7 @@ class StudyGame(Game):
 
     def _take_up(self, visit: Visit) -> None:
         self.result = visit
-        self.saved_as = None if self._is_unsaved else self.study.folder / visit.file_name
+        self.saved_as = None if self.has_unsaved_work else self.study.folder / visit.file_name
         self._next_trial(visit)
 
     def _next_trial(self, visit: Visit, note: str = "") -> None:
@@ -200,9 +196,9 @@ class StudyGame(Game):
     def _save(self, visit: Visit) -> None:
         visit.browser = self._browser or visit.browser
         try:
-            self.saved_as, self._is_unsaved = visit.save(self.study.folder), False
+            self.saved_as, self.has_unsaved_work = visit.save(self.study.folder), False
         except RhythmLabError as error:
-            self.saved_as, self._is_unsaved = None, True
+            self.saved_as, self.has_unsaved_work = None, True
             self.say(f"Your data {error.message} Download it before you leave.", is_problem=True)
 
     def _show(self, *widgets: ipywidgets.Widget, with_screen: bool = False) -> None:
@@ -212,7 +208,7 @@ class StudyGame(Game):
         self.screen.layout.display = None if with_screen else "none"
         if not with_screen:
             self._sender.tell("leave full screen")
-        if not self._is_unsaved:
+        if not self.has_unsaved_work:
             self.say("")
 
 

@@ -59,8 +59,8 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 
     @property
     def has_unsaved_work(self) -> bool:
-        """If so, only its user may close it."""
-        return False
+        """If it or a panel inside it has, only its user may close it."""
+        return any(part.has_unsaved_work for part in self.children if isinstance(part, Panel))
 
     def fill(self, *widgets: ipywidgets.Widget) -> None:
         """Show these from top to bottom. `self.message` goes last, unless it is one of them."""

@@ -44,9 +44,12 @@ def test_what_is_in_view_or_not_yet_shown_or_unsaved_stays_open(home):
     run(start(unsaved), [(2.0, "Space")])
     edited = editor.edit(CHART)
     edited.document.change(CHART.section(0, 1.5))
-    for widget in (back_in_view, unsaved, edited, old):
+    board = rl.explore(rl.simulate(CHART))
+    board.area.start(CHART)
+    run(start(board.area.game), [(2.0, "Space")])
+    for widget in (back_in_view, unsaved, edited, board, old):
         replace(widget)
     back_in_view.set_state({"_view_count": 1})
     run_the_cell(rl.metronome, 4)
-    assert all(widget.comm for widget in (back_in_view, not_yet_shown, unsaved, edited))
+    assert all(widget.comm for widget in (back_in_view, not_yet_shown, unsaved, edited, board))
     assert old.comm is None

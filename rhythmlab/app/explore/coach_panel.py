@@ -31,10 +31,6 @@ class CoachPanel(Panel):
         parts = [row(self.games), self.card, self._buttons, row(self.area.speed, self.update)]
         self.fill(*parts, self.message, *([] if area else [self.area]), self.progress)
 
-    @property
-    def has_unsaved_work(self) -> bool:
-        return self.area.has_unsaved_work
-
     def _show(self, coach: Coach) -> None:
         self.coach, self.card.value = coach, coach._repr_html_(["advice"])
         self.progress.value = coach._repr_html_(["progress"])

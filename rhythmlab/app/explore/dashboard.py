@@ -76,10 +76,6 @@ class Dashboard(Panel):
         """The play under the controls' present conditions."""
         return self._shown.result
 
-    @property
-    def has_unsaved_work(self) -> bool:
-        return self.area.has_unsaved_work
-
     def _what_if_tab(self) -> Any:
         played, advice = self.analysis.result, self.analysis.offset
         now, best = played.offset_ms, advice.best_ms.value if advice.best_ms else 0

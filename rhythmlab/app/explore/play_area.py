@@ -46,7 +46,3 @@ class PlayArea(Panel):
     def close(self) -> None:
         close_all(self.speed)
         super().close()
-
-    @property
-    def has_unsaved_work(self) -> bool:
-        return any(getattr(child, "has_unsaved_work", False) for child in self.children)
