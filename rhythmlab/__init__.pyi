@@ -27,7 +27,7 @@ from .analysis.tapping.taps import keep_time as keep_time
 from .analysis.tapping.taps_file import load_taps as load_taps
 from .analysis.tapping.taps_file import load_trials as load_trials
 from .app.coach import coach as coach
-from .app.explore import explore as explore
+from .app.explore.dashboard import explore as explore
 from .app.game import Game as Game
 from .app.metronome import metronome as metronome
 from .app.play import play as play

@@ -71,9 +71,7 @@ class PageWidget(anywidget.AnyWidget):
         self.send({"name": name, "values": values})
 
     def close(self) -> None:
-        """Close its layout too."""
-        if self.comm is not None:
-            self.layout.close()
+        """Let go of any file that the page has not finished fetching."""
         self._unsent = {}
         super().close()
 

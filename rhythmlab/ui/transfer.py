@@ -30,7 +30,7 @@ class Upload(PageWidget):
     def __init__(
         self,
         label: str,
-        accept: str | Iterable[str],
+        accept: Iterable[str],
         on_file: Callable[[str, bytes], str | None],
         on_done: Callable[[], str | None] = lambda: None,
         limit_mb: int = MAX_UPLOAD_MB,
@@ -40,9 +40,8 @@ class Upload(PageWidget):
         self._arriving, self._data = "", BytesIO()
         self.is_busy = False
         """Whether an upload has begun, and has not yet ended."""
-        suffixes = accept if isinstance(accept, str) else ",".join(accept)
         requests: Requests = {"piece": self._take_piece, "done": self._finish}
-        super().__init__(None, requests, label=label, accept=suffixes, limit_mb=limit_mb)
+        super().__init__(None, requests, label=label, accept=",".join(accept), limit_mb=limit_mb)
 
     def _finish(self) -> str | None:
         self.is_busy = False

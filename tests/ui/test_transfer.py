@@ -21,7 +21,7 @@ def test_a_file_is_handed_over_once_whole_and_under_a_safe_name():
 
 def test_two_uploads_at_once_are_never_mixed():
     files = {}
-    button = Upload("Open", "", files.__setitem__)
+    button = Upload("Open", [], files.__setitem__)
     piece(button, b"abc")
     piece(button, b"uvw", file="two")
     assert "interrupted" in piece(button, b"def", offset=3)
@@ -30,7 +30,7 @@ def test_two_uploads_at_once_are_never_mixed():
 
 
 def test_a_file_past_the_limit_is_refused_at_its_first_piece():
-    button = Upload("Open", "", pytest.fail, limit_mb=1)
+    button = Upload("Open", [], pytest.fail, limit_mb=1)
     assert "a.osu: is 1.5 MB, and the limit is 1 MB" in piece(button, b"x", size=1_500_000)
 
 
