@@ -64,7 +64,7 @@ def titles(choices):
 
 def choose(choices, title):
     """Choose the row of a list that has this title, and give it as it then reads."""
-    choices.value = titles(choices).index(title)
+    ask(choices, "choose", index=titles(choices).index(title))
     return choices.rows[choices.value]
 
 

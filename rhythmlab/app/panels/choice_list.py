@@ -39,24 +39,22 @@ class ChoiceList(PageWidget):
         has_search: bool = False,
     ) -> None:
         self.rows: list[Row] = []
-        requests: Requests = {
-            "enter": on_enter,
-            "choose": lambda index: self.set_trait("value", index),
-        }
+
+        def choose(index: int) -> None:
+            if index != self.value:
+                self.value = index
+                panel.attempt(lambda: on_choose(index))
+
+        requests: Requests = {"enter": on_enter, "choose": choose}
         super().__init__(panel, requests, label=label, has_search=has_search)
-        self._is_filling = False
-        panel.on_change(self, lambda index: None if self._is_filling else on_choose(index))
 
     def fill(self, rows: Iterable[Row], chosen: int) -> None:
         """Replace the rows, without a call of `on_choose`."""
-        self.rows, self._is_filling = list(rows), True
+        self.rows = list(rows)
         covers = list(dict.fromkeys(row.cover for row in self.rows))
-        try:
-            with self.hold_sync():
-                self.value = chosen
-                self.shown = {
-                    "rows": [(*row[:3], covers.index(row.cover)) for row in self.rows],
-                    "covers": [picture_address(one) if one else "" for one in covers],
-                }
-        finally:
-            self._is_filling = False
+        with self.hold_sync():
+            self.value = chosen
+            self.shown = {
+                "rows": [(*row[:3], covers.index(row.cover)) for row in self.rows],
+                "covers": [picture_address(one) if one else "" for one in covers],
+            }

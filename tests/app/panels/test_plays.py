@@ -115,11 +115,11 @@ def test_the_chosen_play_has_its_figures_and_a_bar_among_the_plays_of_its_kind()
         save(hits, played_at=f"2020-01-0{day}T12:00:00+00:00", rate=rate)
     panel = open_panel(rl.play(CHART), "Plays")
     assert re.findall("<b>(.*?)</b>", panel.figures.value) == ["D", "4", "–", "–"]
-    panel.plays.value = 1
+    ask(panel.plays, "choose", index=1)
     assert re.findall("<b>(.*?)</b>", panel.figures.value) == ["SS", "0", "+0", "0"]
     bars = re.findall(r'"(true|false)">(\d+)%', panel.figures.value)
     assert bars == [("false", "25"), ("true", "100"), ("false", "0")]
-    panel.plays.value = -1  # A search hides every row.
+    ask(panel.plays, "choose", index=-1)  # A search hides every row.
     assert panel.heading.value == panel.figures.value == ""
 
 
@@ -128,5 +128,5 @@ def test_a_practice_section_has_a_grade_and_a_play_that_ended_early_has_none():
     save(2, ended_at=2.5, played_at="2020-01-01T12:00:00+00:00")
     panel = open_panel(rl.play(CHART), "Plays")
     assert "<b>SS</b> grade" in panel.figures.value
-    panel.plays.value = 1
+    ask(panel.plays, "choose", index=1)
     assert "<b>–</b> grade" in panel.figures.value

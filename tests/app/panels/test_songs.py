@@ -183,7 +183,8 @@ def test_a_files_difficulties_are_offered_and_its_music_may_come_later(game, pan
     assert panel.add_music.layout.display is None
     upload(getattr(panel, button), {name: wav()})
     assert panel.add_music.layout.display == "none"
-    panel.charts.value, panel.stage.value = 1, "runner"
+    ask(panel.charts, "choose", index=1)
+    panel.stage.value = "runner"
     assert "Hard" in panel.charts.rows[1].title
     control(panel, "Play").click()
     song = shown(game).song
