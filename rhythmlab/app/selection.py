@@ -1,6 +1,6 @@
 """The songs that a player can choose from: the bundled ones, and their own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from os import PathLike
@@ -42,6 +42,26 @@ class Selection(NamedTuple):
     @property
     def chart(self) -> Chart:
         return self.charts[self.which]
+
+    def options(self, stage: str | None, levels: Sequence[str]) -> list["Selection"]:
+        """Each song's own charts, and then its drafts at `levels` that are not among them."""
+        songs: dict[str, list[int]] = {}
+        for which, chart in enumerate(self.charts):
+            songs.setdefault(chart.title, []).append(which)
+        options: list[Selection] = []
+        for own in songs.values():
+            options += [self._replace(which=which, level="") for which in own]
+            with_music = [which for which in own if self.charts[which].music]
+            if with_music:
+                source = self.which if self.which in with_music else with_music[0]
+                drafts = [self._replace(which=source, level=level) for level in levels]
+                options += [draft for draft in drafts if draft.needs_draft(stage)]
+        return options
+
+    def needs_draft(self, stage: str | None) -> bool:
+        """Whether a draft is chosen that the song did not come with, as uploaded music does."""
+        is_own = self.chart.meta.get("draft") == self.level and stage in (None, self.chart.layout)
+        return bool(self.level) and not is_own
 
     def with_easiest(self) -> Self:
         """With the chart chosen that has the fewest notes, among those of this song and lanes."""

@@ -20,6 +20,7 @@ from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Song
 from rhythmlab.game.graphics.covers import cover_file, our_cover
 from rhythmlab.judging import Replay
+from rhythmlab.music import LEVELS
 from rhythmlab.ui import Upload
 
 BUDGET_S = 0.5
@@ -34,7 +35,7 @@ _rows: dict[tuple[Path, tuple[int, ...]], Row] = {}
 class OwnSongsPanel(SongsPanel):
     """An upload puts its first song or replay on the screen."""
 
-    offers_drafts = True
+    draft_levels = LEVELS
 
     def build(self, *buttons: Widget) -> None:
         self._uploads, self._has_warned = Uploads(), False
@@ -62,7 +63,7 @@ class OwnSongsPanel(SongsPanel):
         self.say("")
         self.add_music.layout.display = "none"
         super().choose_song(index)
-        is_silent = self.options and not self.options.selection.chart.has_audio
+        is_silent = self.selection and not self.selection.chart.has_audio
         if is_silent and self._path and missing_music(self._path):
             self.add_music.layout.display = None
 
@@ -91,7 +92,7 @@ class OwnSongsPanel(SongsPanel):
 
     @property
     def _path(self) -> Path | None:
-        return self.options.selection.path if self.options else None
+        return self.selection.path if self.selection else None
 
     def _load(self, path: Path) -> Selection:
         def say_skipped(error: RhythmLabError) -> None:

@@ -1,13 +1,12 @@
 """The Songs panel: choose a song, a difficulty, a stage and a rule set."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from ipywidgets import HTML, Dropdown, Widget
 
 from rhythmlab.analysis.comparable import game_of
 from rhythmlab.analysis.difficulty import difficulty
-from rhythmlab.app.panels.chart_options import ChartOptions
 from rhythmlab.app.panels.choice_list import ChoiceList, Row
 from rhythmlab.app.panels.game_panel import GamePanel, columns, song_heading
 from rhythmlab.app.panels.preview import Preview
@@ -15,11 +14,13 @@ from rhythmlab.app.saved_plays import SavedPlays
 from rhythmlab.app.selection import Selection
 from rhythmlab.chart import Chart
 from rhythmlab.chart.music_data import clock_text
+from rhythmlab.chart.own_songs import bundled_paths
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Settings, Song, Stage
 from rhythmlab.game.graphics.covers import cover_file
 from rhythmlab.game.stages.choosing import STAGES
 from rhythmlab.judging import RULE_NAMES
+from rhythmlab.music import redraft
 from rhythmlab.ui import row
 
 
@@ -39,13 +40,12 @@ class Entry(NamedTuple):
 class SongsPanel(GamePanel):
     """Lists `game.fixed_songs`. Nothing changes until Play, so a paused song can be resumed."""
 
-    offers_drafts = False
-
     name = "songs"
+    draft_levels: Sequence[str] = ()
 
     def build(self, *buttons: Widget) -> None:
         self._plays = SavedPlays()
-        self.options: ChartOptions | None = None
+        self.selection: Selection | None = None
         """None if the chosen song did not load."""
         self.songs = ChoiceList(self, "Songs", self.choose_song, self.play, has_search=True)
         self.charts = ChoiceList(self, "Difficulty", self._choose_chart, self.play)
@@ -71,31 +71,36 @@ class SongsPanel(GamePanel):
         self.choose_song(chosen)
 
     def choose_song(self, index: int) -> None:
-        self.options = None
+        self.selection = None
+        self._drafts: dict[tuple[Selection, str | None], Chart] = {}
         try:
             if index >= 0:
-                self.options = ChartOptions(self._entries[index].load(), self.offers_drafts)
+                self.selection = self._entries[index].load()
         finally:
-            self.preview.show(self.options.selection.chart if self.options else None)
+            self.preview.show(self.selection.chart if self.selection else None)
             self.list_charts()
 
     def list_charts(self) -> None:
-        options = self.options
-        if options is None:
+        selection, stage = self.selection, self._stage_name
+        if selection is None:
             self.charts.fill([], -1)
             self.heading.value = ""
             return
-        chart = options.selection.chart
+        chart = selection.chart
         self.heading.value = song_heading(chart.title, cover_file(chart), _facts(chart))
-        stage = self._stage_name
-        listed = options.listed(stage)
-        rows = [
-            self._chart_row(options.chart(option, stage), options.name(option))
-            if options.is_ready(option, stage)
-            else Row(options.name(option), "from the music")
-            for option in listed
-        ]
-        self.charts.fill(rows, listed.index(options.chosen(stage)))
+        self._options = selection.options(stage, self.draft_levels)
+        chosen = selection if selection.needs_draft(stage) else selection._replace(level="")
+        is_pack = len({one.title for one in selection.charts}) > 1
+        # A draft takes time, so it is made when it is first chosen. Bundled songs' are quick.
+        is_quick = selection.path in bundled_paths()
+        rows = []
+        for option in self._options:
+            is_made = not option.level or (option, stage) in self._drafts
+            if is_made or is_quick or option == chosen:
+                rows.append(self._chart_row(self._chart_of(option), _name(option, is_pack)))
+            else:
+                rows.append(Row(_name(option, is_pack), "from the music"))
+        self.charts.fill(rows, self._options.index(chosen))
 
     def song_for(self, chart: Chart) -> Song:
         """`chart`, with the chosen stage and rules."""
@@ -105,11 +110,9 @@ class SongsPanel(GamePanel):
     def play(self) -> None:
         if self.songs.value < 0:
             raise RhythmLabError("No song fits that search.")
-        if self.options is None:
+        if self.selection is None:
             raise RhythmLabError("This song did not load. Choose another.")
-        stage = self._stage_name
-        song = self.song_for(self.options.chart(self.options.chosen(stage), stage))
-        self.game.show_song(song, self.options.selection)
+        self.game.show_song(self.song_for(self._chart_of(self.selection)), self.selection)
         self.game.back_to_game()
 
     @property
@@ -119,14 +122,19 @@ class SongsPanel(GamePanel):
         return (stage.chart_layout() if isinstance(stage, type) else stage) or None
 
     def _choose_chart(self, index: int) -> None:
-        options = self.options
-        if options:
-            before = options.selection.chart
-            options.choose(index, self._stage_name)
-            chart = options.selection.chart
+        if self.selection:
+            before, self.selection = self.selection.chart, self._options[index]
+            chart = self.selection.chart
             if (chart.title, chart.music) != (before.title, before.music):
                 self.preview.show(chart)
             self.list_charts()
+
+    def _chart_of(self, option: Selection) -> Chart:
+        """Its own chart, or its draft for the chosen stage."""
+        stage = self._stage_name
+        if option.needs_draft(stage) and (option, stage) not in self._drafts:
+            self._drafts[option, stage] = redraft(option.chart, level=option.level, stage=stage)
+        return self._drafts.get((option, stage), option.chart)
 
     def _chart_row(self, chart: Chart, name: str) -> Row:
         """The figures are those of the chart as it is played on the chosen stage."""
@@ -139,6 +147,12 @@ class SongsPanel(GamePanel):
         if best is not None:
             facts.append(f"your best {best:.1%}")
         return Row(name, " · ".join(facts), _rating(played))
+
+
+def _name(option: Selection, is_pack: bool) -> str:
+    """In a pack, it begins with the song's title."""
+    name = f"{option.level.title()} (drafted)" if option.level else option.chart.name[:80]
+    return f"{option.chart.title[:60]} {name}".strip() if is_pack else name or "Original"
 
 
 def _facts(chart: Chart) -> str:
