@@ -9,3 +9,8 @@ export function make(tag, properties = {}, ...children) {
 
 /** A button that looks like those of ipywidgets. @param {string} text */
 export const makeButton = (text) => make("button", { className: "jupyter-button" }, text);
+
+/** Leaves the page alone if the text is the same. @param {Element} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

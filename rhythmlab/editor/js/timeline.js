@@ -1,6 +1,7 @@
 // The editor's timeline. Python owns the chart: this shows it, and sends Python each command.
 
 import { Kernel } from "../../ui/kernel.js";
+import { make, makeButton, setText } from "../../ui/make.js";
 import { clockText, drawTimeline } from "./drawing.js";
 import { EFFECTS, Player } from "./player.js";
 import { Pointer } from "./pointer.js";
@@ -13,14 +14,6 @@ const HELP =
   "Click a lane to place a note, or drag along it for a hold. Drag across lanes to select. " +
   "Click the sound to move the cursor, or the BPM row to change the tempo.";
 const VIEWER_HELP = "Click to move the cursor, and drag to scroll. Space plays from the cursor.";
-
-/** @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Element} parent @param {object} properties */
-function addElement(tag, parent, properties = {}) {
-  const element = document.createElement(tag);
-  Object.assign(element, properties);
-  return parent.appendChild(element);
-}
 
 export class Timeline {
   player = new Player();
@@ -52,38 +45,22 @@ export class Timeline {
     this.roll = new PianoRoll(model.get("chart"));
     root.classList.add("rhythmlab-timeline");
     root.toggleAttribute("data-lm-suppress-shortcuts", true); // Or R would make the cell raw text.
-    const bar = addElement("div", root, { className: "rhythmlab-tools" });
-    this.buttons = this.tools
-      .filter((tool) => tool.label)
-      .map(({ label, name, keys, run }) => {
-        const title = `${name ?? label} (${keys[0]})`;
-        const button = addElement("button", bar, {
-          className: "jupyter-button",
-          textContent: label,
-          title,
-        });
-        if (name) button.ariaLabel = name;
-        button.onclick = () => this.run(run);
-        return button;
-      });
-    this.grid = this.#addList(bar, "Grid", GRID_CHOICES, (parts) => (this.roll.parts = parts));
-    this.#addList(bar, "Speed", RATE_CHOICES, (rate) => {
+    this.buttons = this.tools.filter((tool) => tool.label).map((tool) => this.#makeButton(tool));
+    this.grid = this.#makeList("Grid", GRID_CHOICES, (parts) => (this.roll.parts = parts));
+    const speed = this.#makeList("Speed", RATE_CHOICES, (rate) => {
       this.stop();
       this.player.dropTrack();
       this.player.rate = rate;
     });
-    const frame = addElement("div", root, { className: "rhythmlab-frame" });
-    this.canvas = addElement("canvas", frame, {
-      tabIndex: 0,
-      role: "application",
-      ariaLabel: "Timeline",
-    });
-    this.tempoBox = addElement("input", frame, {
-      hidden: true,
-      inputMode: "decimal",
-      ariaLabel: "Tempo from here",
-    });
-    this.help = addElement("p", root, { className: "rhythmlab-quiet" });
+    this.canvas = make("canvas", { tabIndex: 0, role: "application", ariaLabel: "Timeline" });
+    this.tempoBox = make("input", { inputMode: "decimal", ariaLabel: "Tempo from here" });
+    this.tempoBox.hidden = true;
+    this.help = make("p", { className: "rhythmlab-quiet" });
+    root.append(
+      make("div", { className: "rhythmlab-tools" }, ...this.buttons, this.grid, speed),
+      make("div", { className: "rhythmlab-frame" }, this.canvas, this.tempoBox),
+      this.help,
+    );
     this.pointer = new Pointer(this);
     this.#listen();
     this.#takeChart();
@@ -150,11 +127,19 @@ export class Timeline {
     return (this.#model.get("answered")[this.#id] ?? 0) < this.#sent;
   }
 
-  /** @param {Element} bar @param {string} name @param {string[][]} choices
-   * @param {(value: number) => void} choose */
-  #addList(bar, name, choices, choose) {
-    const list = addElement("select", bar, { ariaLabel: name, title: name });
-    for (const [value, textContent] of choices) addElement("option", list, { value, textContent });
+  /** @param {import("./tools.js").Tool} tool */
+  #makeButton({ label = "", name, keys, run }) {
+    const button = makeButton(label);
+    button.title = `${name ?? label} (${keys[0]})`;
+    if (name) button.ariaLabel = name;
+    button.onclick = () => this.run(run);
+    return button;
+  }
+
+  /** @param {string} name @param {string[][]} choices @param {(value: number) => void} choose */
+  #makeList(name, choices, choose) {
+    const options = choices.map(([value, text]) => new Option(text, value));
+    const list = make("select", { ariaLabel: name, title: name }, ...options);
     list.onchange = () => this.run(() => choose(Number(list.value)));
     return list;
   }
@@ -307,13 +292,8 @@ export class Timeline {
   /** @param {number | null} playing */
   #showState(playing) {
     const [play, tapIn] = this.buttons;
-    /** @type {[HTMLElement, string][]} */
-    const texts = [
-      [play, this.player.isOn ? "Stop" : "Play"],
-      [this.help, this.#helpText(playing)],
-    ];
-    for (const [element, text] of texts)
-      if (element.textContent !== text) element.textContent = text;
+    setText(play, this.player.isOn ? "Stop" : "Play");
+    setText(this.help, this.#helpText(playing));
     if (!this.isReadOnly) tapIn.ariaPressed = String(this.tapping !== null);
     this.grid.value = String(this.roll.parts);
     const mode = playing === null ? "editing" : this.tapping ? "tapping" : "playing";

@@ -1,4 +1,5 @@
 // One place on the page where the game shows: its elements, its focus and its keys.
+import { setText } from "../../ui/make.js";
 import { askForMidi, listenToControllers, midiPermission } from "./controllers.js";
 import { addElement, HEIGHT, WIDTH } from "./element.js";
 import { centreOf, Menu } from "./menu.js";
@@ -276,9 +277,4 @@ export class View {
     size.observe(this.area);
     this.#reducedMotion.addEventListener("change", () => host.resize(this), { signal });
   }
-}
-
-/** @param {HTMLElement} element @param {string} text */
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }
