@@ -1,10 +1,9 @@
 // Draws the timeline. It changes nothing.
 
-import { GUTTER, OVERVIEW, RULER, TEMPO, WAVE, clamp } from "./roll.js";
+import { GUTTER, OVERVIEW, RULER, TEMPO, WAVE, bytesOf, clamp } from "./roll.js";
 
-/** @import {Note, PianoRoll} from "./roll.js"
+/** @import {Note, PianoRoll, SongMessage} from "./roll.js"
  * @typedef {CanvasRenderingContext2D} Pen
- * @typedef {{peaks: Uint8Array, treble: Uint8Array, lag: number, perSecond: number}} Outline
  * @typedef {object} Preview What a drag would do if it ended now.
  * @property {(note: Note) => Note} [change] Applies to each selected note.
  * @property {Note} [added]
@@ -14,12 +13,10 @@ import { GUTTER, OVERVIEW, RULER, TEMPO, WAVE, clamp } from "./roll.js";
 const [NIGHT, DEEP, PAPER, MIST] = ["#14122b", "#221c47", "#f4f1ff", "#b3abdd"];
 const [MINT, GOLD, LILAC, DUSK] = ["#6ff2c0", "#ffe08a", "#9a8ce0", "#3d3474"];
 const LANE_COLOURS = ["#56c8ff", "#ffb340", "#ff5d8f"];
-/** @type {WeakMap<Uint8Array, {key: string, heights: number[]}>} */
-const overviews = new WeakMap();
 
-/** @param {Pen} pen @param {PianoRoll} roll @param {Outline} outline @param {Preview} preview
+/** @param {Pen} pen @param {PianoRoll} roll @param {SongMessage} song @param {Preview} preview
  * @param {number | null} playing The song time that is being heard. */
-export function drawTimeline(pen, roll, outline, preview, playing) {
+export function drawTimeline(pen, roll, song, preview, playing) {
   const { width, height, laneHeight } = roll;
   fill(pen, NIGHT, 0, 0, width, height);
   pen.font = "12px system-ui, sans-serif";
@@ -38,11 +35,11 @@ export function drawTimeline(pen, roll, outline, preview, playing) {
   pen.beginPath();
   pen.rect(GUTTER, 0, width, height);
   pen.clip();
-  drawOverview(pen, roll, outline, playing ?? roll.cursor);
+  drawOverview(pen, roll, song, playing ?? roll.cursor);
   pen.textAlign = "left";
-  const { peaks, treble } = outline;
-  drawWave(pen, WAVE, peaksBetween(outline, peaks, roll.left, roll.span, width - GUTTER), DUSK);
-  drawWave(pen, WAVE, peaksBetween(outline, treble, roll.left, roll.span, width - GUTTER), LILAC);
+  const { peaks, treble } = song;
+  drawWave(pen, WAVE, peaksBetween(song, peaks, roll.left, roll.span, width - GUTTER), DUSK);
+  drawWave(pen, WAVE, peaksBetween(song, treble, roll.left, roll.span, width - GUTTER), LILAC);
   drawGrid(pen, roll);
   drawTempo(pen, roll, preview);
   drawNotes(pen, roll, preview);
@@ -68,9 +65,10 @@ function middleOf({ top, bottom }) {
   return (top + bottom) / 2;
 }
 
-/** @param {Outline} outline @param {Uint8Array} peaks @param {number} start @param {number} seconds
+/** @param {SongMessage} song @param {DataView} levels @param {number} start @param {number} seconds
  * @param {number} columns */
-function peaksBetween({ lag, perSecond }, peaks, start, seconds, columns) {
+function peaksBetween({ lag, peaks_a_second: perSecond }, levels, start, seconds, columns) {
+  const peaks = bytesOf(levels);
   return Array.from({ length: columns }, (_, column) => {
     const first = Math.floor((start + lag + (column * seconds) / columns) * perSecond);
     let peak = peaks[first] ?? 0;
@@ -89,17 +87,12 @@ function drawWave(pen, strip, heights, colour) {
   heights.forEach((peak, i) => pen.fillRect(GUTTER + i, middle - peak * half, 1, 2 * peak * half));
 }
 
-/** @param {Pen} pen @param {PianoRoll} roll @param {Outline} outline @param {number} time */
-function drawOverview(pen, roll, outline, time) {
+/** @param {Pen} pen @param {PianoRoll} roll @param {SongMessage} song @param {number} time */
+function drawOverview(pen, roll, song, time) {
   const { length, difficulty, rating } = roll.chart;
   const [wide, { bottom }] = [roll.width - GUTTER, OVERVIEW];
-  const key = `${length} ${wide}`;
-  if (overviews.get(outline.peaks)?.key !== key) {
-    const heights = peaksBetween(outline, outline.peaks, 0, length, wide);
-    overviews.set(outline.peaks, { key, heights });
-  }
   fill(pen, DEEP, GUTTER, 0, wide, bottom);
-  drawWave(pen, OVERVIEW, overviews.get(outline.peaks)?.heights ?? [], DUSK);
+  drawWave(pen, OVERVIEW, peaksBetween(song, song.peaks, 0, length, wide), DUSK);
   pen.beginPath();
   difficulty.forEach((share, i) => {
     pen.lineTo(GUTTER + ((i + 0.5) * wide) / difficulty.length, bottom - 3 - share * (bottom - 8));

@@ -3,7 +3,7 @@
 import { Clock } from "../../link/js/clock.js";
 import { Sounds } from "../../link/js/sounds.js";
 
-/** @import {PianoRoll} from "./roll.js" */
+/** @import {PianoRoll, SongMessage} from "./roll.js" */
 
 export const EFFECTS = ["click", "don", "count"];
 const CUE_AHEAD = 0.2; // Seconds.
@@ -16,18 +16,17 @@ export class Player {
   #waiting = null;
   #hasStarted = false;
   #cuedUntil = 0;
-  /** The name of the music. With none, the beats are counted aloud. */
-  music = "";
-  /** The music's seconds at its own speed. */
-  duration = 0;
-  /** Seconds by which the music is later than the notes, and so starts earlier. */
-  lag = 0;
   volume = 1;
   rate = 1;
 
+  /** @param {SongMessage} song */
+  constructor(song) {
+    this.song = song;
+  }
+
   /** The name of the music at this rate. */
   get track() {
-    return this.music && `${this.music} at ${this.rate}`;
+    return this.song.music && `${this.song.music} at ${this.rate}`;
   }
 
   get isOn() {
@@ -64,6 +63,7 @@ export class Player {
 
   /** Call this at each refresh while it is on. @param {PianoRoll} roll */
   update(roll) {
+    const { music, duration, lag } = this.song;
     const now = performance.now();
     this.#clock.read();
     if (this.#waiting) {
@@ -73,17 +73,16 @@ export class Player {
       if (!this.#clock.isSteady && now - askedAt < WAIT_FOR_CLOCK) return;
       this.#clock.set(from / this.rate - 0.1, now);
       [this.#waiting, this.#hasStarted, this.#cuedUntil] = [null, true, from - 1e-6];
-      const skipped = Math.max(from + this.lag, 0);
+      const skipped = Math.max(from + lag, 0);
       // Python stretches the music at its own pitch. One that is too long for that comes as it is.
-      const speed = buffer.duration > 1.1 * this.duration ? 1 : this.rate;
-      if (this.music)
-        this.#cue(this.track, skipped - this.lag, (skipped * speed) / this.rate, speed);
+      const speed = buffer.duration > 1.1 * duration ? 1 : this.rate;
+      if (music) this.#cue(this.track, skipped - lag, (skipped * speed) / this.rate, speed);
     }
     const start = this.#cuedUntil;
     const until = (this.#cuedUntil = Math.max(start, (this.timeAt(now) ?? 0) + CUE_AHEAD));
     const due = roll.notes.filter(({ time }) => start < time && time <= until);
     for (const time of new Set(due.map((note) => note.time))) this.#cue("click", time);
-    const countsUntil = this.music ? Math.min(until, 0) : until;
+    const countsUntil = music ? Math.min(until, 0) : until;
     const first = Math.floor(roll.beatAt(start)) + 1;
     for (let beat = first; beat < first + 16 && roll.timeAt(beat) <= countsUntil; beat++) {
       this.#cue(beat % roll.chart.measure ? "count" : "don", roll.timeAt(beat));

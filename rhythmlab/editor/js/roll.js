@@ -11,7 +11,10 @@
  * @property {number[]} difficulty For equal stretches of the song.
  * @property {string} rating
  * @property {number} measure
- * @property {number} length Seconds. */
+ * @property {number} length Seconds.
+ * @typedef {{music: string, duration: number, lag: number, peaks: DataView, treble: DataView,
+ *   peaks_a_second: number}} SongMessage With no `music`, the beats are counted aloud. `lag` is the
+ * seconds by which the music is later than the notes, and so starts earlier. */
 
 export const GUTTER = 68;
 export const OVERVIEW = { top: 0, bottom: 44 };

@@ -5,7 +5,7 @@ import { make, makeButton, setText } from "../../ui/make.js";
 import { clockText, drawTimeline } from "./drawing.js";
 import { EFFECTS, Player } from "./player.js";
 import { Pointer } from "./pointer.js";
-import { GUTTER, PianoRoll, TEMPO, bytesOf, clamp } from "./roll.js";
+import { GUTTER, PianoRoll, TEMPO, clamp } from "./roll.js";
 import { GRID_CHOICES, RATE_CHOICES, TOOLS, toolFor } from "./tools.js";
 
 const TAP_LEAD_IN = 2; // Seconds.
@@ -16,7 +16,6 @@ const HELP =
 const VIEWER_HELP = "Click to move the cursor, and drag to scroll. Space plays from the cursor.";
 
 export class Timeline {
-  player = new Player();
   /** @type {{downAt: Map<number, number>, isFirst: boolean} | null} */
   tapping = null;
   #id = String(Math.random());
@@ -28,8 +27,6 @@ export class Timeline {
   #problem = "";
   /** @type {number | null} The beat whose tempo is being typed. */
   #tempoBeat = null;
-  /** @type {import("./drawing.js").Outline | null} */
-  #outline = null;
   #model;
   #kernel;
   #signal;
@@ -42,6 +39,7 @@ export class Timeline {
     this.isReadOnly = Boolean(model.get("is_read_only"));
     this.tools = TOOLS.filter((tool) => tool.onlyShows || !this.isReadOnly);
     this.root = root;
+    this.player = new Player(model.get("song"));
     this.roll = new PianoRoll(model.get("chart"));
     root.classList.add("rhythmlab-timeline");
     root.toggleAttribute("data-lm-suppress-shortcuts", true); // Or R would make the cell raw text.
@@ -189,17 +187,12 @@ export class Timeline {
   /** While commands are on their way, Python's chart is older than the one that is shown. */
   #takeChart() {
     const song = this.#model.get("song");
-    if (song.music !== this.player.music) {
+    if (song.music !== this.player.song.music) {
       this.stop();
       this.player.dropTrack();
-      this.#outline = null;
     }
-    Object.assign(this.player, {
-      music: song.music,
-      duration: song.duration,
-      lag: song.lag,
-      volume: this.#model.get("settings").volume,
-    });
+    this.player.song = song;
+    this.player.volume = this.#model.get("settings").volume;
     if (!this.#isWaiting) this.roll.show(this.#model.get("chart"), this.#model.get("selected"));
     this.redraw();
   }
@@ -282,9 +275,7 @@ export class Timeline {
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    const { peaks, treble, lag: early, peaks_a_second: perSecond } = this.#model.get("song");
-    this.#outline ??= { peaks: bytesOf(peaks), treble: bytesOf(treble), lag: early, perSecond };
-    drawTimeline(pen, roll, this.#outline, this.pointer.preview, playing);
+    drawTimeline(pen, roll, player.song, this.pointer.preview, playing);
     this.#showState(playing);
     if (player.isOn || drag?.wasDragged || playing !== null) this.redraw();
   }
