@@ -4,15 +4,11 @@ import { GUTTER, OVERVIEW, TEMPO, WAVE, clamp } from "./roll.js";
 
 /** @import {Note, PianoRoll} from "./roll.js"
  * @import {Preview} from "./drawing.js"
+ * @import {Timeline} from "./timeline.js"
  * @typedef {{x: number, y: number, adds: boolean, reach: number}} Press `reach` is in pixels.
  * @typedef {object} Gesture
  * @property {(x: number, y: number) => Preview} drag
- * @property {(wasDragged: boolean) => void} end
- * @typedef {object} Actions
- * @property {boolean} isReadOnly
- * @property {(kind: string, values?: object) => void} send
- * @property {(beat: number) => void} askForTempo
- * @property {(time: number) => void} moveCursor */
+ * @property {(wasDragged: boolean) => void} end */
 
 const TEMPO_LABEL_WIDTH = 44;
 
@@ -34,47 +30,47 @@ export function noteAt(roll, { x, y, reach }) {
   return found;
 }
 
-/** @param {PianoRoll} roll @param {Actions} actions @param {(note: Note) => boolean} isWanted */
-export function select(roll, actions, isWanted) {
+/** @param {PianoRoll} roll @param {Timeline} timeline @param {(note: Note) => boolean} isWanted */
+export function select(roll, timeline, isWanted) {
   for (const note of roll.notes) note.isSelected = isWanted(note);
-  actions.send("select", { places: roll.selection.map(({ time, lane }) => [time, lane]) });
+  timeline.send("select", { places: roll.selection.map(({ time, lane }) => [time, lane]) });
 }
 
-/** @param {PianoRoll} roll @param {Actions} actions @param {number} beat @param {number} lane */
-export function place(roll, actions, beat, lane, until = beat) {
+/** @param {PianoRoll} roll @param {Timeline} timeline @param {number} beat @param {number} lane */
+export function place(roll, timeline, beat, lane, until = beat) {
   for (const note of roll.notes) note.isSelected = false;
   roll.notes.push(newNote(roll, beat, until, lane));
-  actions.send("place", { beat, lane, until });
+  timeline.send("place", { beat, lane, until });
 }
 
-/** @param {PianoRoll} roll @param {Actions} actions */
-export function removeSelection(roll, actions) {
+/** @param {PianoRoll} roll @param {Timeline} timeline */
+export function removeSelection(roll, timeline) {
   roll.notes = roll.notes.filter((note) => !note.isSelected);
-  actions.send("delete");
+  timeline.send("delete");
 }
 
-/** Move the selection as far as it can go. @param {PianoRoll} roll @param {Actions} actions
+/** Move the selection as far as it can go. @param {PianoRoll} roll @param {Timeline} timeline
  * @param {number} beats @param {number} lanes */
-export function moveSelection(roll, actions, beats, lanes) {
+export function moveSelection(roll, timeline, beats, lanes) {
   const step = allowedMove(roll, beats, lanes);
   if (!step.beats && !step.lanes) return;
   for (const note of roll.selection) Object.assign(note, moved(roll, note, step));
-  actions.send("move", step);
+  timeline.send("move", step);
 }
 
-/** The gesture that a press starts. @param {PianoRoll} roll @param {Actions} actions @param {Press} press
+/** The gesture that a press starts. @param {PianoRoll} roll @param {Timeline} timeline @param {Press} press
  * @returns {Gesture} */
-export function gestureAt(roll, actions, press) {
-  if (press.y < OVERVIEW.bottom) return scrolling(roll, actions, press);
-  if (actions.isReadOnly) return panning(roll, actions, press);
-  if (press.y >= TEMPO.top && press.y < TEMPO.bottom) return changingTempo(roll, actions, press);
-  if (press.y < TEMPO.top) return panning(roll, actions, press);
+export function gestureAt(roll, timeline, press) {
+  if (press.y < OVERVIEW.bottom) return scrolling(roll, timeline, press);
+  if (timeline.isReadOnly) return panning(roll, timeline, press);
+  if (press.y >= TEMPO.top && press.y < TEMPO.bottom) return changingTempo(roll, timeline, press);
+  if (press.y < TEMPO.top) return panning(roll, timeline, press);
   const found = noteAt(roll, press);
-  if (!found) return drawingOrSelecting(roll, actions, press);
+  if (!found) return drawingOrSelecting(roll, timeline, press);
   const { note, isEnd } = found;
-  if (press.adds) select(roll, actions, (other) => other.isSelected !== (other === note));
-  else if (!note.isSelected) select(roll, actions, (other) => other === note);
-  return isEnd ? resizing(roll, actions, note) : moving(roll, actions, note, press);
+  if (press.adds) select(roll, timeline, (other) => other.isSelected !== (other === note));
+  else if (!note.isSelected) select(roll, timeline, (other) => other === note);
+  return isEnd ? resizing(roll, timeline, note) : moving(roll, timeline, note, press);
 }
 
 /** @param {PianoRoll} roll @param {number} beat @param {number} until @param {number} lane */
@@ -103,9 +99,9 @@ function moved(roll, note, { beats, lanes }) {
   return { ...note, time, end, lane: note.lane + lanes };
 }
 
-/** @param {PianoRoll} roll @param {Actions} actions @param {Note} note @param {Press} press
+/** @param {PianoRoll} roll @param {Timeline} timeline @param {Note} note @param {Press} press
  * @returns {Gesture} */
-function moving(roll, actions, { time, lane }, press) {
+function moving(roll, timeline, { time, lane }, press) {
   const grabbed = roll.timeAtX(press.x);
   let step = { beats: 0, lanes: 0 };
   return {
@@ -118,16 +114,16 @@ function moving(roll, actions, { time, lane }, press) {
       return { change: (note) => moved(roll, note, step) };
     },
     end(wasDragged) {
-      if (wasDragged) moveSelection(roll, actions, step.beats, step.lanes);
+      if (wasDragged) moveSelection(roll, timeline, step.beats, step.lanes);
       else if (!press.adds && roll.selection.length > 1) {
-        select(roll, actions, (note) => note.time === time && note.lane === lane);
+        select(roll, timeline, (note) => note.time === time && note.lane === lane);
       }
     },
   };
 }
 
-/** @param {PianoRoll} roll @param {Actions} actions @param {Note} note @returns {Gesture} */
-function resizing(roll, actions, { end }) {
+/** @param {PianoRoll} roll @param {Timeline} timeline @param {Note} note @returns {Gesture} */
+function resizing(roll, timeline, { end }) {
   let beats = 0;
   const change = (/** @type {Note} */ note) => ({ ...note, end: roll.shifted(note.end, beats) });
   return {
@@ -138,14 +134,14 @@ function resizing(roll, actions, { end }) {
     end() {
       if (Math.abs(beats) < 1e-3) return;
       for (const note of roll.selection) Object.assign(note, change(note));
-      actions.send("resize", { beats });
+      timeline.send("resize", { beats });
     },
   };
 }
 
 /** A drag along one lane draws a hold. Across lanes, on the sound, or with Shift, it selects.
- * @param {PianoRoll} roll @param {Actions} actions @param {Press} press @returns {Gesture} */
-function drawingOrSelecting(roll, actions, press) {
+ * @param {PianoRoll} roll @param {Timeline} timeline @param {Press} press @returns {Gesture} */
+function drawingOrSelecting(roll, timeline, press) {
   const [start, lane] = [roll.timeAtX(press.x), roll.laneAtY(press.y)];
   const isOnSound = press.y < WAVE.bottom;
   let [from, to] = [start, start];
@@ -166,15 +162,15 @@ function drawingOrSelecting(roll, actions, press) {
         const [, , top, bottom] = box;
         const isInside = (/** @type {Note} */ note) =>
           from <= note.time && note.time <= to && top <= note.lane && note.lane <= bottom;
-        select(roll, actions, (note) => isInside(note) || (press.adds && note.isSelected));
-      } else if (isOnSound) actions.moveCursor(roll.timeAt(roll.snap(start)));
-      else if (!press.adds) place(roll, actions, roll.snap(from), lane, roll.snap(to));
+        select(roll, timeline, (note) => isInside(note) || (press.adds && note.isSelected));
+      } else if (isOnSound) timeline.moveCursor(roll.timeAt(roll.snap(start)));
+      else if (!press.adds) place(roll, timeline, roll.snap(from), lane, roll.snap(to));
     },
   };
 }
 
-/** @param {PianoRoll} roll @param {Actions} actions @param {Press} press @returns {Gesture} */
-function scrolling(roll, actions, press) {
+/** @param {PianoRoll} roll @param {Timeline} timeline @param {Press} press @returns {Gesture} */
+function scrolling(roll, timeline, press) {
   const timeAt = (/** @type {number} */ x) =>
     clamp((x - GUTTER) / (roll.width - GUTTER), 0, 1) * roll.chart.length;
   const drag = (/** @type {number} */ x) => {
@@ -185,13 +181,13 @@ function scrolling(roll, actions, press) {
   return {
     drag,
     end(wasDragged) {
-      if (!wasDragged) actions.moveCursor(roll.timeAt(Math.round(roll.snap(timeAt(press.x)))));
+      if (!wasDragged) timeline.moveCursor(roll.timeAt(Math.round(roll.snap(timeAt(press.x)))));
     },
   };
 }
 
-/** @param {PianoRoll} roll @param {Actions} actions @param {Press} press @returns {Gesture} */
-function panning(roll, actions, press) {
+/** @param {PianoRoll} roll @param {Timeline} timeline @param {Press} press @returns {Gesture} */
+function panning(roll, timeline, press) {
   const grabbed = roll.timeAtX(press.x);
   return {
     drag(x) {
@@ -199,13 +195,13 @@ function panning(roll, actions, press) {
       return {};
     },
     end(wasDragged) {
-      if (!wasDragged) actions.moveCursor(roll.timeAt(roll.snap(grabbed)));
+      if (!wasDragged) timeline.moveCursor(roll.timeAt(roll.snap(grabbed)));
     },
   };
 }
 
-/** @param {PianoRoll} roll @param {Actions} actions @param {Press} press @returns {Gesture} */
-function changingTempo(roll, actions, press) {
+/** @param {PianoRoll} roll @param {Timeline} timeline @param {Press} press @returns {Gesture} */
+function changingTempo(roll, timeline, press) {
   const grabbed = roll.timeAtX(press.x);
   const change = roll.chart.tempo.findLast(([beat]) => {
     const past = press.x - roll.x(roll.timeAt(beat));
@@ -221,8 +217,8 @@ function changingTempo(roll, actions, press) {
       return { tempo: [beat, to] };
     },
     end(wasDragged) {
-      if (to !== beat) actions.send("move_tempo", { beat, to });
-      else if (!wasDragged) actions.askForTempo(beat);
+      if (to !== beat) timeline.send("move_tempo", { beat, to });
+      else if (!wasDragged) timeline.askForTempo(beat);
     },
   };
 }

@@ -3,10 +3,9 @@ import { Kernel } from "../../ui/kernel.js";
 import { Unpacker } from "./packet.js";
 
 /** @import {DisplayMessage, Envelope, FromPage, MenuRequest, Request, TickRequest} from "./protocol"
+ * @import {Conductor} from "./conductor.js"
  * @import {KeyEvent} from "./view.js"
- * @typedef {"client" | "number" | "inputs"} AddedByLink
- * @typedef {Pick<import("./conductor.js").Conductor,
- *   "receive" | "has" | "file" | "forget" | "handle" | "kernelGone" | "fail">} Listener */
+ * @typedef {"client" | "number" | "inputs"} AddedByLink */
 
 const BETWEEN_MOVES = 0.007; // Seconds. Some mice report a thousand moves a second.
 
@@ -30,19 +29,19 @@ export class Link {
   /** @type {NonNullable<FromPage["late"]>} Sent with the next request. */
   #late = [];
   #queue = Promise.resolve();
-  #listener;
+  #conductor;
 
-  /** @param {any} model @param {Listener} listener */
-  constructor(model, listener) {
-    this.#listener = listener;
+  /** @param {any} model @param {Conductor} conductor */
+  constructor(model, conductor) {
+    this.#conductor = conductor;
     this.kernel = new Kernel(model);
-    this.kernel.on("gone", () => listener.kernelGone());
+    this.kernel.on("gone", () => conductor.kernelGone());
     // Not in the queue, or a key pressed while a song is being decoded would go to the old scene.
-    this.kernel.on("changed", () => listener.handle("changed"));
+    this.kernel.on("changed", () => conductor.handle("changed"));
     this.kernel.on("packet", (envelope, buffers) => {
       this.#queue = this.#queue
         .then(() => this.#open(envelope, buffers))
-        .catch((error) => listener.fail(error));
+        .catch((error) => conductor.fail(error));
     });
   }
 
@@ -99,31 +98,31 @@ export class Link {
 
   /** @param {Envelope} envelope @param {ArrayBufferView[]} buffers */
   async #open(envelope, buffers) {
-    const listener = this.#listener;
+    const conductor = this.#conductor;
     const { client, request, number } = envelope;
     const isAfterGap = this.#lastPacket ? number !== this.#lastPacket + 1 : request > 1;
     this.#lastPacket = number;
-    if (client !== this.#client) return void listener.handle("takenOver");
+    if (client !== this.#client) return void conductor.handle("takenOver");
     const [packed, ...files] = buffers.map(bytesOf);
     if (!envelope.continues) this.#unpacker = new Unpacker();
     else if (isAfterGap) this.#unpacker = undefined;
-    if (!this.#unpacker) return void (isAfterGap && listener.handle("lost"));
+    if (!this.#unpacker) return void (isAfterGap && conductor.handle("lost"));
     const body = await this.#unpacker.read(packed);
-    for (const name of body.forget) listener.forget(name);
+    for (const name of body.forget) conductor.forget(name);
     const missing = Object.entries(body.files).filter(
-      ([name, isCarried]) => isCarried || !listener.has(name),
+      ([name, isCarried]) => isCarried || !conductor.has(name),
     );
     // The wait for a large file, or for one that must be fetched, is not the link's delay.
     const isLarge = missing.length > files.length || files.some((bytes) => bytes.length > 50_000);
     await Promise.all(
       missing.map(([name, isCarried]) =>
-        listener.file(name, isCarried ? files.shift()?.slice().buffer : undefined),
+        conductor.file(name, isCarried ? files.shift()?.slice().buffer : undefined),
       ),
     );
     const received = body.reply && body.reply.kind !== "error" ? body.reply.received : 0;
     this.#unconfirmed = this.#unconfirmed.filter((input) => input.number > received);
-    if (isAfterGap) listener.handle("lost"); // Whatever it held comes again with the next start.
-    listener.receive(body, request, isLarge);
+    if (isAfterGap) conductor.handle("lost"); // Whatever it held comes again with the next start.
+    conductor.receive(body, request, isLarge);
   }
 }
 

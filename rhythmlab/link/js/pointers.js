@@ -3,7 +3,8 @@
 import { WIDTH } from "./element.js";
 import { centreOf } from "./menu.js";
 
-/** @import {Host, View} from "./view.js" */
+/** @import {Conductor} from "./conductor.js"
+ * @import {View} from "./view.js" */
 
 /** The left and the right button: `event.button`, and its bit in `event.buttons`. */
 const BUTTON_BITS = new Map([
@@ -17,12 +18,12 @@ export class Pointers {
   /** A click that only gives the game the focus, or that began in play, presses nothing. */
   #ignoresClick = false;
   #view;
-  #host;
+  #conductor;
 
-  /** @param {View} view @param {Host} host @param {AbortSignal} signal */
-  constructor(view, host, signal) {
+  /** @param {View} view @param {Conductor} conductor @param {AbortSignal} signal */
+  constructor(view, conductor, signal) {
     this.#view = view;
-    this.#host = host;
+    this.#conductor = conductor;
     const [{ area }, options] = [view, { signal }];
     area.addEventListener("pointerdown", (event) => this.#down(event), options);
     area.addEventListener("click", (event) => this.#click(event), options);
@@ -53,7 +54,7 @@ export class Pointers {
    * @param {PointerEvent} event */
   #press(event) {
     const [view, name] = [this.#view, `${event.pointerId} ${event.button}`];
-    const counts = event.button === 0 || (event.button === 2 && this.#host.uses("Pointer2"));
+    const counts = event.button === 0 || (event.button === 2 && this.#conductor.uses("Pointer2"));
     if (!view.isPlaying || !counts || this.#keys.has(name)) return;
     this.#keys.set(name, this.#report(event, true).key);
     view.area.setPointerCapture(event.pointerId);
@@ -76,7 +77,7 @@ export class Pointers {
   #move(event) {
     const steps = event.getCoalescedEvents?.() ?? [];
     for (const step of steps.length ? steps : [event]) {
-      this.#host.move(this.#position(step), step.timeStamp);
+      this.#conductor.move(this.#position(step), step.timeStamp);
     }
     // While one mouse button is down, the browser reports the others as moves.
     if (event.type !== "pointermove" || event.button < 0) return;
@@ -107,13 +108,15 @@ export class Pointers {
   /** @param {PointerEvent} event @param {boolean} down @param {string} [heldKey] */
   #report(event, down, heldKey) {
     const position = this.#position(event);
-    const isSecond = [...this.#keys.values()].includes("Pointer") && this.#host.uses("Pointer2");
+    const isSecond =
+      [...this.#keys.values()].includes("Pointer") && this.#conductor.uses("Pointer2");
     const key = heldKey ?? this.#buttonAt(position)?.key ?? (isSecond ? "Pointer2" : "Pointer");
     const device = event.pointerType === "touch" ? "touch" : "mouse";
     const report = { key, down, moment: event.timeStamp, device, position };
     // A second finger on the same pad is a new press, not a repeat.
-    if (down && [...this.#keys.values()].includes(key)) this.#host.key({ ...report, down: false });
-    this.#host.key(report);
+    if (down && [...this.#keys.values()].includes(key))
+      this.#conductor.key({ ...report, down: false });
+    this.#conductor.key(report);
     return report;
   }
 
@@ -132,7 +135,7 @@ export class Pointers {
 
   /** @param {[number, number]} position */
   #buttonAt([x, y]) {
-    return this.#host.buttons.find(
+    return this.#conductor.buttons.find(
       ({ box: [left, top, width, height] }) =>
         left <= x && x < left + width && top <= y && y < top + height,
     );

@@ -3,11 +3,10 @@ import { Controls } from "./controls.js";
 import { cursorOn, Overlay } from "./overlay.js";
 
 /** @import {CueMessage, FramesReply, RenderedFrame, StartReply, TickRequest} from "./protocol"
+ * @import {Conductor} from "./conductor.js"
  * @import {Answer} from "./controls.js"
  * @import {Cause} from "./overlay.js"
  * @import {KeyEvent} from "./view.js"
- * @typedef {Pick<import("./conductor.js").Conductor,
- *   "clock" | "sounds" | "pacer" | "link" | "presenter" | "keysDown" | "path">} Parts
  * @typedef {"over" | "starved" | "leave"} Ending */
 
 const COUNT_STEP = 0.5; // Seconds between the numbers of the count-in after a pause.
@@ -50,26 +49,26 @@ export class Run {
   #keysDown;
   /** @type {Map<string, KeyEvent>} Those that went down before the start, and are still down. */
   #earlyKeys = new Map();
-  #parts;
+  #conductor;
   #start;
   #watermark;
   #deadlinesPassed;
   #firstRequest;
 
-  /** @param {StartReply} start @param {Parts} parts @param {Run | undefined} previous
+  /** @param {StartReply} start @param {Conductor} conductor @param {Run | undefined} previous
    * @param {(ending?: Ending) => void} afterRefresh */
-  constructor(start, parts, previous, afterRefresh) {
-    this.#parts = parts;
+  constructor(start, conductor, previous, afterRefresh) {
+    this.#conductor = conductor;
     this.#start = start;
     this.#watermark = this.#deadlinesPassed = start.time;
     this.#keysDown = new Set(start.keys_down);
-    this.#firstRequest = parts.link.requests + 1;
+    this.#firstRequest = conductor.link.requests + 1;
     this.#learn(start);
     const resumed = this.#isResumed ? previous : undefined;
     this.#overlay = resumed ? resumed.#overlay : new Overlay();
     for (const note of resumed?.controls?.held ?? []) this.controls?.held.add(note);
     for (const icon of this.#icons) icon.classList.remove("favicon");
-    parts.clock.forget();
+    conductor.clock.forget();
     /** @param {number} moment */
     const refresh = (moment) => {
       this.#animation = requestAnimationFrame(refresh);
@@ -95,14 +94,14 @@ export class Run {
   stop(fade) {
     this.#phase = "stopped";
     cancelAnimationFrame(this.#animation);
-    this.#parts.sounds.stop(fade);
+    this.#conductor.sounds.stop(fade);
     for (const icon of this.#icons) icon.classList.add("favicon");
   }
 
   /** Take frames. @param {FramesReply} reply @param {number} request @param {boolean} isLarge */
   receive(reply, request, isLarge) {
     if (request < this.#firstRequest || this.#phase === "stopped") return;
-    this.#parts.pacer.arrived(reply.frames.length, reply.cost, isLarge);
+    this.#conductor.pacer.arrived(reply.frames.length, reply.cost, isLarge);
     this.#isOver = reply.over;
     this.#learn(reply);
   }
@@ -126,7 +125,7 @@ export class Run {
   move(position, moment) {
     const time = Math.max(this.#stampOf(moment), this.#start.time);
     if (this.#phase !== "running") return;
-    this.#parts.link.move(position, time);
+    this.#conductor.link.move(position, time);
     // A first move leaves at once. A pointer that keeps moving sends one message at each refresh.
     if (moment - this.#lastMove < 100) this.#movingUntil = moment + 500;
     else this.#sendInputs();
@@ -135,18 +134,18 @@ export class Run {
 
   /** @param {number} moment */
   #stampOf(moment) {
-    return Math.round(this.#parts.clock.at(moment) * 1e6) / 1e6;
+    return Math.round(this.#conductor.clock.at(moment) * 1e6) / 1e6;
   }
 
   /** Send a key on, and react to it. @param {KeyEvent} event @param {number} time */
   #take(event, time) {
     const [{ key, down }, controls] = [event, this.controls];
-    const cause = { key, time, input: this.#parts.link.key(event, time) };
+    const cause = { key, time, input: this.#conductor.link.key(event, time) };
     this.#lastStamp = Math.max(this.#lastStamp, time);
     this.#keysDown[down ? "add" : "delete"](key);
     this.#passDeadlines(time);
     if (controls?.layout.lanes[key] !== undefined) this.#overlay.stroke(cause.input);
-    const aim = event.position ?? this.#parts.path.at(-1)?.position;
+    const aim = event.position ?? this.#conductor.path.at(-1)?.position;
     if (down) return this.#react(controls?.press(key, time, cause.input, aim), cause);
     this.#overlay.release(cause);
     this.#react(controls?.release(key, time, this.#keysDown), { time, input: cause.input });
@@ -164,10 +163,10 @@ export class Run {
   #react(answers, cause) {
     for (const answer of answers ?? []) {
       const { sound, volume, delay } = answer.reaction;
-      if (sound && delay === null) this.#parts.sounds.playNow(sound, volume);
+      if (sound && delay === null) this.#conductor.sounds.playNow(sound, volume);
       if (sound && delay !== null) {
         const due = cause.time + delay;
-        this.#reportSound(due, this.#parts.sounds.playAt(sound, volume, due));
+        this.#reportSound(due, this.#conductor.sounds.playAt(sound, volume, due));
       }
       this.#overlay.start(answer, cause);
     }
@@ -175,7 +174,7 @@ export class Run {
 
   /** Do one refresh's work. @param {number} moment @returns {Ending | undefined} */
   #refresh(moment) {
-    const { clock, pacer, presenter, path } = this.#parts;
+    const { clock, pacer, presenter, path } = this.#conductor;
     clock.read();
     pacer.refresh(moment);
     if (this.#phase !== "running" && !this.#getReady(moment)) {
@@ -187,7 +186,7 @@ export class Run {
     while (this.#frames.length && (!this.shown || this.#frames[0].time <= now + pacer.period / 2)) {
       this.shown = this.#frames.shift();
       const due = this.shown?.time ?? now;
-      if (now > due + pacer.period / 2) this.#parts.link.late("picture", due, now);
+      if (now > due + pacer.period / 2) this.#conductor.link.late("picture", due, now);
     }
     if (!this.shown || (!this.#frames.length && this.#isOver)) return "over";
     if (!this.#frames.length && now > this.shown.time + pacer.patience) return this.#starve();
@@ -208,7 +207,7 @@ export class Run {
 
   /** @returns {Ending} */
   #starve() {
-    this.#parts.pacer.stalled();
+    this.#conductor.pacer.stalled();
     return "starved";
   }
 
@@ -216,7 +215,7 @@ export class Run {
   #advance(now, shown) {
     // A key that was down at the pause stays down only if it is held again by now.
     for (const key of this.#keysDown) {
-      if (this.#parts.keysDown.has(key)) continue;
+      if (this.#conductor.keysDown.has(key)) continue;
       this.#take({ key, down: false, moment: 0, device: this.#lastDevice }, this.reached);
     }
     // A key that is held as time starts goes down now, unless that would be a stray press of a lane.
@@ -245,7 +244,7 @@ export class Run {
 
   #playCues() {
     for (const cue of this.#cues.splice(0)) {
-      const began = this.#parts.sounds.cue(cue, this.#start.time);
+      const began = this.#conductor.sounds.cue(cue, this.#start.time);
       if (!cue.sound || cue.at < this.#start.time) continue;
       const isLate = this.#reportSound(cue.at, began);
       if (isLate && began !== null && cue.is_backdated) this.pastCue = began - cue.at;
@@ -255,13 +254,13 @@ export class Run {
   /** Tell the kernel of a sound that is late or silent. @param {number} due @param {number | null} began */
   #reportSound(due, began) {
     const isLate = began === null || began > due + ON_TIME;
-    if (isLate) this.#parts.link.late("sound", due, began);
+    if (isLate) this.#conductor.link.late("sound", due, began);
     return isLate;
   }
 
   /** Wait for a steady audio clock and the first frames, then set the clock. @param {number} moment */
   #getReady(moment) {
-    const [{ clock, pacer }, from] = [this.#parts, this.#start.time];
+    const [{ clock, pacer }, from] = [this.#conductor, this.#start.time];
     if (this.#phase === "warming") {
       if (!clock.isSteady && moment < this.#born + (clock.isRunning ? 5000 : 2000)) return false;
       this.#phase = "filling";
@@ -274,8 +273,8 @@ export class Run {
     clock.set((this.#frames[0]?.time ?? from) - wait, moment);
     this.#phase = "running";
     this.#playCues();
-    const pointer = this.#parts.path.at(-1); // It may have moved while the clock was stopped.
-    if (pointer) this.#parts.link.move(pointer.position, from);
+    const pointer = this.#conductor.path.at(-1); // It may have moved while the clock was stopped.
+    if (pointer) this.#conductor.link.move(pointer.position, from);
     return true;
   }
 
@@ -283,28 +282,28 @@ export class Run {
   #count(now) {
     const left = Math.ceil((this.#start.time - now) / COUNT_STEP);
     const number = this.#isResumed ? Math.min(Math.max(left, 0), 3) : 0;
-    if (number && number !== this.countdown) this.#parts.sounds.playNow(this.#start.beep, 0.4);
+    if (number && number !== this.countdown) this.#conductor.sounds.playNow(this.#start.beep, 0.4);
     this.countdown = number;
   }
 
   /** Ask for frames, if it is time to. @param {number} now @param {number} moment */
   #tick(now, moment) {
-    const { pacer } = this.#parts;
+    const { pacer } = this.#conductor;
     pacer.isRelaxed = this.controls?.layout.is_complete ?? false;
     pacer.hasInputsAtRefreshes = IS_JUPYTERLITE || moment < this.#movingUntil;
     const wanted = this.#isOver ? null : pacer.due(now, moment);
     if (wanted) this.#send(wanted);
-    else if (this.#parts.link.hasMoves) this.#sendInputs();
+    else if (this.#conductor.link.hasMoves) this.#sendInputs();
   }
 
   /** Unless reactions show all that they do, inputs do not wait for the next frames to be asked. */
   #sendInputs() {
-    if (!this.#parts.pacer.isRelaxed) this.#send({ times: [0, 0, 0] });
+    if (!this.#conductor.pacer.isRelaxed) this.#send({ times: [0, 0, 0] });
   }
 
   /** @param {Pick<TickRequest, "times" | "pace">} wanted */
   #send(wanted) {
-    const { pacer, link } = this.#parts;
+    const { pacer, link } = this.#conductor;
     const quality = link.requests % 8 ? undefined : pacer.quality;
     link.send({ kind: "tick", ...wanted, watermark: this.#watermark, link: quality });
   }

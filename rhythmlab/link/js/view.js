@@ -8,10 +8,9 @@ import { Placement } from "./placement.js";
 import { Pointers } from "./pointers.js";
 
 /** @import {ButtonMessage, DisplayMessage} from "./protocol"
+ * @import {Conductor} from "./conductor.js"
  * @import {ControllerEvent} from "./controllers.js"
- * @typedef {ControllerEvent & {position?: [number, number]}} KeyEvent
- * @typedef {Pick<import("./conductor.js").Conductor,
- *   "key" | "move" | "uses" | "buttons" | "focus" | "leave" | "resize">} Host */
+ * @typedef {ControllerEvent & {position?: [number, number]}} KeyEvent */
 
 const KEPT_FOR_THE_BROWSER = /^(Tab|F\d+|(Control|Alt|Meta|OS)(Left|Right)|)$/;
 const MAX_PRINTED = 4000;
@@ -27,11 +26,11 @@ export class View {
   #buttons;
   /** @type {AbortController | undefined} Stops listening to controllers. */
   #controllers;
-  #host;
+  #conductor;
 
-  /** @param {HTMLElement} parent @param {Host} host @param {AbortSignal} signal */
-  constructor(parent, host, signal) {
-    this.#host = host;
+  /** @param {HTMLElement} parent @param {Conductor} conductor @param {AbortSignal} signal */
+  constructor(parent, conductor, signal) {
+    this.#conductor = conductor;
     const root = (this.root = addElement("div", "game", parent));
     this.area = addElement("div", "area", root);
     this.stage = addElement("div", "stage", this.area);
@@ -51,7 +50,7 @@ export class View {
     this.status.role = "status";
     this.error.role = "alert";
     this.words.ariaLive = this.banner.ariaLive = "polite";
-    new Pointers(this, host, signal);
+    new Pointers(this, conductor, signal);
     root.addEventListener("keydown", (event) => this.#onKey(event), { signal });
     // Before Jupyter sees the key: Ctrl+S is the one shortcut that it still gets.
     /** @param {KeyboardEvent} event */
@@ -93,20 +92,20 @@ export class View {
 
   takeFocus() {
     this.root.focus({ preventScroll: true });
-    this.#host.focus(this);
+    this.#conductor.focus(this);
   }
 
   /** @param {boolean} isTouched */
   useTouch(isTouched) {
     if (isTouched === this.isTouched) return;
     this.isTouched = isTouched;
-    this.#host.resize(this);
+    this.#conductor.resize(this);
   }
 
   /** Press a key on a still, and let it go. @param {Omit<KeyEvent, "down" | "moment">} event */
   tap(event) {
     for (const down of [false, true, false]) {
-      this.#host.key({ ...event, down, moment: performance.now() });
+      this.#conductor.key({ ...event, down, moment: performance.now() });
     }
   }
 
@@ -175,7 +174,7 @@ export class View {
       button.addEventListener("click", action, { signal });
       return button;
     };
-    const pause = add("pause", "Pause", () => this.#host.leave(this));
+    const pause = add("pause", "Pause", () => this.#conductor.leave(this));
     const midi = add("midi", "Use MIDI", async () => (midi.hidden = await askForMidi()));
     const expand = add("expand", "Full screen", () => {
       this.takeFocus();
@@ -184,9 +183,9 @@ export class View {
     /** @param {boolean} isExpanded */
     const onChange = (isExpanded) => {
       expand.textContent = isExpanded ? "Back to page" : "Full screen";
-      this.#host.resize(this); // At once, since the same tap may start a song.
+      this.#conductor.resize(this); // At once, since the same tap may start a song.
       // The browser does not pass on the Escape that ends full screen.
-      if (!isExpanded) this.#host.leave(this);
+      if (!isExpanded) this.#conductor.leave(this);
     };
     const placement = new Placement(
       this.root,
@@ -223,12 +222,13 @@ export class View {
     // Shift+Enter is Jupyter's "run the cell", pressed by habit. It must not start a song.
     if (event.repeat || (down && event.shiftKey && /Enter/.test(code) && !this.isPlaying)) return;
     // `code` is the key's place on the keyboard, the same under any layout or input method.
-    this.#host.key({ key: code, down, moment: event.timeStamp, device: "keyboard" });
+    this.#conductor.key({ key: code, down, moment: event.timeStamp, device: "keyboard" });
   }
 
   /** @param {ControllerEvent} event */
   #onController(event) {
-    if (this.isPlaying || !event.down || !this.menu.buttons.length) return this.#host.key(event);
+    if (this.isPlaying || !event.down || !this.menu.buttons.length)
+      return this.#conductor.key(event);
     if (performance.now() < this.#endOfPlay + MENU_DELAY_MS) return;
     const button = this.menu.steer(event.key);
     if (button) this.tap({ key: button.key, position: centreOf(button.box), device: event.device });
@@ -236,14 +236,14 @@ export class View {
 
   /** @param {AbortSignal} signal */
   #watchFocus(signal) {
-    const leave = () => this.#host.leave(this);
+    const leave = () => this.#conductor.leave(this);
     const stopControllers = () => {
       this.#controllers?.abort();
       this.#controllers = undefined;
     };
     const onFocus = () => {
       if (!this.hasFocus) return;
-      this.#host.focus(this);
+      this.#conductor.focus(this);
       if (this.#controllers) return;
       this.#controllers = new AbortController();
       listenToControllers((event) => this.#onController(event), this.#controllers.signal, leave);
@@ -264,17 +264,19 @@ export class View {
 
   /** @param {AbortSignal} signal */
   #watchDisplay(signal) {
-    const host = this.#host;
-    const sight = new IntersectionObserver((all) => all.at(-1)?.isIntersecting || host.leave(this));
+    const conductor = this.#conductor;
+    const sight = new IntersectionObserver(
+      (all) => all.at(-1)?.isIntersecting || conductor.leave(this),
+    );
     const size = new ResizeObserver(() => {
       this.#width = this.stage.getBoundingClientRect().width || this.#width; // A hidden cell has no size.
-      host.resize(this);
+      conductor.resize(this);
     });
     for (const observer of [sight, size]) {
       observer.observe(this.stage);
       signal.addEventListener("abort", () => observer.disconnect());
     }
     size.observe(this.area);
-    this.#reducedMotion.addEventListener("change", () => host.resize(this), { signal });
+    this.#reducedMotion.addEventListener("change", () => conductor.resize(this), { signal });
   }
 }
