@@ -4,8 +4,6 @@
 export function addElement(tag, name, parent) {
   const element = parent.appendChild(document.createElement(tag));
   element.className = `rhythmlab-${name}`;
-  // While a button has the focus, a game's key would be Jupyter's: D D deletes the cell.
-  if (tag === "button") element.dataset.lmSuppressShortcuts = "true";
   return element;
 }
 

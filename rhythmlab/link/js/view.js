@@ -46,20 +46,19 @@ export class View {
     this.placement = this.#addButtons(bar, signal);
     root.tabIndex = 0;
     root.ariaLabel = "rhythmlab game. Enter starts, Escape pauses, and Tab goes to its buttons.";
-    root.dataset.lmSuppressShortcuts = "true";
     this.status.role = "status";
     this.error.role = "alert";
     this.words.ariaLive = this.banner.ariaLive = "polite";
     new Pointers(this, conductor, signal);
     root.addEventListener("keydown", (event) => this.#onKey(event), { signal });
-    // Before Jupyter sees the key: Ctrl+S is the one shortcut that it still gets.
+    // Before Jupyter sees the key, or D D would delete the cell. It still gets Ctrl+S.
     /** @param {KeyboardEvent} event */
-    const allowSaving = ({ target, key, ctrlKey, metaKey }) => {
+    const allowOnlySaving = ({ target, key, ctrlKey, metaKey }) => {
       if (!(target instanceof Element) || !root.contains(target)) return;
       const saves = key === "s" && (ctrlKey || metaKey);
-      for (const one of [target, root]) one.toggleAttribute("data-lm-suppress-shortcuts", !saves);
+      root.toggleAttribute("data-lm-suppress-shortcuts", !saves);
     };
-    window.addEventListener("keydown", allowSaving, { signal, capture: true });
+    window.addEventListener("keydown", allowOnlySaving, { signal, capture: true });
     root.addEventListener("keyup", (event) => this.#onKey(event), { signal });
     this.#watchFocus(signal);
     this.#watchDisplay(signal);
