@@ -5,14 +5,12 @@ const PHONE = 600; // CSS pixels. On a screen with a shorter side, a cell has no
 
 export class Placement {
   #root;
-  #isWorthFilling;
   #onChange;
 
-  /** @param {HTMLElement} root @param {() => boolean} isWorthFilling
-   * @param {(isExpanded: boolean) => void} onChange @param {AbortSignal} signal */
-  constructor(root, isWorthFilling, onChange, signal) {
+  /** @param {HTMLElement} root @param {(isExpanded: boolean) => void} onChange
+   * @param {AbortSignal} signal */
+  constructor(root, onChange, signal) {
     this.#root = root;
-    this.#isWorthFilling = isWorthFilling;
     this.#onChange = onChange;
     /** Something else in the page, such as a dialog, needs to be seen. @param {FocusEvent} event */
     const onFocus = ({ target }) => {
@@ -21,7 +19,7 @@ export class Placement {
     };
     document.addEventListener("focusin", onFocus, { signal });
     document.addEventListener("fullscreenchange", () => this.#changed(), { signal });
-    root.addEventListener("rhythmlab-panel-opens", () => this.fillPhone(true), { signal });
+    root.addEventListener("rhythmlab-panel-opens", () => this.fillPhone(), { signal });
     root.addEventListener("rhythmlab-shrink", () => this.isExpanded && this.toggle(), { signal });
   }
 
@@ -47,9 +45,9 @@ export class Placement {
   }
 
   /** On a phone, fill the window. */
-  fillPhone(isWorthIt = this.#isWorthFilling()) {
+  fillPhone() {
     const isPhone = Math.min(innerWidth, innerHeight) < PHONE;
-    if (isPhone && !this.isExpanded && isWorthIt) this.#fillWindow();
+    if (isPhone && !this.isExpanded) this.#fillWindow();
   }
 
   toggle() {

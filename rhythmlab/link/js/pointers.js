@@ -93,7 +93,7 @@ export class Pointers {
     view.takeFocus(); // Also since a touch allows sound only once the finger has lifted.
     if (view.isPlaying) return;
     const position = this.#position(event); // Before the picture moves.
-    if (view.isTouched) view.placement.fillPhone();
+    view.fillPhone();
     if (isIgnored) return;
     // Under a finger, a small button's element is larger than its box.
     const near = view.menu.buttonOf(event.target);

@@ -94,6 +94,11 @@ export class View {
     this.#conductor.focus(this);
   }
 
+  /** A tap on a game that has a menu makes it fill a phone. */
+  fillPhone() {
+    if (this.isTouched && this.menu.buttons.length) this.placement.fillPhone();
+  }
+
   /** @param {boolean} isTouched */
   useTouch(isTouched) {
     if (isTouched === this.isTouched) return;
@@ -186,20 +191,11 @@ export class View {
       // The browser does not pass on the Escape that ends full screen.
       if (!isExpanded) this.#conductor.leave(this);
     };
-    const placement = new Placement(
-      this.root,
-      () => this.menu.buttons.length > 0,
-      onChange,
-      signal,
-    );
-    this.status.addEventListener(
-      "click",
-      () => {
-        this.takeFocus();
-        if (this.isTouched) placement.fillPhone();
-      },
-      { signal },
-    );
+    const placement = new Placement(this.root, onChange, signal);
+    this.status.onclick = () => {
+      this.takeFocus();
+      this.fillPhone();
+    };
     pause.tabIndex = -1;
     midi.hidden = true;
     midiPermission().then((permission) => (midi.hidden = permission?.state !== "prompt"));
