@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rhythmlab.chart.playfield import playfield_of
 from rhythmlab.judging.aiming.causes import Loss, explain
-from rhythmlab.judging.policies.base import Policy
+from rhythmlab.judging.policies import Policy
 from rhythmlab.judging.replay import Replay
 from rhythmlab.judging.rules.following import (
     LONGEST_GAP_US,

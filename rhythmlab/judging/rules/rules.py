@@ -95,7 +95,7 @@ class Rules:
     lowest_accuracy: float | None = 0.0
     """Negative weights can take accuracy below 0. It stops here, unless this is None."""
     mines: str = "nearest"
-    """How a mine goes off: a name in `MINES`. `policies/mines.py` describes each."""
+    """How a mine goes off: a name in `MINES`. `policies.py` describes each."""
     lifts: bool = False
     """A note of the kind "lift" is hit by a release, and not by a press."""
     scratch_empty_ms: tuple[float, float] | None = None
