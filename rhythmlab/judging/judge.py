@@ -62,6 +62,8 @@ class Judge:
         """The notes that strokes have taken, in order."""
         self.taken_by: dict[int, int] = {}
         """For each of those notes, its stroke's place in `strokes`."""
+        self.under_way: dict[int, Any] = {}
+        """For each hold that has begun and waits for its last verdict, what follows it."""
         self._open = set(self.targets.graded)
         self._deadlines = self.targets.deadlines.copy()
         """A heap of (last moment, note), so the soonest is always first."""
@@ -138,16 +140,16 @@ class Judge:
         """The note was pressed or missed, so no press can take it again."""
         self._open.remove(note)
         if note in self.targets.taps:
-            self.record(self.judgment(note, "tap", verdict, error_us))
+            self.give_verdict(note, "tap", verdict, error_us)
         for policy in self.policies:
             policy.on_close(note, verdict, error_us)
 
-    def judgment(self, note: int, part: str, verdict: str, error_us: int | None) -> Judgment:
-        """A verdict on one part of a note. `error_us` is in song time."""
+    def give_verdict(self, note: int, part: str, verdict: str, error_us: int | None) -> None:
+        """Record a verdict on one part of a note. `error_us` is in song time."""
         targets = self.targets
         time = targets.end_seconds[note] if part == "release" else targets.seconds[note]
         error_ms = math.nan if error_us is None else error_us / (1000 * self.rate)
-        return Judgment(note, part, time, targets.lane[note], verdict, error_ms)
+        self.record(Judgment(note, part, time, targets.lane[note], verdict, error_ms))
 
     def record(self, judgment: Judgment) -> None:
         """Keep a judgment, and add it to the totals."""
@@ -179,7 +181,7 @@ class Judge:
     def replay(self, **details: Any) -> Replay:
         """The play so far, which `judge` gives the same verdicts. `details` go to the Replay."""
         latest = min(max([self._watermark, *(stroke.time for stroke in self.strokes)]), LONGEST_S)
-        if self._open or any(policy.under_way for policy in self.policies):
+        if self._open or self.under_way:
             details.setdefault("ended_at", latest)
         # A key that is still down may have set off mines, so it must stay down in the replay.
         after = min(latest + 1e-3, LONGEST_S)
@@ -195,42 +197,14 @@ class Judge:
         """Whether a press can still take this note."""
         return note in self._open
 
-    def is_graded(self, note: int) -> bool:
-        """Whether this note gets a verdict. Drum rolls and notes outside the section do not."""
-        return note in self.targets.graded
-
-    def under_way(self, note: int) -> Any:
-        """What follows this hold, from its head until its last verdict. Otherwise None."""
-        for policy in self.policies:
-            if note in policy.under_way:
-                return policy.under_way[note]
-        return None
-
-    def is_under_way(self, note: int) -> bool:
-        """Whether this hold has begun and still waits for its last verdict."""
-        return self.under_way(note) is not None
-
     def is_held(self, note: int) -> bool:
         """Whether this hold is under way with its key down."""
-        return self.is_under_way(note) and bool(self.under_way(note).down)
-
-    def holds_in(self, lane: int) -> list[int]:
-        """The holds that are under way in a lane."""
-        return [note for policy in self.policies for note in policy.holds_in(lane)]
-
-    def roll_hits(self, note: int) -> int:
-        """How often this drum roll has been hit."""
-        return self.totals.roll_hits[note]
+        return note in self.under_way and bool(self.under_way[note].down)
 
     @property
     def combo(self) -> int:
         """Hits in a row since the combo last broke."""
         return self.totals.combo
-
-    @property
-    def max_combo(self) -> int:
-        """The longest combo so far."""
-        return self.totals.max_combo
 
     @property
     def accuracy(self) -> float:

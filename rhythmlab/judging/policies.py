@@ -5,8 +5,6 @@ Times are whole microseconds. How each hold ends is decided in `rules/holds.py`.
 
 import math
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 from weakref import proxy
 
@@ -32,8 +30,6 @@ class Policy:
     def __init__(self, judge: "Judge") -> None:
         self.judge: Judge = proxy(judge)  # So that a judge is freed as soon as it is let go.
         self.targets = judge.targets
-        self.under_way: Mapping[int, Any] = {}
-        """The long notes that it follows. Each has `down`, which is true while it is held."""
         self.set_up()
 
     def set_up(self) -> None:
@@ -51,10 +47,6 @@ class Policy:
 
     def on_close(self, note: int, verdict: str, error_us: int | None) -> None:
         """A note was pressed, or missed with no error. Unless it is a tap, a policy judges it."""
-
-    def holds_in(self, lane: int) -> list[int]:
-        """Those of `under_way` that this lane's key holds."""
-        return []
 
     def details(self, replay: Replay, presses: NDArray[np.int64]) -> dict[str, NDArray[Any]]:
         """More columns for `hits`, with a value for each note. `presses` is `press_of_note`."""
@@ -92,13 +84,8 @@ class Holds(Policy):
     """Passes each stroke to the holds of its lane, until each has had its last verdict."""
 
     def set_up(self) -> None:
-        self.under_way: dict[int, ActiveHold] = {}
-        self.by_lane: defaultdict[int, dict[int, ActiveHold]] = defaultdict(dict)
-        """The same holds, by the lane that holds them."""
+        self.under_way: dict[int, ActiveHold] = self.judge.under_way
         self._pressed_lane = 0
-
-    def holds_in(self, lane: int) -> list[int]:
-        return list(self.by_lane[lane])
 
     def on_close(self, note: int, verdict: str, error_us: int | None) -> None:
         if note in self.targets.taps:
@@ -106,14 +93,16 @@ class Holds(Policy):
         hold = self.targets.start_hold(note, verdict, error_us)
         if error_us is not None:
             hold.key = self._pressed_lane
-        self.under_way[note] = self.by_lane[hold.key][note] = hold
+        self.under_way[note] = hold
         if not hold.once:
-            self.judge.record(self.judge.judgment(note, "head", verdict, error_us))
+            self.judge.give_verdict(note, "head", verdict, error_us)
         self._end_or_wait(hold, hold.begin())
 
     def on_stroke(self, stroke: Stroke, now_us: int, note: int | None) -> int | None:
         self._pressed_lane = stroke.lane
-        for hold in list(self.by_lane[stroke.lane].values()):
+        for hold in list(self.under_way.values()):
+            if hold.key != stroke.lane:
+                continue
             if stroke.down:
                 hold.press(now_us, took_a_note=note is not None)
                 self._end_or_wait(hold, None)
@@ -134,9 +123,8 @@ class Holds(Policy):
         if ending is None:
             self.judge.add_deadline(hold.deadline, hold.note)
         else:
-            del self.under_way[hold.note], self.by_lane[hold.key][hold.note]
-            part = "hold" if hold.once else "release"
-            self.judge.record(self.judge.judgment(hold.note, part, *ending))
+            del self.under_way[hold.note]
+            self.judge.give_verdict(hold.note, "hold" if hold.once else "release", *ending)
 
 
 class KeyDownMines(Policy):

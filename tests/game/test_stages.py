@@ -123,7 +123,7 @@ def test_states_and_sparks_follow_the_verdicts(rules, stage):
             sparks_announced += bool(feedback.hides)
         for row, note in enumerate(game.notes):
             assert (note.state is rl.NoteState.HELD) == judge.is_held(row)
-            assert note.is_active() == (judge.is_open(row) or judge.is_under_way(row))
+            assert note.is_active() == (judge.is_open(row) or row in judge.under_way)
     run_until(loop, 9, fps=2)
     assert sparks_announced
     last = {one.note: one.verdict for one in rl.judge(replay).judgments if one.note >= 0}

@@ -308,7 +308,7 @@ def test_a_dropped_osu_hold_breaks_the_combo_at_once():
 def test_hits_on_a_drum_roll_add_to_the_score_alone():
     live = Judge(Chart.from_notes([1.0], end=2.0, kind="roll"), "osu!taiko")
     assert [live.press(time, 1) for time in (0.9, 1.0, 1.5, 2.1)] == [[]] * 4
-    assert (live.roll_hits(0), live.totals.score, live.combo) == (2, 20, 0)
+    assert (live.totals.roll_hits[0], live.totals.score, live.combo) == (2, 20, 0)
 
 
 def test_pms_forgives_a_short_gap_in_a_hold_and_repeated_empty_presses():

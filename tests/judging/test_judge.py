@@ -27,14 +27,17 @@ def test_live_verdicts_are_the_replays_however_often_time_advances(rules, seed, 
         while watermark + tick <= stroke.time:
             watermark += tick
             given_out += live.advance(watermark)
-            assert live.max_combo >= live.combo
+            assert live.totals.max_combo >= live.combo
         given_out += live.take(stroke)
     given_out += live.finish()
 
     result = judge(live.replay())
     assert result.replay.is_full and result.score == live.totals.score
     assert repr(given_out) == repr(live.judgments) == repr(list(result.judgments))
-    assert (live.max_combo, live.accuracy) == (result.max_combo, pytest.approx(result.accuracy))
+    assert (live.totals.max_combo, live.accuracy) == (
+        result.max_combo,
+        pytest.approx(result.accuracy),
+    )
 
 
 @pytest.mark.parametrize("rules", RULE_NAMES)
@@ -104,7 +107,7 @@ def test_a_play_that_ends_early_is_judged_again_as_it_stood(rules, seed, tmp_pat
     result = judge(load_replay(live.replay().save(tmp_path / "play.json")))
     assert result.replay.ended_at == stop and not result.replay.is_full
     assert repr(list(result.judgments)) == repr(live.judgments)
-    assert (result.score, result.max_combo) == (live.totals.score, live.max_combo)
+    assert (result.score, result.max_combo) == (live.totals.score, live.totals.max_combo)
 
 
 def test_a_key_that_never_comes_up_sets_off_the_same_mines_in_the_replay():
@@ -130,7 +133,7 @@ def test_a_press_on_a_chosen_note_takes_that_note_or_none(tmp_path):
 def test_a_chosen_hold_is_held_by_the_key_that_pressed_it():
     live = Judge(Chart.from_notes([1.0], lane=2, end=2.0))
     live.press(1.0, 0, note=0)
-    assert live.holds_in(0) == [0]
+    assert live.under_way[0].key == 0
     assert [judgment.verdict for judgment in live.release(1.5, 0)] == ["failure"]
 
 

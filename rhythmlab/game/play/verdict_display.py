@@ -28,11 +28,9 @@ class VerdictDisplay:
         """The beat lines, and the mines that have not gone off."""
         self._combo, self._verdict_follows_notes = 0, stage.verdict_follows_notes
         hud.life = clock.song.life.start if clock.song.life else None
-        chart = clock.song.chart
-        for row in (chart.end > chart.time).nonzero()[0].tolist():
-            if row in clock.song.rows and not self._judge.is_graded(row):  # A drum roll.
-                self._notes[row].vanishes_when_hit = False
-                self._notes[row].set_state(NoteState.AVOIDED)
+        for row in judge.targets.rolls:  # A drum roll gets no verdict, and cannot be failed.
+            notes[row].vanishes_when_hit = False
+            notes[row].set_state(NoteState.AVOIDED)
 
     def show(self, judgments: list[Judgment], frame: Frame, stroke: Stroke | None = None) -> None:
         """Show what a stroke earned or, with no stroke, what the passing of time did."""
@@ -68,7 +66,7 @@ class VerdictDisplay:
         row = judgment.note
         if judgment.part == "mine":
             self.markings.explode(judgment.time, judgment.lane)
-        elif row >= 0 and self._judge.is_under_way(row):
+        elif row in self._judge.under_way:
             self._set_hold_state(row)
         elif row >= 0:
             is_hit = self._judge.rules.is_hit(judgment.verdict)
@@ -97,15 +95,14 @@ class VerdictDisplay:
         self, stroke: Stroke, judgments: list[Judgment], frame: Frame, since: float
     ) -> None:
         """A stroke may begin a hold, drop it, press it again or hit a roll, with no judgment."""
-        for row in self._judge.holds_in(stroke.lane):
+        for row in self._judge.under_way:
             self._set_hold_state(row)
             is_taken_now = self._judge.taken_by.get(row) == len(self._judge.strokes) - 1
             if is_taken_now and all(one.note != row for one in judgments):
                 spark = self._player.spark(stroke.lane, since, effect_tag(row))
                 self._create(spark, row, frame)
-        for note in self._notes.on_screen:
-            if note.end_pos is not None and not self._judge.is_graded(note.row):
-                note.hits = self._judge.roll_hits(note.row)
+        for row, hits in self._judge.totals.roll_hits.items():
+            self._notes[row].hits = hits
 
 
 def effect_shift(note: Note, player: Avatar) -> tuple[float, float]:

@@ -36,7 +36,7 @@ class Aim(Policy):
     def set_up(self) -> None:
         self.field = playfield_of(self.judge.chart)
         self.reach = AUTOPILOT_RADIUS if self.judge.rules.autopilot else self.field.radius
-        self.under_way: dict[int, Slider | Spinner] = {}
+        self.under_way: dict[int, Slider | Spinner] = self.judge.under_way
         self.losses: dict[int, Loss] = {}
         self._lane, self._samples = self.targets.lanes[0], self.judge.cursor
         self._open_us = self._lane.windows.late[-1] + 500
@@ -101,7 +101,7 @@ class Aim(Policy):
             return
         slider.head = verdict
         if slider.grades_head:
-            self.judge.record(self.judge.judgment(note, "head", verdict, error_us))
+            self.judge.give_verdict(note, "head", verdict, error_us)
         elif verdict == "miss":
             totals.break_combo()
         else:
@@ -110,9 +110,6 @@ class Aim(Policy):
         if verdict != "miss" and error_us is not None:
             now = target.time + error_us / 1000
             self._count(note, slider, slider.on_head(now, self._cursor))
-
-    def holds_in(self, lane: int) -> list[int]:
-        return list(self.under_way)
 
     def details(self, replay: Replay, presses: NDArray[np.int64]) -> dict[str, NDArray[Any]]:
         return explain(self.judge, replay, presses, self.losses, self.reach)
@@ -232,9 +229,9 @@ class Aim(Policy):
         del self.under_way[note]
         verdict = followed.verdict(self._lane.windows.names)
         if isinstance(followed, Spinner):
-            judge.record(judge.judgment(note, "spinner", verdict, None))
+            judge.give_verdict(note, "spinner", verdict, None)
             if verdict != judge.rules.grades[0].name:
                 cause = "slow spin" if followed.was_pressed else "no press"
                 self.losses[note] = Loss(followed.end / 1000, cause, verdict == "miss")
         elif not followed.grades_head:
-            judge.record(judge.judgment(note, "slider", verdict, followed.error_us))
+            judge.give_verdict(note, "slider", verdict, followed.error_us)

@@ -105,7 +105,7 @@ class SpinnerWheel(HitCircle):
         hand = cast(Hand, player)
         target = hand.field.targets[self.row]
         self._fade(canvas, now)
-        followed = hand.judge.under_way(self.row)
+        followed = hand.judge.under_way.get(self.row)
         if followed is not None:
             self._share = followed.spins / max(followed.needed, 1)
         (x, y), radius = hand.view.point(target.head), round(160 * hand.view.scale)
