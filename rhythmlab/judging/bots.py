@@ -19,7 +19,7 @@ from rhythmlab.judging.replay import TAP_S, Replay
 from rhythmlab.judging.result import judge
 from rhythmlab.judging.rules.holds import HOLDS
 from rhythmlab.judging.rules.presets import resolve
-from rhythmlab.judging.rules.rules import Rules
+from rhythmlab.judging.rules.rules import MINES, Rules
 from rhythmlab.judging.stroke import lane_number
 from rhythmlab.judging.targets import check_timing
 
@@ -232,7 +232,7 @@ def _strays(chart: Chart, bot: Bot, meant: Floats, random: np.random.Generator) 
 def _roll_taps(chart: Chart, presses: Floats, pressed: Flags, rules: Rules, rate: float) -> Floats:
     """The taps that follow each roll's head, where the rules have rolls."""
     drumming, holds = not HOLDS[rules.holds].is_graded, chart.end > chart.time
-    if not drumming and not HOLDS[rules.holds].rolls_need_taps:
+    if not rules.is_roll("roll"):
         return np.empty((0, 3))
     gap = min(ROLL_S, max(rules.let_go_ms[1] / 2000, KEY_UP_S)) * rate
     reach = rules.reach_ms / 1000 * rate + KEY_UP_S  # No tap may take a note instead.
@@ -240,7 +240,7 @@ def _roll_taps(chart: Chart, presses: Floats, pressed: Flags, rules: Rules, rate
         [
             (time, presses[note, 1], time + TAP_S)
             for note in np.flatnonzero(pressed & holds)
-            if drumming or chart.kind[note] == "roll"
+            if rules.is_roll(chart.kind[note])
             for time in np.arange(presses[note, 0] + gap, presses[note, 2] - reach, gap)
         ]
     ).reshape(-1, 3)
@@ -288,7 +288,7 @@ def _spread_instants(presses: Floats) -> None:
 
 def _mines_to_avoid(chart: Chart, rules: Rules, rate: float) -> list[tuple[float, int]]:
     """For each mine, the moment by which its key must be up."""
-    margin = 0 if rules.mines == "nearest" else (rules.mine_ms + 1) / 1000 * rate
+    margin = (rules.mine_ms + 1) / 1000 * rate if MINES[rules.mines].by_key_down else 0
     return [(time - margin, lane) for time, lane in chart.mines if rules.has_mines]
 
 

@@ -42,7 +42,7 @@ class Policy:
         """The stroke is about to take `note`. Return that note, another one, or None."""
         return note
 
-    def on_deadline(self, note: int, deadline: int) -> None:
+    def on_deadline(self, note: int, deadline_us: int) -> None:
         """A note's deadline has passed, or one that a policy added."""
 
     def on_close(self, note: int, verdict: str, error_us: int | None) -> None:
@@ -113,9 +113,9 @@ class Holds(Policy):
                     self.judge.totals.break_combo()
         return note
 
-    def on_deadline(self, note: int, deadline: int) -> None:
+    def on_deadline(self, note: int, deadline_us: int) -> None:
         hold = self.under_way.get(note)
-        if hold is not None and hold.deadline == deadline:
+        if hold is not None and hold.deadline == deadline_us:
             self._end_or_wait(hold, hold.expire())
 
     def _end_or_wait(self, hold: ActiveHold, ending: Ending | None) -> None:
@@ -151,9 +151,9 @@ class KeyDownMines(Policy):
         live = [time for time in near if (time, lane.key) in self._live]
         return self._press_near(live, lane.key, now_us, note) if live else note
 
-    def on_deadline(self, note: int, deadline: int) -> None:
+    def on_deadline(self, note: int, deadline_us: int) -> None:
         if note == NO_NOTE:
-            for time, lane in self._arriving[deadline]:
+            for time, lane in self._arriving[deadline_us]:
                 if lane in self._keys_down:
                     self._set_off(time, lane)
 

@@ -134,8 +134,7 @@ class Result:
     def histogram(self) -> tuple[Floats, NDArray[np.int64]]:
         """The edges in ms and the counts of `errors_ms`, in round bins with one centred on 0."""
         errors = self.errors_ms
-        windows = [ms for grade in self.rules.grades for ms in (grade.early_ms, grade.late_ms)]
-        reach = max(*windows, float(np.abs(errors).max(initial=1.0)))
+        reach = max(self.rules.widest_ms, float(np.abs(errors).max(initial=1.0)))
         wanted = reach / (20 if len(errors) < 400 else 50)
         decade = 10.0 ** math.floor(math.log10(wanted))
         width = next(step * decade for step in (1, 2, 5, 10) if step * decade >= wanted)

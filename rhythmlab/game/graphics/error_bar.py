@@ -19,7 +19,7 @@ class ErrorBar:
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._reach_ms = _reach_ms(stage.rules)
+        self._reach_ms = max(stage.rules.widest_ms, 1)
         self._errors_ms: deque[float] = deque(maxlen=TICKS)
 
     @property
@@ -53,14 +53,10 @@ class ErrorBar:
         canvas.fill_rect(x + along - zoom, y - 10 * zoom, 2 * zoom, 20 * zoom)
 
 
-def _reach_ms(rules: Rules) -> float:
-    return max(1, *(max(grade.early_ms, grade.late_ms) for grade in rules.grades))
-
-
 @lru_cache(maxsize=16)
 def _windows(rules: Rules, half: int) -> Layer:
     def draw(canvas: Canvas) -> None:
-        per_ms = half / _reach_ms(rules)
+        per_ms = half / max(rules.widest_ms, 1)
         for grade in reversed(rules.grades):
             canvas.fill_style = verdict_colour(rules, grade.name)
             width = max((grade.early_ms + grade.late_ms) * per_ms, 1)

@@ -108,8 +108,8 @@ class Aim(Policy):
             slider.error_us = error_us
             totals.extend_combo()
         if verdict != "miss" and error_us is not None:
-            now = target.time + error_us / 1000
-            self._count(note, slider, slider.on_head(now, self._cursor))
+            now_ms = target.time + error_us / 1000
+            self._count(note, slider, slider.on_head(now_ms, self._cursor))
 
     def details(self, replay: Replay, presses: NDArray[np.int64]) -> dict[str, NDArray[Any]]:
         return explain(self.judge, replay, presses, self.losses, self.reach)
@@ -165,7 +165,7 @@ class Aim(Policy):
 
     def _look(self, now_us: int) -> None:
         """One frame of the game: follow what is under way."""
-        self._now_us, now, time = now_us, now_us / 1000, self.targets.time
+        self._now_us, now_ms, time = now_us, now_us / 1000, self.targets.time
         while self._begins_us <= now_us:
             self._begin(self._long[0])
         is_any_over = self._missed_us <= now_us
@@ -173,12 +173,12 @@ class Aim(Policy):
             if time[note] > now_us:
                 continue
             if isinstance(followed, Spinner):
-                followed.follow(now, self._cursor, self._keys)
-            elif followed.is_lazers or self._has_its_turn(note, now):
-                checks = followed.follow(now, self._cursor, self._keys)
+                followed.follow(now_ms, self._cursor, self._keys)
+            elif followed.is_lazers or self._has_its_turn(note, now_ms):
+                checks = followed.follow(now_ms, self._cursor, self._keys)
                 if checks:
                     self._count(note, followed, checks)
-            is_any_over |= followed.end <= now
+            is_any_over |= followed.end <= now_ms
         if is_any_over:
             self._end_what_is_over(now_us)
 
@@ -189,10 +189,10 @@ class Aim(Policy):
             if followed.end <= now_us / 1000:
                 self._end(note)
 
-    def _has_its_turn(self, note: int, now: float) -> bool:
+    def _has_its_turn(self, note: int, now_ms: float) -> bool:
         """Of sliders that overlap in time, stable follows only the oldest."""
         latest, until = self._latest_slider
-        if note != latest and now <= until:
+        if note != latest and now_ms <= until:
             return False
         self._latest_slider = note, self.under_way[note].end
         return True

@@ -60,20 +60,20 @@ class Slider:
         ticks = [start + whole_ms(tick.time - start) for tick in self.target.ticks]
         return start + whole_ms(self.target.end - start), [self.target.tail_time, *ticks[::-1]]
 
-    def on_head(self, now: float, cursor: complex) -> list[Check]:
+    def on_head(self, now_ms: float, cursor: complex) -> list[Check]:
         """The head was hit."""
         return []
 
-    def follow(self, now: float, cursor: complex, keys: set[int]) -> list[Check]:
+    def follow(self, now_ms: float, cursor: complex, keys: set[int]) -> list[Check]:
         """Look at one sample of the cursor. Returns the checks that fell due."""
         if self.due:
-            self._track(now, cursor, keys)
+            self._track(now_ms, cursor, keys)
         checks = []
         # The game's own rounding sometimes makes a check, or the end, a millisecond sooner.
-        while self.due and self.due[-1] <= (now if self.since is None else now + 1):
+        while self.due and self.due[-1] <= (now_ms if self.since is None else now_ms + 1):
             checks.append(self._check(self.since is not None and self.since <= self.due[-1]))
-        if not self.due and self.end <= now + 1:
-            self.end = min(self.end, now)
+        if not self.due and self.end <= now_ms + 1:
+            self.end = min(self.end, now_ms)
         return checks
 
     def run_on(
@@ -111,26 +111,26 @@ class Slider:
             return "miss"
         return _graded(grades, 0 if share == 1 else 1 if share >= 0.5 else 2)
 
-    def _track(self, now: float, cursor: complex, keys: set[int]) -> None:
+    def _track(self, now_ms: float, cursor: complex, keys: set[int]) -> None:
         reach = self.radius if self.since is None else self.radius * FOLLOW_RADII
-        distance = abs(cursor - self.target.ball(now))
+        distance = abs(cursor - self.target.ball(now_ms))
         if abs(distance - reach) < self.radius / 2:  # Only here can a millisecond matter.
-            distance = abs(cursor - self._ball(now))
+            distance = abs(cursor - self._ball(now_ms))
         if keys <= self.old_keys or distance >= reach:
             if self.down or not self.cause:
                 self.cause = "let go" if keys <= self.old_keys else "slider left"
-            self.left_at = now if self.down else self.left_at
+            self.left_at = now_ms if self.down else self.left_at
             self.since = None
         elif self.since is None:
-            self.since = now
+            self.since = now_ms
 
-    def _ball(self, now: float) -> complex:
+    def _ball(self, now_ms: float) -> complex:
         """stable's ball passes each corner of the path at a whole millisecond, rounded down."""
         target, curve = self.target, self.target.curve
-        if self.is_lazers or not (curve and curve.length and target.time < now < target.end):
-            return target.ball(now)
+        if self.is_lazers or not (curve and curve.length and target.time < now_ms < target.end):
+            return target.ball(now_ms)
         ms_per_pixel = (target.end - target.time) / target.slides / curve.length
-        elapsed = now - target.time
+        elapsed = now_ms - target.time
         slide, pixels = divmod(elapsed / ms_per_pixel, curve.length)
         along = curve.length - pixels if slide % 2 else pixels
         behind, ahead = (abs(corner - along) for corner in curve.corners_around(along))
@@ -166,23 +166,23 @@ class ClassicSlider(Slider):
         ticks = [tick.time for tick in self.target.ticks]
         return self.target.end, [self.target.end, *ticks[::-1]]
 
-    def on_head(self, now: float, cursor: complex) -> list[Check]:
+    def on_head(self, now_ms: float, cursor: complex) -> list[Check]:
         """A late press also takes the ticks that have passed, if all are near enough."""
-        passed = [time for time in self.due if time <= now]
+        passed = [time for time in self.due if time <= now_ms]
         reach = self.radius * FOLLOW_RADII
-        if abs(cursor - self.target.ball(now)) > reach:
+        if abs(cursor - self.target.ball(now_ms)) > reach:
             return []
         are_near = all(abs(cursor - self.target.ball(time)) <= reach for time in passed)
         if are_near:
-            self.since = now
+            self.since = now_ms
         return [self._check(are_near) for _ in passed]
 
-    def follow(self, now: float, cursor: complex, keys: set[int]) -> list[Check]:
-        self._track(now, cursor, keys)
+    def follow(self, now_ms: float, cursor: complex, keys: set[int]) -> list[Check]:
+        self._track(now_ms, cursor, keys)
         checks = []
         while self.due and self.head is not None:
             early = TAIL_MS if len(self.due) == 1 and self.down else 0
-            if now < self.due[-1] - early - 0.5:  # A replay's times are rounded.
+            if now_ms < self.due[-1] - early - 0.5:  # A replay's times are rounded.
                 break
             checks.append(self._check(self.down))
         return checks
@@ -207,15 +207,15 @@ class Spinner:
         self._angle: float | None = None
         self._whole, self._part = 0, 0.0
 
-    def follow(self, now: float, cursor: complex, keys: set[int]) -> None:
+    def follow(self, now_ms: float, cursor: complex, keys: set[int]) -> None:
         """Look at one sample of the cursor."""
         angle = cmath.phase(cursor - CENTRE)
         turn = 0.0 if self._angle is None else math.remainder(angle - self._angle, math.tau)
         self.down = bool(keys)
         self.was_pressed |= self.down
-        if now < self.end:
-            self._spin(turn, now - self._time)
-        self._time, self._angle = now, angle
+        if now_ms < self.end:
+            self._spin(turn, now_ms - self._time)
+        self._time, self._angle = now_ms, angle
 
     def run_on(
         self, cursor: Cursor, first: int, last_us: int, until_us: int, keys: set[int]

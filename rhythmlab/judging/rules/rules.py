@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, NamedTuple, Self
 
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.judging.rules.holds import HOLDS
+from rhythmlab.judging.rules.holds import HOLDS, AsTap
 from rhythmlab.judging.rules.matching import MATCHING
 from rhythmlab.judging.rules.windows import EDGES
 
@@ -148,10 +148,24 @@ class Rules:
         return self.mine_ms > 0 or MINES[self.mines].by_key_down
 
     @property
+    def has_holds(self) -> bool:
+        """Whether a long note is anything more than a tap."""
+        return HOLDS[self.holds] is not AsTap
+
+    def is_roll(self, kind: str) -> bool:
+        """Whether a long note of this kind is tapped again and again, and not held."""
+        hold = HOLDS[self.holds]
+        return not hold.is_graded or (hold.rolls_need_taps and kind == "roll")
+
+    @property
+    def widest_ms(self) -> float:
+        """The farthest from a note at which a press earns a grade."""
+        return max(max(grade.early_ms, grade.late_ms) for grade in self.grades)
+
+    @property
     def reach_ms(self) -> float:
         """The farthest from a note at which a press can do anything."""
-        windows = [ms for grade in self.grades for ms in (grade.early_ms, grade.late_ms)]
-        windows += [self.early_miss_ms, self.late_miss_ms, *(self.empty_ms or ())]
+        windows = [self.widest_ms, self.early_miss_ms, self.late_miss_ms, *(self.empty_ms or ())]
         return max(windows) + self.scratch_extra_ms
 
     def weight(self, verdict: str) -> float:

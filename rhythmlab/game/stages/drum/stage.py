@@ -70,8 +70,7 @@ class Drum(Stage):
 
     def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
         """A long note looks like what the rules make of it."""
-        holds = self.rules.holds
-        if is_hold and (holds == "ungraded" or (word == "roll" and holds == "life")):
+        if is_hold and self.rules.is_roll(word):
             return ROLLS.get(word, parts.DrumRoll)
         return parts.BigDrumBeat if word.startswith("big") else parts.DrumBeat
 

@@ -58,11 +58,9 @@ class Lanes(Stage):
 
     def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
         """A hold looks like what the rules make of it."""
-        holds = self.rules.holds
-        if not is_hold or holds == "as taps":
+        if not (is_hold and self.rules.has_holds):
             return FallingNote
-        is_roll = holds == "ungraded" or (word == "roll" and holds == "life")
-        return RollNote if is_roll else LongNote
+        return RollNote if self.rules.is_roll(word) else LongNote
 
     def textures(self) -> list[Texture]:
         textures = [*super().textures(), skin.scenery(self.field)]

@@ -47,7 +47,7 @@ class Runner(Stage):
     def usual_note(self, lane: int, is_hold: bool, word: str) -> type[Note]:
         if self.is_crowded:
             return obstacles.Token
-        if is_hold and self.rules.holds != "as taps":
+        if is_hold and self.rules.has_holds:
             return obstacles.Beam
         return (obstacles.Amplifier, obstacles.Drone, obstacles.Glitch)[lane]
 
