@@ -10,9 +10,9 @@ from rhythmlab.chart import Chart
 from rhythmlab.engine import Frame, Scene, Texture
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.game.graphics.hud import Hud
-from rhythmlab.game.notes.markings import NoteLayer
 from rhythmlab.game.notes.notes import Notes
 from rhythmlab.game.play.clock import SongClock
+from rhythmlab.game.play.heard import Watching
 from rhythmlab.game.play.inputs import ChooseNote, LiveInput, ReplayInput
 from rhythmlab.game.play.names import KeepsItsNames
 from rhythmlab.game.play.reactions import InstantReactions
@@ -63,17 +63,18 @@ class InGame(KeepsItsNames, FoundByName):
         self.player.join(self.note_judge, self.clock)
 
         # Strokes come in, from the keys or from a replay, and verdicts go out.
-        parts = (self.clock, self.stage, self.player, self.notes, self.note_judge, self.hud)
+        parts = (self.stage, self.clock, self.player, self.notes, self.note_judge, self.hud)
         self._verdicts = VerdictDisplay(*parts)
         self._input: LiveInput | ReplayInput
         if song.is_own_play:
             self._input = LiveInput(type(self), self.clock, self.stage, self.note_judge)
             self.controls = InstantReactions(type(self), *parts)
         else:
-            self._input = self.controls = ReplayInput(self.clock, self.player, self.note_judge)
+            self._input = ReplayInput(self.clock, self.player, self.note_judge)
+            self.controls = Watching(self.clock)
 
         self.add(self.player, group="player")
-        self.add(NoteLayer(self, self._verdicts.markings), group="notes")
+        self.add(self._verdicts.layer, group="notes")
         self.add(self.hud, group="hud")
         self.collide("player", "effects")
 

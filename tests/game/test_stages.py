@@ -6,6 +6,7 @@ from rhythmlab.chart.formats import READERS
 from rhythmlab.game import Results, Screens, seek, stage_for
 from rhythmlab.game.graphics import look
 from rhythmlab.game.graphics.effects import Cross, Spark
+from rhythmlab.game.graphics.look import SPRITES
 from rhythmlab.game.stages.runner.stage import Runner
 from tests.game.playing import (
     SLOPPY,
@@ -158,15 +159,14 @@ def test_an_osu_hold_can_be_picked_up_after_its_head(rules):
 def test_a_mine_shows_only_where_it_can_go_off_and_goes_when_it_does():
     chart = lanes_chart([5.0], mines=((1.0, 1),))
 
-    def commands(rules, inputs=()):
+    def shown(rules, inputs=()):
         loop = run_until(rl.Loop(rl.InGame(quiet_song(chart, rules=rules))), 1.01, inputs, fps=20)
-        canvas = rl.Loop(rl.Scene()).canvas
-        loop.scene._verdicts.markings.draw(canvas, 1.0, loop.scene.player)
-        return len(canvas.picture.sheets), "MINE" in words(loop)
+        mine = SPRITES["mine"].texture.sheet.number
+        return mine in loop.canvas.picture.sheets, "MINE" in words(loop)
 
-    assert commands("itg") == (1, False)
-    assert commands("itg", tap("KeyF", 0.98)) == (0, True)
-    assert commands("osu!mania", tap("KeyF", 0.98)) == (0, False)
+    assert shown("itg") == (True, False)
+    assert shown("itg", tap("KeyF", 0.98)) == (False, True)
+    assert shown("osu!mania", tap("KeyF", 0.98)) == (False, False)
 
 
 def test_a_key_lights_its_lane_in_the_kernels_frames_as_in_its_reaction():

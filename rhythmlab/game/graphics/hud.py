@@ -25,7 +25,7 @@ class Hud(GameObject):
 
     def __init__(self, clock: SongClock, stage: Stage, judge: Judge) -> None:
         self._clock, self._stage, self._rules = clock, stage, judge.rules
-        self.life: float | None = None
+        self.life = clock.song.life.start if clock.song.life else None
         """From 0 to 1. None shows no life bar."""
         self.own_score: int | None = None
         """A mode's score, which is shown in place of the judge's."""
@@ -33,10 +33,9 @@ class Hud(GameObject):
         """How far right and down of its usual place the latest verdict is."""
         self._totals, self._shown_combo = judge.totals, 0
         self.error_bar = ErrorBar(stage)
-        self._caption, self._accuracy = caption(clock.song), 1.0
+        self._caption = caption(clock.song)
         self._verdict, self._verdict_time, self._milestone_time = "", -math.inf, -math.inf
-        reach = (judge.rules.reach_ms + clock.offset_ms) / 1000 * clock.song.rate
-        self._all_judged_at = math.inf if clock.song.loop else clock.song.last_note + reach
+        self._all_judged_at = math.inf if clock.song.loop else clock.song.last_note + clock.reach
         self._finale_time = math.inf
 
     @property
@@ -48,8 +47,10 @@ class Hud(GameObject):
         return self._totals.combo
 
     def add(self, judgment: Judgment, time: float | None) -> None:
-        """Show a judgment's error, and its verdict from loop time `time` if one is given."""
-        self._accuracy = self._totals.accuracy
+        """Show a judgment's error and its life, and its verdict from loop time `time` if given."""
+        bar = self._clock.song.life
+        if bar and self.life:
+            self.life = bar.after(self.life, judgment.verdict, self._rules)
         if time is not None:
             self._verdict, self._verdict_time = judgment.verdict, time
             if self.combo // MILESTONE > self._shown_combo // MILESTONE:
@@ -123,7 +124,7 @@ class Hud(GameObject):
             colour = look.MINT if self.life > LOW_LIFE else look.PINK
             look.draw_meter(canvas, Box(36, y + 13, min(room, 170) - 20, 10), self.life, colour)
             write(canvas, "♥\ufe0e", 23, y + 24, 18, colour)
-        write(canvas, f"{self._accuracy:.1%}", right, top + line, 14, MIST, "right")
+        write(canvas, f"{self._totals.accuracy:.1%}", right, top + line, 14, MIST, "right")
         with canvas.counter("score", self.score):
             write(canvas, f"{self.score:,}", right, top, 24, PAPER, "right", room)
 
@@ -141,7 +142,7 @@ class Hud(GameObject):
 
     def _draw_finale(self, canvas: Canvas, age: float) -> None:
         """A band that opens across the picture, once every note has its verdict."""
-        zoom, is_full = self._stage.zoom, self._totals.is_full_combo and self.combo > 0
+        zoom, is_full = self._stage.zoom, self._totals.is_full_combo
         x, y = WIDTH / zoom / 2, self._stage.notice_at[1] // zoom
         half = 44 if canvas.display.reduced_motion else round(44 * min(age / 0.12, 1))
         colour = GOLD if is_full else PAPER

@@ -47,17 +47,17 @@ def verdict_colour(rules: Rules, verdict: str) -> str:
 
 def units(display: Display, pixels: float) -> float:
     """How many units are shown as `pixels`. In a very narrow picture, nothing grows further."""
-    return display._replace(width=max(display.width, NARROWEST_PX)).units(pixels)
+    return pixels * WIDTH / max(display.width, NARROWEST_PX)
 
 
 def text_size(canvas: Canvas, size: int) -> int:
     """`size`, or more where the picture is shown so small that it could not be read."""
-    return max(size, _least_text(canvas.display))
+    return max(size, math.ceil(units(canvas.display, LEAST_TEXT_PX)))
 
 
 def is_small(canvas: Canvas) -> bool:
     """Whether text must be so large that there is room only for what matters most."""
-    return _least_text(canvas.display) > 17
+    return units(canvas.display, LEAST_TEXT_PX) > 17
 
 
 def write(
@@ -85,7 +85,7 @@ def write_row(
 ) -> None:
     """Several texts in one style, each with its x. The canvas keeps the styles that it had."""
     canvas.save()
-    canvas.font = _font(size, canvas.display)
+    canvas.font = f"{800 if size >= 20 else 500} {text_size(canvas, size)}px system-ui, sans-serif"
     canvas.fill_style, canvas.text_align = colour, align
     for text, x in texts:
         canvas.fill_text(text, x, y, max_width)
@@ -222,13 +222,3 @@ def _lines(text: str, letters: int) -> tuple[str, ...]:
     if len(lines) == 2:  # Two lines of equal length read better than one word left alone.
         lines = min(wrap(text, min(len(text) // 2 + 8, letters)), lines, key=len)
     return tuple(line.strip(" ·") for line in lines)
-
-
-@lru_cache(maxsize=8)
-def _least_text(display: Display) -> int:
-    return math.ceil(units(display, LEAST_TEXT_PX))
-
-
-@lru_cache(maxsize=256)
-def _font(size: int, display: Display) -> str:
-    return f"{800 if size >= 20 else 500} {max(size, _least_text(display))}px system-ui, sans-serif"

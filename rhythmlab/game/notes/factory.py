@@ -13,10 +13,11 @@ from rhythmlab.chart import Chart
 from rhythmlab.chart.columns import CHARGE_NOTE
 from rhythmlab.engine.canvas import Canvas
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.estimate import Floats
 from rhythmlab.files.folders import bundled
 from rhythmlab.game.graphics.look import SPRITES, draw_centred
 from rhythmlab.game.notes.note import Note
-from rhythmlab.game.notes.scroll import Floats, Track
+from rhythmlab.game.notes.scroll import Track
 from rhythmlab.game.stages.avatar import Avatar
 from rhythmlab.game.stages.runner.obstacles import OBSTACLES
 

@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from rhythmlab.chart import Chart, MusicData
-
-Floats = NDArray[np.float64]
+from rhythmlab.estimate import Floats
 
 ON_THE_CHANGE = 1e-9
 """A note on a change of speed has the new one, however their two times were rounded."""

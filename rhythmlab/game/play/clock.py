@@ -51,10 +51,12 @@ class SongClock:
         self._stroke_delay = self._picture_delay - replay.offset_ms / 1000 if replay else 0.0
         self.offset_ms = (replay or self.settings).offset_ms
         """What the judge takes off each stamp."""
-        self._last_stamp = song.end
-        if not (replay and replay.ended_at is not None):  # A late press must still count.
-            late_ms = self.offset_ms + resolve(song.rules, song.chart).reach_ms
-            self._last_stamp += late_ms / 1000 * song.rate
+        self.offset_s = self.offset_ms / 1000 * song.rate
+        """The same in song time."""
+        self.reach = self.offset_s + resolve(song.rules, song.chart).reach_ms / 1000 * song.rate
+        """Song seconds after a note until the last stamp that can count for it."""
+        has_ended_early = replay and replay.ended_at is not None
+        self._last_stamp = song.end if has_ended_early else song.end + self.reach
 
     def start(self, frame: Frame) -> None:
         """Tie song time to this frame, and schedule the music to match."""

@@ -50,11 +50,11 @@ class Recording:
 class Watching(Controls):
     """The controls of a play that is watched. The scene hears the player, and not the watcher."""
 
-    def __init__(self, clock: SongClock, rows: Iterable[Heard]) -> None:
+    def __init__(self, clock: SongClock) -> None:
         super().__init__()
         self.is_complete = True
         self._clock = clock
-        self._rows = deque(rows)
+        self._rows = deque(clock.song.watch.heard if clock.song.watch else ())
         self._marks = deque(row for row in self._rows if row.key == WATERMARK)
         self._watermark = -math.inf
 

@@ -10,7 +10,7 @@ from rhythmlab.engine import Frame, Input
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.notes.note import Note
 from rhythmlab.game.play.clock import SongClock
-from rhythmlab.game.play.heard import QUICK_RETRY, Recording, Watching
+from rhythmlab.game.play.heard import QUICK_RETRY, Recording
 from rhythmlab.game.stages.avatar import Avatar
 from rhythmlab.game.stages.stage import Stage
 from rhythmlab.game.subclasses import is_built_in, stored_name
@@ -95,26 +95,23 @@ class LiveInput:
         pressed = self._clock.loop_time(stroke.time) + 1e-6
         path = [one.position for one in frame.pointer.moves if one.time <= pressed]
         position = stroke.position or (path[-1] if path else self._pointer)
-        seen = stroke.time - self._clock.settings.offset_ms / 1000 * self._clock.song.rate
-        note = choose_note(position, seen) if position else None
+        note = choose_note(position, stroke.time - self._clock.offset_s) if position else None
         if not isinstance(note, Note | None):
             raise RhythmLabError(f"choose_note gave {note!r:.40}. Return one note, or None.")
         return stroke._replace(note=NO_NOTE if note is None else note.row, position=position)
 
 
-class ReplayInput(Watching):
+class ReplayInput:
     """The strokes of a replay, handed out as the song reaches them."""
 
     def __init__(self, clock: SongClock, player: Avatar, judge: Judge) -> None:
         replay = clock.song.replay
         assert replay is not None
-        super().__init__(clock, replay.heard)
         judge.move(replay.cursor)
-        self._replay, self._strokes = replay, replay.strokes()
+        self._clock, self._replay, self._strokes = clock, replay, replay.strokes()
         self._sounds = [player.reaction(lane).sound for lane in range(clock.song.chart.lanes)]
-        self._offset = replay.offset_ms / 1000 * replay.rate
         self._handed_out = 0
-        self._cued = self._count_until(clock.start_time + self._offset)
+        self._cued = self._count_until(clock.start_time + clock.offset_s)
 
     def strokes(self, frame: Frame, choose_note: ChooseNote | None = None) -> list[Stroke]:
         """The strokes that this frame has reached."""
@@ -141,13 +138,13 @@ class ReplayInput(Watching):
     def _cue_sounds(self, frame: Frame) -> None:
         """Schedule the hit sounds that are about to be due, once for a chord."""
         clock = self._clock
-        until = clock.song_time(frame.now + CUE_AHEAD) + self._offset
+        until = clock.song_time(frame.now + CUE_AHEAD) + clock.offset_s
         due = self._strokes[self._cued : self._count_until(until)]
         self._cued += len(due)
         heard = dict.fromkeys((one.time, self._sounds[one.lane]) for one in due if one.down)
         for stamp, sound in heard:
             if sound is not None:
-                at = clock.loop_time(stamp - self._offset)
+                at = clock.loop_time(stamp - clock.offset_s)
                 frame.speaker.play(sound, at, volume=clock.settings.volume)
 
     def _count_until(self, stamp: float) -> int:

@@ -25,8 +25,8 @@ class InstantReactions(Controls):
     def __init__(
         self,
         mode: type,
-        clock: SongClock,
         stage: Stage,
+        clock: SongClock,
         player: Avatar,
         notes: Notes,
         judge: Judge,
@@ -40,7 +40,7 @@ class InstantReactions(Controls):
         self.device_offsets = {name: ms / 1000 for name, ms in settings.device_offsets_ms.items()}
         # Only the kernel can tell whether a slider is being followed.
         self.is_complete = is_built_in(mode) and not judge.rules.aims
-        self._keys, self._verdict_shifts = len(keys), stage.verdict_follows_notes
+        self._keys = len(keys)
         self._aims = getattr(mode, "choose_note", None) is not None or judge.rules.aims
         lanes = range(len(keys))
         moves = [replace(player.reaction(lane), volume=settings.volume) for lane in lanes]
@@ -121,7 +121,7 @@ class InstantReactions(Controls):
         if any(points) and self._hud.own_score is None:
             changes.append(Add("score", points, index="combo"))
         word = Clip(partial(self._hud.draw_verdict, verdict), VERDICT_SECONDS + 0.05)
-        shifts = self._verdict_shifts
+        shifts = self._stage.verdict_follows_notes
         return Reaction(clip=word, replaces="verdict", changes=tuple(changes), shifts=shifts)
 
 

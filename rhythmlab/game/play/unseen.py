@@ -45,13 +45,11 @@ def simulated(mode: type[InGame], presses: Replay, stage: Any = None) -> Replay:
     loop = Loop(game)
     loop.step(0.0)
     inputs = deque(_keys(game, presses))
-    late = (presses.rules.reach_ms + presses.offset_ms + 1) / 1000 * song.rate
+    late = game.clock.reach + song.rate / 1000
     deadlines = np.concatenate([song.chart.time, song.chart.end]) + late
-    moments = [*map(game.clock.loop_time, deadlines[~np.isnan(deadlines)].tolist())]
-    moments = sorted(
-        [*moments, *(one.time for one in inputs if isinstance(one, Input) and one.down)],
-        reverse=True,
-    )
+    moments = [game.clock.loop_time(time) for time in deadlines[~np.isnan(deadlines)].tolist()]
+    moments += [one.time for one in inputs if isinstance(one, Input) and one.down]
+    moments.sort(reverse=True)
     now = 0.0
     while game.result is None:
         while moments and moments[-1] <= now:

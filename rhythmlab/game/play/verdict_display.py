@@ -4,7 +4,7 @@ from rhythmlab.audio import effect
 from rhythmlab.engine import Frame
 from rhythmlab.game.graphics.effects import Effect
 from rhythmlab.game.graphics.hud import Hud
-from rhythmlab.game.notes.markings import Markings
+from rhythmlab.game.notes.layer import NoteLayer
 from rhythmlab.game.notes.note import Note, NoteState
 from rhythmlab.game.notes.notes import Notes
 from rhythmlab.game.play.clock import SongClock
@@ -20,14 +20,13 @@ class VerdictDisplay:
     """It only shows verdicts. Nothing that it does can change one."""
 
     def __init__(
-        self, clock: SongClock, stage: Stage, player: Avatar, notes: Notes, judge: Judge, hud: Hud
+        self, stage: Stage, clock: SongClock, player: Avatar, notes: Notes, judge: Judge, hud: Hud
     ) -> None:
-        self._clock, self._player, self._notes = clock, player, notes
+        self._stage, self._clock, self._player, self._notes = stage, clock, player, notes
         self._judge, self._hud = judge, hud
-        self.markings = Markings(stage, clock.song.section)
-        """The beat lines, and the mines that have not gone off."""
-        self._combo, self._verdict_follows_notes = 0, stage.verdict_follows_notes
-        hud.life = clock.song.life.start if clock.song.life else None
+        self._combo = 0
+        self.layer = NoteLayer(clock, stage, player, notes)
+        """It draws the notes, and the mines that have not gone off."""
         for row in judge.targets.rolls:  # A drum roll gets no verdict, and cannot be failed.
             notes[row].vanishes_when_hit = False
             notes[row].set_state(NoteState.AVOIDED)
@@ -37,20 +36,18 @@ class VerdictDisplay:
         if not (judgments or stroke):
             return
         # The browser has shown each verdict since its cause, so ours starts from then too.
-        clock, life = self._clock, self._clock.song.life
+        clock = self._clock
         since = clock.shown_at(stroke.time if stroke else clock.watermark(frame))
         is_before_seek = since < clock.loop_time(clock.start_time) - 1e-3
         missed: set[int] = set()
         for judgment in judgments:
             self._set_state(judgment)
-            if life and self._hud.life:
-                self._hud.life = life.after(self._hud.life, judgment.verdict, self._judge.rules)
             # A missed head and its release are shown as one.
             if is_before_seek or judgment.note in missed:
                 self._hud.add(judgment, None)
             else:
                 self._hud.add(judgment, since)
-                if self._verdict_follows_notes:
+                if self._stage.verdict_follows_notes:
                     self._hud.verdict_shift = effect_shift(self._notes[judgment.note], self._player)
                 self._create_effects(judgment, frame, since)
             if judgment.verdict == "miss" and judgment.note >= 0:
@@ -65,7 +62,7 @@ class VerdictDisplay:
     def _set_state(self, judgment: Judgment) -> None:
         row = judgment.note
         if judgment.part == "mine":
-            self.markings.explode(judgment.time, judgment.lane)
+            self.layer.explode(judgment.time, judgment.lane)
         elif row in self._judge.under_way:
             self._set_hold_state(row)
         elif row >= 0:

@@ -67,10 +67,8 @@ class Ghost(GameObject):
                 radius = round(18 + 14 * age) * game.player.zoom
                 canvas.stroke_circle(*game.player.place(lane, 1), radius)
         with zoomed(canvas, game.stage.zoom):
-            right, width = (
-                WIDTH // game.stage.zoom - 16,
-                min(game.stage.corner_width // game.stage.zoom, 170),
-            )
+            right = WIDTH // game.stage.zoom - 16
+            width = min(game.stage.corner_width // game.stage.zoom, 170)
             y = 26 + text_size(canvas, 24) + 2 * text_size(canvas, 14)
             colour = MINT if self.lead >= 0 else LILAC
             write(canvas, self._standing(), right, y, 14, colour, "right", width)

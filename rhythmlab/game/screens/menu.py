@@ -63,10 +63,8 @@ class Menu(Scene):
             draw_panel(canvas, box._replace(y=box.y + 4 * self.zoom), edge, 12 * self.zoom)
             gloss = look.fade(canvas, (0, box.y, 0, box.y + box.height), top, face)
             draw_panel(canvas, box, gloss, 12 * self.zoom)
-            x, y = (
-                box.x + box.width / 2,
-                box.y + box.height / 2 + 0.35 * look.text_size(canvas, size),
-            )
+            x = box.x + box.width / 2
+            y = box.y + box.height / 2 + 0.35 * look.text_size(canvas, size)
             write(canvas, text, x, round(y), size, PAPER if i else NIGHT, max_width=box.width - 12)
 
     def _lay_out(self, display: Display) -> None:

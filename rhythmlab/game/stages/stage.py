@@ -16,12 +16,13 @@ from rhythmlab.engine import Box, Button, Clip, Display, Texture
 from rhythmlab.engine.canvas import HEIGHT, WIDTH, Canvas
 from rhythmlab.engine.inputs import Point
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.estimate import Floats
 from rhythmlab.game.graphics.covers import cover
 from rhythmlab.game.graphics.look import SPRITES, key_name
 from rhythmlab.game.notes import scroll
 from rhythmlab.game.notes.factory import NoteFactory, note_kinds
 from rhythmlab.game.notes.note import Note
-from rhythmlab.game.notes.scroll import Floats, Scroll, Track
+from rhythmlab.game.notes.scroll import Scroll, Track
 from rhythmlab.game.settings import Keys, Settings
 from rhythmlab.game.stages.avatar import Avatar
 from rhythmlab.game.stages.controllers import controller_keys_for

@@ -7,9 +7,10 @@ import numpy as np
 from rhythmlab.chart import Chart, MusicData
 from rhythmlab.engine import Box, Button, Display, Texture
 from rhythmlab.engine.canvas import WIDTH, Canvas
+from rhythmlab.estimate import Floats
 from rhythmlab.game.graphics.look import key_name, write_row
 from rhythmlab.game.notes.note import Note
-from rhythmlab.game.notes.scroll import Floats, Scroll, Track, scrolling_bpm
+from rhythmlab.game.notes.scroll import Scroll, Track, scrolling_bpm
 from rhythmlab.game.stages.drum import parts
 from rhythmlab.game.stages.drum.parts import DON, FACE, KAT, MIDDLE, RIM, TARGET_X, DrumLayout
 from rhythmlab.game.stages.runner.backdrop import draw_audience

@@ -52,10 +52,8 @@ class FallingNote(Note):
 
     def draw(self, canvas: Canvas, now: float, player: Avatar) -> None:
         field = cast(KeyRow, player).field
-        column, top = (
-            self.column(field),
-            self.head(now, player) - skin.NOTE_HEIGHT * field.zoom // 2,
-        )
+        column = self.column(field)
+        top = self.head(now, player) - skin.NOTE_HEIGHT * field.zoom // 2
         canvas.draw_image(skin.note(column, field.zoom), column.left, top)
 
     def head(self, now: float, player: Avatar) -> int:
