@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
+from decimal import Decimal
 from numbers import Real
 from typing import Any, Literal
 
@@ -152,6 +153,8 @@ def same(got: Any, wanted: Any, within: float = 1e-6) -> bool:
     >>> same(np.array([0.1 + 0.2, 1]), (0.3, 1)), same([1], [1, 1]), same("1", 1)
     (True, False, False)
     """
+    if getattr(got, "dtype", None) == np.float32:  # It holds only about seven digits.
+        within = max(within, 4 * float(np.spacing(np.abs(got)).max(initial=0)))
     got, wanted = _plain(got), _plain(wanted)
     if isinstance(wanted, list | tuple):
         alike = isinstance(got, list | tuple) and len(got) == len(wanted)
@@ -159,8 +162,8 @@ def same(got: Any, wanted: Any, within: float = 1e-6) -> bool:
     if isinstance(wanted, Mapping):
         alike = isinstance(got, Mapping) and got.keys() == wanted.keys()
         return alike and all(same(got[key], wanted[key], within) for key in wanted)
-    if isinstance(wanted, Real):
-        return isinstance(got, Real) and abs(float(got) - float(wanted)) <= within
+    if isinstance(wanted, Real | Decimal):
+        return isinstance(got, Real | Decimal) and abs(float(got) - float(wanted)) <= within
     return (got == wanted) is True
 
 

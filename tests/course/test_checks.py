@@ -3,8 +3,11 @@
 import math
 import signal
 import sys
+from decimal import Decimal
+from fractions import Fraction
 from statistics import NormalDist
 
+import numpy as np
 import pytest
 
 from rhythmlab import course
@@ -81,6 +84,25 @@ def test_a_mistake_gets_its_case_and_its_hint(name, right, wrong, hint):
 )
 def test_another_right_answer_passes(name, right, other):
     assert course.check(answer(name, edit=(right, other)))
+
+
+@pytest.mark.parametrize("kind", [Decimal, Fraction, np.float32, np.longdouble])
+def test_any_kind_of_number_passes_if_it_is_right(kind):
+    blend, frame_at, puck = answer("blend"), answer("frame_at"), answer("Puck")
+
+    class Puck(puck):
+        def update(self, frame):
+            self.exact = (getattr(self, "exact", self.x) + self.speed * frame.dt) % 800
+            self.x = kind(self.exact)
+
+        def draw(self, canvas, frame):
+            pass
+
+    assert EXERCISES["Puck"].run(Puck).status == "passed"
+    assert EXERCISES["blend"].run(lambda *given: kind(blend(*given))).status == "passed"
+    for error in (0.001, math.inf, math.nan) if kind is not Fraction else (0.001,):
+        assert not exercise.same(kind(205.04 + error), 205.04)
+    assert "index a list" in EXERCISES["frame_at"].run(lambda *given: kind(frame_at(*given))).hint
 
 
 @pytest.mark.slow

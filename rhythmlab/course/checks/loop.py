@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rhythmlab.course.exercise import case, exercise, expect, expect_call, require, shown
+from rhythmlab.course.exercise import case, exercise, expect, expect_call, require, same, shown
 from rhythmlab.engine import Loop, Scene
 
 STEP = 1 / 128
@@ -45,7 +45,7 @@ def puck(answer: Any) -> None:
                 ({"x": x}, "It has not moved. Assign to `self.x`, not to a local `x`."),
                 ({"x": (x + speed * len(times)) % 800}, each_frame),
                 ({"x": (x + speed * len(times) / 60) % 800}, each_frame),
-                ({"x": round(moving.x) if abs(moving.x - straight) < 3 else None}, rounded),
+                ({"x": round(moving.x) if same(moving.x, straight, 3) else None}, rounded),
             )
 
 
@@ -119,11 +119,11 @@ def bouncer(answer: Any) -> None:
         ((40.5, 0.5), 17, "Skip the whole steps above the cap, but keep the fraction of a step."),
     ):
         with case(f"Bouncer(300), after frames that are {list(frames)} steps long"):
-            ball = after(300, *frames)
-            expect({"height": ball.height}, {"height": _fallen(300, steps)}, hint)
+            ball, latest = after(300, *frames), _fallen(300, steps)
+            expect({"height": ball.height}, {"height": latest}, hint)
             before, hint = _fallen(300, steps - 1), "Copy `height` to `previous` before each step."
             expect({"previous": ball.previous}, {"previous": before}, hint)
-            shown = before + (ball.height - before) * (sum(frames) % 1)
+            shown = before + (latest - before) * (sum(frames) % 1)
             hint = "Go from `previous` toward `height`, by the share `self.saved / self.STEP`."
             expect({"shown": ball.shown}, {"shown": shown}, hint)
     for start, steps, height, speed in (

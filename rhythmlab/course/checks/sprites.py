@@ -1,6 +1,7 @@
 """Notebook 04: a kind of note, a sprite's frame, the visible notes, and a chart format."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 from rhythmlab.course.exercise import case, exercise, expect, expect_call, require
@@ -78,7 +79,7 @@ def frame_at(answer: Any) -> None:
     expect_call(answer, (100.99, 0.2, 7), 0, "Use the span and the number of frames given.")
     with case("frame_at(0.7, 0.25, 4)"):
         got = answer(0.7, 0.25, 4)
-        require(not isinstance(got, float), "the int 2", got, "A float cannot index a list.")
+        require(isinstance(got, Integral), "the int 2", got, "Only an int can index a list.")
 
 
 @exercise("4.3", "visible")
