@@ -23,17 +23,13 @@ class Play(NamedTuple):
     pictures: list[str]
 
 
-def _own_drawing(loop: Loop, now: float, inputs: list[Input], is_drawn: bool) -> str:
-    """Run one frame, and give the commands that the student's own code drew.
-
-    The usual picture takes most of a frame's time, so it is made only if `is_drawn`.
-    """
+def _own_drawing(loop: Loop, now: float, inputs: list[Input]) -> str:
+    """Run one frame, and give the commands that the student's own code drew."""
     usual_ends: list[int] = []
     draw = InGame.draw
 
     def spy(game: InGame, canvas: Canvas, frame: Frame) -> None:
-        if is_drawn:
-            draw(game, canvas, frame)
+        draw(game, canvas, frame)
         usual_ends.append(len(canvas.picture))
 
     with patch.object(InGame, "draw", spy):
@@ -66,7 +62,7 @@ def _play(mode: Any, errors: list[float | None], fps: float) -> Play:
     for now in np.arange(0, chart.duration + 3, 1 / fps).tolist():
         arrived = [event for event in waiting if event.time <= now]
         del waiting[: len(arrived)]
-        pictures.append(_own_drawing(loop, now, arrived, is_drawn=None not in errors))
+        pictures.append(_own_drawing(loop, now, arrived))
         if game.result is not None:
             break
     hint = "A retry would begin with what this play left. Make each list in `on_start`."

@@ -5,7 +5,7 @@ Each static figure leaves a description of what it shows in `ax.get_label()`.
 
 import sys
 from base64 import b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -52,12 +52,7 @@ class LiveFigure(Panel):
 
     def _redraw(self, _: object = None) -> None:
         ax = self._ax
-        # Clearing the axes would build all their ticks again, which is half of the work.
-        drawn: Iterable[Any] = [*ax.lines, *ax.patches, *ax.texts, *ax.collections]
-        for artist in drawn:
-            artist.remove()
-        ax.relim()
-        ax.autoscale()
+        ax.clear()
         self._draw(ax, **{name: control.value for name, control in self.controls.items()})
         self._picture.value = _img(ax.figure.figure, str(ax.get_label()))
 
