@@ -4,7 +4,7 @@ import shutil
 import time
 
 from rhythmlab.classroom.hand_ins.archive import HandIn
-from rhythmlab.course.dead_widgets import ADVICE, WIDGET
+from rhythmlab.server import ADVICE, WIDGET
 from tests.browser.hand_in_trip import round_trip
 from tests.browser.lab import Server
 from tests.classroom.work import hand_in, put, shown_check

@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 from PIL import Image
 
-from rhythmlab.course.dead_widgets import WIDGET
+from rhythmlab.server import WIDGET
 from tools.course.lesson import Lesson
 
 COLOURS = 256
