@@ -1,9 +1,10 @@
 """An error that an answer raised: which of the student's lines it came from, and what to try."""
 
 import re
-import sys
 import traceback
 from types import FrameType
+
+from rhythmlab.link.tracebacks import is_library
 
 _HINTS = {
     r"RhythmLabError": "rhythmlab refused something in your code. Its message says why.",
@@ -36,9 +37,9 @@ _HINTS = {
 
 def is_students(frame: FrameType) -> bool:
     """Whether a call runs the student's code, and not this package, Python or a library."""
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    is_ours = package == "rhythmlab" or package in sys.stdlib_module_names
-    return not is_ours and "site-packages" not in frame.f_code.co_filename
+    # A teacher's checks, and the methods that a dataclass writes, have our name but not our files.
+    is_ours = str(frame.f_globals.get("__name__")).startswith("rhythmlab.")
+    return not is_ours and not is_library(frame.f_code.co_filename)
 
 
 def own_lines(error: BaseException) -> traceback.StackSummary:
