@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rhythmlab.course.exercise import case, exercise, expect, expect_call
+from rhythmlab.course.exercise import exercise, expect_call
 
 
 @exercise("11.1", "pattern_cost")
@@ -13,9 +13,7 @@ def pattern_cost(answer: Any) -> None:
     expect_call(answer, [sizes, inside], 44, hint, usual)
     expect_call(answer, [[0, 6], [True, False]], -6, "An easy pattern has a negative cost.")
     for is_in in (True, False):
-        with case(f"pattern_cost([4, 10], {[is_in] * 2})"):
-            got, hint = answer([4, 10], [is_in] * 2), "One group is empty, so it has no mean."
-            expect({"returns": got}, {"returns": None}, hint)
+        expect_call(answer, [[4, 10], [is_in] * 2], None, "One group is empty, so it has no mean.")
 
 
 @exercise("11.2", "split_by_song")
