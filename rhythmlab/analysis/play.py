@@ -127,12 +127,6 @@ class Analysis:
         """The lost accuracy, by cause."""
         import pandas as pd
 
-        lost = pd.Series(self.lost_by_cause).rename_axis("cause")
-        return pd.DataFrame({"lost": lost, "accuracy": self.result.accuracy + lost.cumsum()})
-
-    @cached_property
-    def lost_by_cause(self) -> dict[str, float]:
-        """The column `lost` of `losses`."""
         played, centred = self.result, self.centred.result
         lost = {"offset": max(centred.accuracy - played.accuracy, 0.0)}
         if played.rules.has_mines and len(played.replay.chart.mines):
@@ -142,8 +136,11 @@ class Analysis:
         points = self.diagnosis.lost_by_cause(self.centred.notes_as_judged)
         total = sum(points.values())
         if total < 1e-6:
-            return lost | points | {"misses": left}
-        return lost | {cause: left * part / total for cause, part in points.items()}
+            lost |= points | {"misses": left}
+        else:
+            lost |= {cause: left * part / total for cause, part in points.items()}
+        column = pd.Series(lost).rename_axis("cause")
+        return pd.DataFrame({"lost": column, "accuracy": played.accuracy + column.cumsum()})
 
     @cached_property
     def notes(self) -> Notes:

@@ -137,7 +137,7 @@ def answers_of(play: Analysis) -> dict[str, Any]:
         "circular": play.timekeeping.circular,
         "phase_correction": play.timekeeping.phase_correction,
         "autocorrelation": play.timekeeping.autocorrelation,
-        "losses": play.lost_by_cause,
+        "losses": play.losses.lost.to_dict(),
         "worst_bars": play.worst_bars().to_dict("records"),
         "by": {grouping: play.groups(grouping) for grouping in BY},
     }
