@@ -21,7 +21,7 @@ from rhythmlab.game.play.verdict_display import VerdictDisplay
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.song import Song, song_for, stage_for
 from rhythmlab.game.subclasses import FoundByName
-from rhythmlab.judging import Judgment, Result, Stroke
+from rhythmlab.judging import Judge, Judgment, Result, Stroke
 
 if TYPE_CHECKING:
     from rhythmlab.game.screens.screens import Screens
@@ -58,7 +58,13 @@ class InGame(KeepsItsNames, FoundByName):
         self.stage = stage_for(song, self.settings)
         self.player = self.stage.new_player()
         self.notes = Notes(self.stage.note_factory(), song.rows)
-        self.note_judge = self.clock.new_judge(self.stage.rules)
+        self.note_judge = Judge(
+            song.chart,
+            song.rules,
+            offset_ms=self.clock.offset_ms,
+            rate=song.rate,
+            section=song.section,
+        )
         self.hud = Hud(self.clock, self.stage, self.note_judge)
         self.player.join(self.note_judge, self.clock)
 
@@ -102,8 +108,8 @@ class InGame(KeepsItsNames, FoundByName):
     def final_update(self, frame: Frame) -> None:
         super().final_update(frame)
         self.hud.own_score = None if self.score is None else round(self.score)
-        was_stopped = self.status == "finished"  # By a mode that called `finish`.
-        if self.clock.is_past_the_song(frame) or was_stopped:
+        # A mode may have called `finish`, as any scene can. The play must still be saved.
+        if self.clock.is_past_the_song(frame) or self.status == "finished":
             self.end(frame)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:

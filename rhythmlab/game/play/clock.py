@@ -7,7 +7,6 @@ from rhythmlab.engine import Frame
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game.settings import Settings
 from rhythmlab.game.song import Song
-from rhythmlab.judging import Judge, Rules
 from rhythmlab.judging.rules.presets import resolve
 
 BEFORE_THE_START = -3600.0
@@ -70,11 +69,6 @@ class SongClock:
         skipped = (heard_from - music.start) / rate * music.speed
         frame.speaker.stop()
         frame.speaker.play(music.sound, at, skipped, music.speed, self.settings.volume)
-
-    def new_judge(self, rules: Rules) -> Judge:
-        """A judge for this song, at its rate and with this offset."""
-        song, offset = self.song, self.offset_ms
-        return Judge(song.chart, rules, offset_ms=offset, rate=song.rate, section=song.section)
 
     def is_past_the_song(self, frame: Frame) -> bool:
         """Whether no press can count any more."""

@@ -30,16 +30,16 @@ CUE_AHEAD = 0.25
 class LiveInput:
     """The strokes of the person who is playing."""
 
-    def __init__(self, mode: type, clock: SongClock, stage: Stage, judge: Judge) -> None:
+    def __init__(self, mode: type, clock: SongClock, stage: Stage, note_judge: Judge) -> None:
         self._clock = clock
         self._lanes = {key: lane for lane, own in enumerate(stage.all_keys) for key in own}
         self._down: set[str] = set()
-        self._recording = None if is_built_in(mode) else Recording(clock, judge)
+        self._recording = None if is_built_in(mode) else Recording(clock, note_judge)
         self._cursor = None
-        if judge.rules.aims:
+        if note_judge.rules.aims:
             from rhythmlab.game.play.cursor import CursorSampler  # Few songs need its imports.
 
-            self._cursor = CursorSampler(clock, stage, judge)
+            self._cursor = CursorSampler(clock, stage, note_judge)
         self._pointer: tuple[float, float] | None = None
         self._devices: set[str] = set()
         self._link: dict[str, float] = {}
@@ -104,10 +104,10 @@ class LiveInput:
 class ReplayInput:
     """The strokes of a replay, handed out as the song reaches them."""
 
-    def __init__(self, clock: SongClock, player: Avatar, judge: Judge) -> None:
+    def __init__(self, clock: SongClock, player: Avatar, note_judge: Judge) -> None:
         replay = clock.song.replay
         assert replay is not None
-        judge.move(replay.cursor)
+        note_judge.move(replay.cursor)
         self._clock, self._replay, self._strokes = clock, replay, replay.strokes()
         self._sounds = [player.reaction(lane).sound for lane in range(clock.song.chart.lanes)]
         self._handed_out = 0

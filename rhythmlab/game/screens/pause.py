@@ -64,11 +64,11 @@ class QuickRetry(GameObject):
 
     def final_update(self, frame: Frame) -> None:
         if frame.pressed(QUICK_RETRY) and QUICK_RETRY not in self._game.controls.lanes:
-            if is_complete(self._game):
+            if has_all_verdicts(self._game):
                 self._game.end(frame)
             frame.events.change_scene(self._screens.attempt())
 
 
-def is_complete(game: InGame) -> bool:
+def has_all_verdicts(game: InGame) -> bool:
     """A player who leaves when every note has its verdict has finished, and keeps the play."""
     return game.result is None and game.note_judge.replay().ended_at is None

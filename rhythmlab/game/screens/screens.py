@@ -19,7 +19,7 @@ from rhythmlab.game.screens.fitting import FitsTheScreen, lay_out
 from rhythmlab.game.screens.ghost import Ghost
 from rhythmlab.game.screens.menu import Choice
 from rhythmlab.game.screens.misses import Misses
-from rhythmlab.game.screens.pause import Paused, QuickRetry, is_complete
+from rhythmlab.game.screens.pause import Paused, QuickRetry, has_all_verdicts
 from rhythmlab.game.screens.rests import Rests
 from rhythmlab.game.screens.results import Results
 from rhythmlab.game.screens.title import Title
@@ -78,7 +78,7 @@ class Screens:
 
     def pause(self, game: InGame) -> Scene:
         """The pause screen, or the results if only the song's last bar was left."""
-        if self.song.loop or not is_complete(game):
+        if self.song.loop or not has_all_verdicts(game):
             return Paused(self, game)
         unseen = Loop(Scene())
         game.end(unseen.step(BEFORE_THE_START))
