@@ -4,7 +4,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -27,19 +27,6 @@ OnError = Callable[[RhythmLabError], object]
 
 class ChartWarning(UserWarning):
     """A bad file, chart or note was passed over, and the rest was loaded."""
-
-
-@dataclass
-class Reading:
-    """What came of reading one file."""
-
-    path: Path
-    charts: list[Chart] = field(default_factory=list)
-    losses: list[RhythmLabError] = field(default_factory=list)
-    """Why the file, or a chart or note in it, was passed over."""
-    faults: list[RhythmLabError] = field(default_factory=list)
-    """Everything that is wrong with it, the losses included."""
-    unread: list[str] = field(default_factory=list)
 
 
 def bundled_songs() -> list[str]:
@@ -89,71 +76,65 @@ def load_charts(
     if not (on_error is None or callable(on_error)):
         raise RhythmLabError(f"To choose one chart, write load_chart(path, {on_error!r:.40}).")
     start = locate(path)
-    readings = read_all(start, encoding)
-    charts = charts_of(readings, start)
-    for reading in readings:
+    files = read_all(start, encoding)
+    charts = charts_of(files, start)
+    for file in files:
         if on_error is not None:
-            for loss in reading.losses:
+            for loss in file.losses:
                 on_error(loss)
-        elif reading.losses:
-            more = len(reading.losses) - 1
+        elif file.losses:
+            more = len(file.losses) - 1
             rest = f" `rhythmlab check` lists {more} more." if more else ""
-            start_of_text = "" if reading.charts else "Passed over "
-            warnings.warn(f"{start_of_text}{reading.losses[0]}{rest}", ChartWarning, stacklevel=2)
+            start_of_text = "" if file.charts else "Passed over "
+            warnings.warn(f"{start_of_text}{file.losses[0]}{rest}", ChartWarning, stacklevel=2)
     return charts
 
 
-def charts_of(readings: list[Reading], start: Path) -> list[Chart]:
+def charts_of(files: list[ChartFile], start: Path) -> list[Chart]:
     """All the charts that were read from `start`. With none, an error gives the causes."""
-    charts = [chart for reading in readings for chart in reading.charts]
+    charts = [chart for file in files for chart in file.charts]
     if charts:
         return charts
-    errors = [loss for reading in readings for loss in reading.losses]
+    errors = [loss for file in files for loss in file.losses]
     if len(errors) == 1:
         raise errors[0]
     causes = "".join(f"\n{error}" for error in errors[:20])
     raise RhythmLabError(f"holds no chart that loads. {_formats()}{causes}", start)
 
 
-def read_all(
-    start: Path, encoding: str | None = None, examine: Callable[[ChartFile], None] | None = None
-) -> list[Reading]:
-    """Read the chart file at `start`, or each one in that folder or zip.
-
-    `examine` may add faults to each file once it is read.
-    """
+def read_all(start: Path, encoding: str | None = None) -> list[ChartFile]:
+    """The chart file at `start`, or each one in that folder or zip, with its charts and faults."""
     check_encoding(encoding)
-    readings: list[Reading] = []
+    files: list[ChartFile] = []
     notes = 0
 
-    def refuse(error: RhythmLabError) -> None:
-        readings.append(Reading(Path(error.file or start), [], [error], [error]))
+    def refuse(error: RhythmLabError, *faults: RhythmLabError) -> None:
+        path = Path(error.file or start)
+        files.append(ChartFile(path, b"", faults=[*faults, error], losses=[error]))
 
     for file in chart_files(start, refuse, encoding):
         try:
             charts = read_file(file)
         except RhythmLabError as error:
-            readings.append(Reading(file.path, [], [error], [*file.faults, error]))
+            refuse(error, *file.faults)
             continue
-        if examine is not None:
-            examine(file)
-        readings.append(Reading(file.path, charts, file.losses, file.faults, file.unread))
+        files.append(replace(file, charts=charts, data=b""))  # A library's bytes are not kept.
         notes += sum(map(len, charts)) if isinstance(file.place, Archive) else 0
         if notes > 5 * MAX_NOTES:
             raise RhythmLabError(f"holds over {5 * MAX_NOTES:,} notes. Load fewer songs.", start)
-    return _without_older_copies(readings)
+    return _without_older_copies(files)
 
 
-def _without_older_copies(readings: list[Reading]) -> list[Reading]:
+def _without_older_copies(files: list[ChartFile]) -> list[ChartFile]:
     """StepMania saves a song as both .ssc and .sm, and then reads only the .ssc."""
 
-    def songs(reading: Reading) -> set[object]:
-        by_music = {(c.title, c.music.name) for c in reading.charts if c.music}
-        return {(reading.path.parent, song) for song in (reading.path.stem.lower(), *by_music)}
+    def songs(file: ChartFile) -> set[object]:
+        by_music = {(c.title, c.music.name) for c in file.charts if c.music}
+        return {(file.path.parent, song) for song in (file.path.stem.lower(), *by_music)}
 
-    newer = [r for r in readings if r.path.suffix.lower() == ".ssc" and r.charts]
-    known = {song for reading in newer for song in songs(reading)}
-    return [r for r in readings if r.path.suffix.lower() != ".sm" or known.isdisjoint(songs(r))]
+    newer = [f for f in files if f.path.suffix.lower() == ".ssc" and f.charts]
+    known = {song for file in newer for song in songs(file)}
+    return [f for f in files if f.path.suffix.lower() != ".sm" or known.isdisjoint(songs(f))]
 
 
 def locate(source: str | PathLike[str]) -> Path:

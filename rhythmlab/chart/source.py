@@ -50,14 +50,16 @@ class ChartFile:
     """The encoding that the user gave, if any."""
     code_pages: tuple[str, ...] = CODE_PAGES
     """What the format's game reads besides Unicode. A reader sets it before it uses `text`."""
+    charts: list[Chart] = field(default_factory=list)
+    """What its reader gave, once `read_all` has read it."""
     faults: list[RhythmLabError] = field(default_factory=list)
     """What is wrong with the file, for `rhythmlab check`."""
     losses: list[RhythmLabError] = field(default_factory=list)
     """The faults that cost a chart or a note which the author meant. Loading warns of these."""
     unread: list[str] = field(default_factory=list)
     """What the file holds and its charts do not, such as comments, for `rhythmlab convert`."""
-    made: list[tuple[Chart, NDArray[np.int64] | None]] = field(default_factory=list)
-    """Each chart made so far, with the line of each of its notes."""
+    made: list[tuple[Chart, NDArray[np.int64]]] = field(default_factory=list)
+    """Each chart made so far, with the line of each of its notes, or 0."""
     missing_music: str = ""
     """The name of the music that the file asks for, if it is not there."""
     _notes_made: int = 0
@@ -74,8 +76,8 @@ class ChartFile:
         return find_cover(self.place, self.path, vars(self).get("text", ""))
 
     def error(self, message: str, line: int | None = None) -> RhythmLabError:
-        """An error to raise, which names this file."""
-        return RhythmLabError(message, self.path, None if line is None else int(line))
+        """An error to raise, which names this file. Line 0 is no line."""
+        return RhythmLabError(message, self.path, int(line) if line else None)
 
     def cut_short(self) -> RhythmLabError:
         """An error to raise if the last line has no line break, and looks unfinished."""
@@ -204,22 +206,21 @@ class ChartFile:
         time: Sequence[float] | NDArray[Any],
         lane: Lanes = 0,
         end: ArrayLike = np.nan,
-        line: ArrayLike | None = None,
+        line: ArrayLike = 0,
         **details: Any,
     ) -> Chart:
         """As `Chart.from_notes`, within our limits and made playable. Errors name a `line`."""
         self.limit(len(time), charts=1)
-        lines = None if line is None else np.asarray(line, dtype=np.int64)
+        lines = np.broadcast_to(line, len(time)).astype(np.int64)
         details["title"] = details.get("title") or self.path.stem
         details["cover"] = self.cover
         try:
             chart = Chart.from_notes(time, lane, end, **details)
         except NoteError as error:
-            if lines is None:
+            if not lines[error.index]:
                 raise self.error(error.message) from None
             raise self.error(error.message.partition(": ")[2], lines[error.index]) from None
-        if lines is not None:
-            lines = lines[np.lexsort((np.broadcast_to(lane, len(time)), np.asarray(time)))]
+        lines = lines[np.lexsort((np.broadcast_to(lane, len(time)), np.asarray(time)))]
         duration = chart.duration
         bpm = chart.music_data.main_bpm(duration)
         # Some charts jump from note to note at a huge tempo, and pass their time in stops.
@@ -230,14 +231,12 @@ class ChartFile:
             row = np.fmax(np.abs(chart.time), chart.end).argmax()
             raise self.error(
                 f"a note is over {MAX_HOURS} hours from the start. Check its time and the tempo.",
-                None if lines is None else lines[row],
+                lines[row],
             )
-        playable, rows, changes = without_overlaps(chart)
+        chart, rows, changes = without_overlaps(chart)
         report = self.loss if chart.meta.get("format") == "rhythmlab" else self.fault
         for note, change in changes:
-            report(change, None if lines is None else lines[note])
-        if changes:
-            chart, lines = playable, None if lines is None else lines[rows]
-        self.made.append((chart, lines))
+            report(change, lines[note])
+        self.made.append((chart, lines[rows]))
         self._notes_made += len(chart)
         return chart

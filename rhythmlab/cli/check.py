@@ -1,14 +1,13 @@
 """`rhythmlab check`: list the faults of chart files, with their lines, and each song's sync."""
 
 from argparse import ArgumentParser, Namespace
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from rhythmlab.audio import codec
 from rhythmlab.chart import Chart
-from rhythmlab.chart.loading import Reading, locate, read_all
+from rhythmlab.chart.loading import locate, read_all
 from rhythmlab.chart.soundtrack import sound_of
 from rhythmlab.chart.source import ChartFile
 from rhythmlab.chart.sync import measure_sync
@@ -25,9 +24,9 @@ def run(arguments: Namespace) -> int:
     """Print each fault, each song's sync, and a count. The status is 1 if there was any fault."""
     status = 0
     for source in arguments.charts:
-        findings = find_faults(source, arguments.encoding)
+        charts, faults = find_faults(source, arguments.encoding)
         # The charts of one song share their music. The one with most notes tells its sync best.
-        by_size = sorted(findings.charts, key=len)
+        by_size = sorted(charts, key=len)
         remarks = []
         for chart in {(c.title, c.music_identity): c for c in by_size if c.music}.values():
             try:
@@ -35,32 +34,35 @@ def run(arguments: Namespace) -> int:
                 codec.decoded_header(sound.name, sound.data)
                 remarks.append(f"{source}: {chart.title!r}: {_sync_in_words(chart)}")
             except RhythmLabError as error:
-                findings.faults.append(RhythmLabError(f"{chart.title!r}: {error}", source))
-        for line in (*findings.faults, *remarks):
+                faults.append(RhythmLabError(f"{chart.title!r}: {error}", source))
+        for line in (*faults, *remarks):
             print(line)
-        notes = sum(map(len, findings.charts))
-        counts = {"chart": len(findings.charts), "note": notes, "fault": len(findings.faults)}
+        notes = sum(map(len, charts))
+        counts = {"chart": len(charts), "note": notes, "fault": len(faults)}
         words = [f"1 {what}" if n == 1 else f"{n} {what}s" for what, n in counts.items()]
         print(f"{source}: {', '.join(words)}")
-        status |= bool(findings.faults)
+        status |= bool(faults)
     return status
 
 
-def find_faults(source: str | PathLike[str], encoding: str | None = None) -> Reading:
+def find_faults(
+    source: str | Path, encoding: str | None = None
+) -> tuple[list[Chart], list[RhythmLabError]]:
     """Read a chart file, folder or zip, and gather its faults instead of stopping at the first."""
-    findings = Reading(Path(source))
     try:
         path = locate(source)
-        readings = read_all(path, encoding, _find_stacked_notes)
+        files = read_all(path, encoding)
     except RhythmLabError as error:
-        return Reading(Path(source), faults=[error])
-    for reading in readings:
-        findings.charts += reading.charts
-        distinct = {str(fault): fault for fault in reading.faults}.values()
-        findings.faults += sorted(distinct, key=lambda fault: (str(fault.file), fault.line or 0))
-    if not findings.charts and not findings.faults:
-        findings.faults.append(RhythmLabError("holds no chart files. Name another.", path))
-    return findings
+        return [], [error]
+    charts, faults = [], []
+    for file in files:
+        _find_stacked_notes(file)
+        charts += file.charts
+        distinct = {str(fault): fault for fault in file.faults}.values()
+        faults += sorted(distinct, key=lambda fault: (str(fault.file), fault.line or 0))
+    if not charts and not faults:
+        faults.append(RhythmLabError("holds no chart files. Name another.", path))
+    return charts, faults
 
 
 def _find_stacked_notes(file: ChartFile) -> None:
@@ -71,7 +73,7 @@ def _find_stacked_notes(file: ChartFile) -> None:
         for row in order[1:][is_stacked][:1000]:
             file.fault(
                 f"the note at {chart.time[row]:.3f} s falls on another note of its lane. Move it.",
-                None if lines is None else lines[row],
+                lines[row],
             )
 
 

@@ -22,9 +22,8 @@ def load(folder, name, content):
 
 def faults(path):
     """What `rhythmlab check` lists for a file, apart from missing music."""
-    return "\n".join(
-        str(fault) for fault in find_faults(path).faults if "music" not in fault.message
-    )
+    _, found = find_faults(path)
+    return "\n".join(str(fault) for fault in found if "music" not in fault.message)
 
 
 def notes(chart):

@@ -81,7 +81,7 @@ class BeatChart:
         music = self._music_data()
         for key in self.used_keys() - set(layout):
             problem = "notes in a channel that this keyboard lacks are passed over. Move them."
-            file.fault(problem, self.keys[key][0].line or None)
+            file.fault(problem, self.keys[key][0].line)
         playable = [_playable(file, self.keys[key]) for key in layout]
         lane = np.repeat(np.arange(len(layout)), [len(placed) for placed in playable])
         values = chain.from_iterable(chain.from_iterable(playable))
@@ -100,7 +100,7 @@ class BeatChart:
             time[is_note],
             lane[is_note],
             music.times_at(end[is_note]),
-            line[is_note] if line.any() else None,
+            line[is_note],
             lanes=len(layout),
             stage="lanes",
             music_data=music,
@@ -126,7 +126,7 @@ def _playable(file: ChartFile, placed: list[Placed]) -> list[Placed]:
             problem = (
                 f"what falls on a note or inside a hold, at beat {item.beat:g}, is only heard."
             )
-            file.fault(f"{problem} Move it.", item.line or None)
+            file.fault(f"{problem} Move it.", item.line)
         else:
             kept.append(item)
             busy_until = item.end if item.order == HOLD else item.beat

@@ -38,7 +38,7 @@ def read(file: ChartFile) -> list[Chart]:
     )
     lanes = min(max(_most_at_once(tones), FEWEST_LANES), MAX_LANES)
     details = {"stage": "lanes", "music_data": music, "tones": tones, "meta": {"format": "midi"}}
-    return [file.chart(starts, _lanes(tones, lanes), ends, None, lanes=lanes, **details)]
+    return [file.chart(starts, _lanes(tones, lanes), ends, lanes=lanes, **details)]
 
 
 def _tempo_map(
