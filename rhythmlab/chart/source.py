@@ -131,15 +131,6 @@ class ChartFile:
             self.fault(f"{what} is {text!r:.40}. Remove what follows its number.", line)
         return self.number_or_none(start[0] if start else text, what, line)
 
-    def numbers(self, values: Sequence[Any], what: str, lines: ArrayLike) -> NDArray[np.float64]:
-        """`number` for many values, each from its own line."""
-        with suppress(TypeError, ValueError, OverflowError):
-            numbers = np.fromiter(map(float, values), float, len(values))
-            if np.isfinite(numbers).all():
-                return numbers
-        each = zip(values, np.broadcast_to(lines, len(values)), strict=True)
-        return np.array([self.number(value, what, line) for value, line in each])
-
     def tempo(self, value: Any, line: int | None = None) -> float:
         """`value` as a possible tempo, in BPM."""
         bpm = self.number(value, "the tempo", line)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import yaml
 from numpy.typing import NDArray
 
 from rhythmlab.chart import timing
@@ -33,7 +34,8 @@ class Records:
     """For each record, the one that holds its list."""
 
     def numbers(self, file: ChartFile, key: str) -> Numbers:
-        return file.numbers([row.get(key) or 0 for row in self.rows], key, self.lines)
+        records = zip(self.rows, self.lines, strict=True)
+        return np.array([file.number(row.get(key) or 0, key, line) for row, line in records])
 
     def seconds(self, file: ChartFile, key: str = "StartTime") -> Numbers:
         return self.numbers(file, key) / 1000
@@ -158,8 +160,6 @@ def _parse(file: ChartFile) -> tuple[dict[str, str], dict[str, Records]]:
     Reading YAML's events builds no tree. That is several times faster than loading it, and no
     alias or nesting can blow it up.
     """
-    import yaml
-
     file.limit(file.text.count(",") // 2)
     header: dict[str, str] = {}
     lists: dict[str, Records] = defaultdict(Records)

@@ -71,8 +71,7 @@ def read(file: ChartFile) -> list[Chart]:
 
 
 def _text(tags: Tags, name: str) -> str:
-    value = tags.get(name, NO_TAG).value.strip()
-    return re.sub(r"\\(.)", r"\1", value) if "\\" in value else value
+    return re.sub(r"\\(.)", r"\1", tags.get(name, NO_TAG).value.strip())
 
 
 def _names(charts: list[dict[str, Tag]]) -> Iterator[str]:

@@ -39,8 +39,7 @@ def read_cells(file: ChartFile, notes: Tag, lanes: int | None) -> tuple[int, Cel
     for a second player. All rows are read at once, as an array of bytes.
     """
     text = re.sub(",,+", ",", notes.value)  # The game sees no measure between two commas.
-    if "[" in text or "{" in text or "<" in text:
-        text = _ATTACHMENT.sub("", _BRACED.sub(_unbraced, text))
+    text = _ATTACHMENT.sub("", _BRACED.sub(_unbraced, text))
     data = np.frombuffer(
         f"&{text}\n".encode("ascii", "replace").translate(_PLAIN, b" \t"), np.uint8
     )
@@ -72,7 +71,7 @@ def read_cells(file: ChartFile, notes: Tag, lanes: int | None) -> tuple[int, Cel
     for odd in np.flatnonzero(~is_known)[:100]:
         problem = f"{chr(found.symbol[odd])!r} is no kind of note. Write 0 to 4, M, L or F."
         file.loss(problem, found.line[odd])
-    return lanes, found if is_known.all() else Cells._make(column[is_known] for column in found)
+    return lanes, Cells._make(column[is_known] for column in found)
 
 
 def pair_holds(file: ChartFile, cells: Cells) -> tuple[Indices, Indices]:

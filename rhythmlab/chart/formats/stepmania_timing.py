@@ -69,8 +69,7 @@ class Timing:
     def is_hittable(self, beats: Numbers) -> NDArray[np.bool_]:
         """False in a fake stretch, and in a warp unless the song pauses on that very beat."""
         skipped = _inside(beats, self.music_data.warps)
-        if skipped.any():
-            skipped &= ~np.isin(beats, [beat for beat, _ in self.music_data.stops])
+        skipped &= ~np.isin(beats, [beat for beat, _ in self.music_data.stops])
         return ~(skipped | _inside(beats, self.fakes))
 
     def _tempo(self) -> tuple[float, list[tuple[float, float]]]:
@@ -147,8 +146,6 @@ def on_row(beat: float) -> float:
 
 def _inside(beats: Numbers, spans: timing.Pairs) -> NDArray[np.bool_]:
     """Whether each beat is in one of the (start, length) spans, which may overlap."""
-    if not spans:
-        return np.zeros(len(beats), dtype=bool)
     starts = np.sort([start for start, _ in spans])
     ends = np.sort([on_row(start + length) for start, length in spans])
     return np.asarray(starts.searchsorted(beats + 1e-9) > ends.searchsorted(beats + 1e-9))
