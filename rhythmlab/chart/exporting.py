@@ -21,14 +21,13 @@ from rhythmlab.chart.sync import measure_sync, usual_ms
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.reading import as_path, read_bytes
 from rhythmlab.files.saving import free_names_for, safe_name, save_files
-from rhythmlab.files.zips import Zip
 
 Writer = Callable[[Chart, str], tuple[dict[str, bytes], list[str]]]
 """Takes a chart and its music's file name. Gives each file by suffix, and what is lost."""
 WRITERS: dict[str, Writer] = {
     ".csv": own_writer.write,
     ".osu": osu_writer.write,
-    ".osz": osu_writer.write_osz,
+    ".osz": osu_writer.write,
     ".ssc": ssc_writer.write,
 }
 _GAMES = {".osu": "osu", ".osz": "osu", ".ssc": "ssc"}
@@ -60,7 +59,10 @@ def save_chart(
     if suffix == ".csv" and is_handmade:
         written[".toml"] = unsigned(written[".toml"])
     if suffix in _GAMES:
-        dropped += _moved_times(chart, target, written[suffix])
+        [(its_suffix, data)] = written.items()
+        dropped += _moved_times(chart, ChartFile(target.with_suffix(its_suffix), data))
+    if suffix == ".osz":
+        written = {".osz": osu_writer.as_osz(chart, written[".osu"], music)}
     for each, data in reversed(written.items()):
         files[target if each == suffix else target.with_suffix(each)] = data
     save_files(files, is_ours=partial(_is_ours, files), overwrite=overwrite)
@@ -95,13 +97,9 @@ def _for_another_game(chart: Chart, game: str, name: str) -> tuple[Chart, list[s
     return chart, remarks
 
 
-def _moved_times(chart: Chart, target: Path, data: bytes) -> list[str]:
+def _moved_times(chart: Chart, file: ChartFile) -> list[str]:
     """Read what was written, and say how many notes and ends of holds are not where they were."""
-    if target.suffix.lower() == ".osz":
-        archive = Zip(data, target)
-        target = Path(next(name for name in archive.sizes if name.endswith(".osu")))
-        data = archive.read(target.name)
-    [written] = read_file(ChartFile(target, data))
+    [written] = read_file(file)
     errors = np.zeros(len(chart))
     for lane in np.unique(written.lane):
         old, new = np.flatnonzero(chart.lane == lane), np.flatnonzero(written.lane == lane)

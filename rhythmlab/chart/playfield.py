@@ -43,22 +43,17 @@ class Target:
     head: complex
     """Its centre, stacked."""
     curve: Curve | None = None
-    """A slider's path before stacking and flipping. `on_curve` gives its true places."""
+    """A slider's path before stacking. `on_curve` gives its true places."""
     slides: int = 1
     ticks: list[Tick] = field(default_factory=list)
     stack: int = 0
     """How many steps up and left it is moved, so that the objects below it show."""
-    flip: str = ""
-    """The axes, "x" or "y", along which a mod has turned it over."""
 
     def on_curve(self, share: float) -> complex:
         """The point at a share of the way from its head to the far end of its path."""
         if self.curve is None:
             return self.head
-        way = self.curve.at(share) - self.curve.points[0]
-        if self.flip:
-            way = _flipped(way, self.flip)
-        return self.head + way
+        return self.head + (self.curve.at(share) - self.curve.points[0])
 
     def ball(self, time: float) -> complex:
         """Where the cursor should be at a time: a slider's ball, or else the centre."""
@@ -132,8 +127,10 @@ def whole_ms(ms: float) -> int:
     return math.floor(ms + 1e-6)
 
 
-def _flipped(way: complex, axes: str) -> complex:
-    return complex(-way.real if "x" in axes else way.real, -way.imag if "y" in axes else way.imag)
+def flipped(chart: Chart, point: complex) -> complex:
+    """A point, turned over along the axes, "x" or "y", along which a mod has turned the chart."""
+    axes, x, y = str(chart.meta.get("flip", "")), point.real, point.imag
+    return complex(WIDTH - x if "x" in axes else x, HEIGHT - y if "y" in axes else y)
 
 
 def _setting(chart: Chart, name: str, usual: float, lowest: float, highest: float) -> float:
@@ -151,14 +148,13 @@ def _column(chart: Chart, name: str, usual: float) -> list[float]:
 
 
 def _targets(chart: Chart) -> list[Target]:
-    flip = str(chart.meta.get("flip", ""))
     times, ends = (np.round(1000 * t, 6).tolist() for t in (chart.time, chart.end))
     xs, ys = _column(chart, "x", CENTRE.real), _column(chart, "y", CENTRE.imag)
     pixels, slides = _column(chart, "pixels", 0), _column(chart, "slides", 1)
     tick_pixels, curves = _column(chart, "tick_pixels", 0), chart.extra.get("curve")
     targets, ticks_left = [], MOST_TICKS
     for row, (time, end, x, y) in enumerate(zip(times, ends, xs, ys, strict=True)):
-        head = CENTRE + _flipped(complex(x, y) - CENTRE, flip) if flip else complex(x, y)
+        head = flipped(chart, complex(x, y))
         if math.isnan(end):
             targets.append(Target("circle", time, time, head))
         elif chart.kind[row] == "spinner":
@@ -168,7 +164,9 @@ def _targets(chart: Chart) -> list[Target]:
             if not CURVE.fullmatch(text or "L"):
                 raise RhythmLabError(f'Note {row + 1} has no curve. Write one such as "L|300:80".')
             curve = Curve(complex(x, y), text or "L", max(pixels[row], 0))
-            slider = Target("slider", time, end, head, curve, max(int(slides[row]), 1), flip=flip)
+            if chart.meta.get("flip"):
+                curve.points = [flipped(chart, point) for point in curve.points]
+            slider = Target("slider", time, end, head, curve, max(int(slides[row]), 1))
             slider.ticks = _ticks(slider, curve.length, tick_pixels[row], ticks_left)
             ticks_left -= len(slider.ticks)
             targets.append(slider)

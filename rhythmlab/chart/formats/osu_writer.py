@@ -9,7 +9,7 @@ import numpy as np
 from rhythmlab.chart.checksums import BLANK, signed
 from rhythmlab.chart.formats.osu import CIRCLE, CLAP, FINISH, HOLD, NEW_COMBO, SLIDER, SPINNER
 from rhythmlab.chart.model import Chart
-from rhythmlab.chart.playfield import COLUMNS, HEIGHT, WIDTH, playfield_of
+from rhythmlab.chart.playfield import COLUMNS, flipped, playfield_of
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.saving import safe_name
 from rhythmlab.files.zips import zipped
@@ -53,13 +53,12 @@ def write(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
     return {".osu": signed(data)}, _dropped(chart, is_drum)
 
 
-def write_osz(chart: Chart, music: str) -> tuple[dict[str, bytes], list[str]]:
-    """The .osz, a zip of the .osu and its music which osu! imports, and what it cannot hold."""
-    files, dropped = write(chart, music)
-    members = {safe_name(f"{chart.title} [{chart.name or 'Normal'}].osu"): files[".osu"]}
+def as_osz(chart: Chart, osu: bytes, music: str) -> bytes:
+    """A zip of the .osu and its music, which osu! imports."""
+    members = {safe_name(f"{chart.title} [{chart.name or 'Normal'}].osu"): osu}
     if chart.music is not None:
         members[music] = chart.music.read()
-    return {".osz": signed(zipped(members, compress=False, comment=BLANK.encode()))}, dropped
+    return signed(zipped(members, compress=False, comment=BLANK.encode()))
 
 
 def _make_standard(sections: dict[str, list[str]], chart: Chart) -> None:
@@ -97,13 +96,12 @@ def _make_standard(sections: dict[str, list[str]], chart: Chart) -> None:
 
 def _flipped(chart: Chart, points: str) -> str:
     """Points that are written x:y, turned over as a mod has turned the chart."""
-    axes = str(chart.meta.get("flip", ""))
 
-    def turned(point: re.Match[str]) -> str:
-        x, y = map(float, point.groups())
-        return f"{WIDTH - x if 'x' in axes else x:g}:{HEIGHT - y if 'y' in axes else y:g}"
+    def turned(written: re.Match[str]) -> str:
+        point = flipped(chart, complex(*map(float, written.groups())))
+        return f"{point.real:g}:{point.imag:g}"
 
-    return re.sub(r"(-?[\d.]+):(-?[\d.]+)", turned, points) if axes else points
+    return re.sub(r"(-?[\d.]+):(-?[\d.]+)", turned, points) if chart.meta.get("flip") else points
 
 
 def _keys(chart: Chart) -> int:
