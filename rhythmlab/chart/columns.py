@@ -33,17 +33,18 @@ def numbers(values: ArrayLike, name: str, count: int | None = None) -> Numbers:
         column = np.asarray(values, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise RhythmLabError(f"{name} must be numbers, such as [1.0, 2.5] ({error}).") from None
-    if column.ndim == 0:
-        return np.full(1 if count is None else count, column)
     if column.ndim > 1:
         raise RhythmLabError(f"{name} must be a flat list, with one number for each note.")
-    if count is not None and len(column) != count:
-        if len(column) == 1:
-            return np.full(count, column[0])
+    return column.reshape(-1) if count is None else _one_each(column, name, count)
+
+
+def _one_each(column: NDArray[Any], name: str, count: int) -> NDArray[Any]:
+    """A column with a value for each of `count` notes. One value stands for them all."""
+    if column.size not in (1, count):
         raise RhythmLabError(
             f"{name} has {len(column)} values for {count} notes. Give one each, or one for all."
         )
-    return column
+    return column.repeat(count) if column.size == 1 else column
 
 
 def lane_of(word: str) -> int:
@@ -87,18 +88,15 @@ def lane_numbers(lanes: Lanes, count: int) -> NDArray[np.int64]:
 
 def kind_names(kinds: str | Sequence[str], order: NDArray[np.intp]) -> tuple[str, ...]:
     """A column of kinds, put in `order`."""
-    if isinstance(kinds, str):
-        return (kinds,) * len(order)
-    names = list(kinds) if np.iterable(kinds) else [kinds]
+    names = _cells(kinds)
     if not all(issubclass(kind, str) for kind in set(map(type, names))):
         raise RhythmLabError('a kind is the name of a Note class. Put it in quotes: kind="Bat".')
-    if len(names) == 1:
-        return (names[0],) * len(order)
-    if len(names) != len(order):
-        raise RhythmLabError(
-            f"kind has {len(names)} values for {len(order)} notes. Give one each, or one for all."
-        )
-    return tuple([names[i] for i in order.tolist()])
+    return tuple(_one_each(np.array(names, dtype=object), "kind", len(order))[order].tolist())
+
+
+def _cells(values: Any) -> list[Any]:
+    """Several values as a list, or a list of the one. A text is one value."""
+    return list(values) if np.iterable(values) and not isinstance(values, str) else [values]
 
 
 def extra_columns(given: Mapping[str, Any], order: NDArray[np.intp]) -> dict[str, NDArray[Any]]:
@@ -111,16 +109,14 @@ def extra_columns(given: Mapping[str, Any], order: NDArray[np.intp]) -> dict[str
         if not name or name in COLUMNS or name in extra:
             raise RhythmLabError(f"an extra column cannot be called {key!r:.40}. Rename it.")
         is_numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
-        is_many = np.iterable(values) and not isinstance(values, str)
-        cells = values if is_numeric else list(values) if is_many else [values]
+        cells = values if is_numeric else _cells(values)
         if not is_numeric and any(isinstance(cell, str) for cell in cells):
-            rows = numbers(np.arange(len(cells)), name, len(order)).astype(np.intp)
             texts = ["" if cell is None or cell != cell else str(cell) for cell in cells]
-            extra[name] = np.array(texts, dtype=object)[rows[order]]
+            column = _one_each(np.array(texts, dtype=object), name, len(order))
         else:
             column = numbers(cells, name, len(order))
             require(~np.isinf(column), column, "an extra column cannot hold {:g}.")
-            extra[name] = column[order]
+        extra[name] = column[order]
         extra[name].flags.writeable = False
     return extra
 

@@ -215,24 +215,22 @@ def _with_distinct_names(charts: list[Chart]) -> Iterator[Chart]:
 
 
 def _loadable_in(folder: Path) -> list[Path]:
-    paths = list(folder.rglob("*"))
-    if interrupted := [path.parent for path in paths if path.name == PENDING]:
-        for inner in interrupted:
-            finish_saving(inner)
-        paths = list(folder.rglob("*"))
+    for interrupted in list(folder.rglob(PENDING)):
+        finish_saving(interrupted.parent)
     # Hidden folders hold Jupyter's checkpoints and files that are still being written.
-    depth = len(folder.parts)
-    visible = (path for path in paths if not any(name[0] == "." for name in path.parts[depth:]))
-    return sorted(filter(_is_loadable, visible))
+    depth, songs = len(folder.parts), filter(is_song, folder.rglob("*"))
+    visible = (path for path in songs if not any(name[0] == "." for name in path.parts[depth:]))
+    return sorted(path for path in visible if not path.is_dir())
+
+
+def is_song(path: Path) -> bool:
+    """Whether its name is that of a chart or a zip."""
+    return path.suffix.lower() in (*READERS, *ARCHIVES)
 
 
 def _is_chart(path: Path) -> bool:
     # macOS adds a hidden "._name" beside each file that it zips or copies.
     return path.suffix.lower() in READERS and not path.name.startswith(".")
-
-
-def _is_loadable(path: Path) -> bool:
-    return (_is_chart(path) or path.suffix.lower() in ARCHIVES) and not path.is_dir()
 
 
 def _formats() -> str:

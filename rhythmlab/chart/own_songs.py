@@ -8,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rhythmlab.chart.formats import READERS
-from rhythmlab.chart.loading import ARCHIVES, bundled_songs, load_chart, load_charts
+from rhythmlab.chart.loading import bundled_songs, is_song, load_chart, load_charts
 from rhythmlab.chart.model import Chart
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.folders import bundled, home
@@ -38,11 +37,6 @@ def bundled_original(chart: Chart) -> Chart | None:
 def songs_folder() -> Path:
     """Where uploaded songs are kept, each in a folder of its own."""
     return home() / "songs"
-
-
-def is_song(path: Path) -> bool:
-    """Whether its name is that of a chart or a zip."""
-    return path.suffix.lower() in (*READERS, *ARCHIVES)
 
 
 def own_paths() -> list[Path]:

@@ -62,7 +62,6 @@ class ChartFile:
     """Each chart made so far, with the line of each of its notes, or 0."""
     missing_music: str = ""
     """The name of the music that the file asks for, if it is not there."""
-    _notes_made: int = 0
     _changes: int = 0
 
     @cached_property
@@ -181,7 +180,7 @@ class ChartFile:
 
     def limit(self, notes: int | np.integer, charts: int = 0) -> None:
         """Refuse too many more notes or charts, before the memory for them is spent."""
-        if notes + self._notes_made > MAX_NOTES:
+        if notes + sum(len(chart) for chart, _ in self.made) > MAX_NOTES:
             raise OverLimit(f"has more than {MAX_NOTES:,} notes, the limit. Split it.", self.path)
         if len(self.made) + charts > MAX_CHARTS:
             raise OverLimit(f"has more than {MAX_CHARTS:,} charts, the limit. Split it.", self.path)
@@ -229,5 +228,4 @@ class ChartFile:
         for note, change in changes:
             report(change, lines[note])
         self.made.append((chart, lines[rows]))
-        self._notes_made += len(chart)
         return chart

@@ -109,7 +109,7 @@ def usual_ms(chart_format: str, music: AudioFile) -> float:
     """The lag of a chart that is in sync in the game that the format belongs to."""
     if chart_format == "osu":
         return float(OSU_MS)
-    if chart_format in ("sm", "ssc", "dwi") and (mp3 := read_mp3(music.read())):
+    if chart_format in ("sm", "ssc") and (mp3 := read_mp3(music.read())):
         # StepMania plays the samples that we skip, and every first frame but a "Xing" one.
         kept = mp3.skip + (mp3.format.samples if mp3.tag in (b"Info", b"VBRI") else 0)
         return float(round(-1000 * kept / mp3.format.rate))

@@ -16,7 +16,7 @@ def from_beats(
     stops: Pairs = (),
     warps: Pairs = (),
     first_beat: float = 0.0,
-    beats_per_measure: int = 4,
+    beats_per_measure: float = 4,
 ) -> MusicData:
     """A tempo map from changes at beats, where a tempo or a stop may be negative.
 
@@ -26,7 +26,8 @@ def from_beats(
     >>> from_beats(120, [], stops=[(1, -0.5)]).warps
     ((1, 1.0),)
     """
-    changes = sorted([(b, False, v) for b, v in tempo] + [(b, True, v) for b, v in stops], key=_at)
+    changes = [(b, False, v) for b, v in tempo] + [(b, True, v) for b, v in stops]
+    changes.sort(key=lambda change: change[:2])  # On one beat, the tempo changes before a stop.
     pauses, skips = [], list(warps)
     beat, pace, behind = 0.0, bpm, 0.0
     for at, is_stop, size in [*changes, (1e15, True, 0.0)]:
@@ -44,7 +45,7 @@ def from_beats(
     speeds = {at: abs(size) for at, is_stop, size in changes if not is_stop}
     return MusicData(
         speeds.pop(0, abs(bpm)),
-        beats_per_measure,
+        _whole_measure(beats_per_measure),
         first_beat,
         tuple(speeds.items()),
         tuple(pauses),
@@ -81,8 +82,7 @@ def from_times(
         elif next_bpm != bpm:
             tempo.append((reached, next_bpm))
         start, beat, bpm = time, reached, next_bpm
-    measure = int(beats_per_measure) if 1 <= beats_per_measure <= 64 else 4
-    return MusicData(first_bpm, measure, first_beat, tuple(tempo))
+    return MusicData(first_bpm, _whole_measure(beats_per_measure), first_beat, tuple(tempo))
 
 
 def scroll_changes(speeds: Iterable[tuple[float, float]]) -> tuple[tuple[float, float], ...]:
@@ -99,5 +99,6 @@ def scroll_changes(speeds: Iterable[tuple[float, float]]) -> tuple[tuple[float, 
     return tuple(changes)
 
 
-def _at(change: tuple[float, bool, float]) -> tuple[float, bool]:
-    return change[:2]  # On one beat, the tempo changes before a stop begins.
+def _whole_measure(beats: float) -> int:
+    """The beats in a measure. One that a tempo map cannot hold, such as 7/8, counts as four."""
+    return int(beats) if 1 <= beats <= 64 and beats % 1 == 0 else 4

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.files.reading import CODE_PAGES, MAX_VALUES, decode
+from rhythmlab.files.reading import MAX_VALUES, decode
 
 MAX_ROWS = 1_000_000
 HEADER_WITHIN = 50
@@ -164,7 +164,6 @@ def read_table(
     file: str | PathLike[str] | None = None,
     encoding: str | None = None,
     *,
-    code_pages: tuple[str, ...] = CODE_PAGES,
     cure: str = "",
 ) -> Table:
     r"""The table whose header names one of the `wanted` columns.
@@ -176,7 +175,7 @@ def read_table(
     """
     if data.startswith(_WORKBOOKS):
         raise RhythmLabError("is a spreadsheet's workbook or a zip. Save the sheet as CSV.", file)
-    text = decode(data, file, code_pages, encoding)
+    text = decode(data, file, encoding=encoding)
     headers = [
         (sum(map(bool, cells)), -line, separator)
         for separator in ",;\t|"

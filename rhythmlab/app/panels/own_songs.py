@@ -13,8 +13,8 @@ from rhythmlab.app.panels.choice_list import Row
 from rhythmlab.app.panels.songs import Entry, SongsPanel
 from rhythmlab.app.selection import Selection, song_of
 from rhythmlab.app.uploads import Uploads, accepted_suffixes, add_music, missing_music
-from rhythmlab.chart.loading import chart_files, read_file
-from rhythmlab.chart.own_songs import bundled_paths, is_song, own_paths
+from rhythmlab.chart.loading import chart_files, is_song, read_file
+from rhythmlab.chart.own_songs import bundled_paths, own_paths
 from rhythmlab.chart.source import AUDIO_SUFFIXES
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.game import Song

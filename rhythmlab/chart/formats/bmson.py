@@ -43,10 +43,9 @@ def read(file: ChartFile) -> list[Chart]:
         song = _renamed(parse_json(file.text))
         info = _renamed(song["info"])
         resolution = abs(file.number(info.get("resolution") or 240, "the resolution")) or 240
-        in_beats = _beat_chart(file, song, info, resolution)
+        in_beats, modes = _beat_chart(file, song, info, resolution)
         hint = str(info.get("mode_hint", "beat-7k"))
         meta, layout = _meta(info, hint), _layout(hint, in_beats.used_keys())
-        modes = _hold_modes(song, info, resolution)
         charged = {place for place, mode in modes.items() if mode in (2, 3)}
         if len(charged) < len(modes):
             in_beats.charge_notes = charged
@@ -78,21 +77,11 @@ def _meta(info: dict[str, Any], hint: str) -> dict[str, str | float]:
     return meta
 
 
-def _hold_modes(
-    song: dict[str, Any], info: dict[str, Any], resolution: float
-) -> dict[tuple[int, float], int]:
-    """Each hold's type by its key and beat: 1 is plain, and 2 and 3 are charge notes."""
-    return {
-        (int(note["x"]), note["y"] / resolution): note.get("t") or info.get("ln_type") or 1
-        for channel in song["sound_channels"]
-        for note in channel.get("notes") or ()
-        if note.get("l") and note.get("x")
-    }
-
-
 def _beat_chart(
     file: ChartFile, song: dict[str, Any], info: dict[str, Any], resolution: float
-) -> BeatChart:
+) -> tuple[BeatChart, dict[tuple[int, float], int]]:
+    """The song, and each hold's type by its key and beat: 1 is plain, and 2 and 3 are charged."""
+
     def events(name: str, key: str) -> list[tuple[float, float]]:
         return [
             (file.number(e["y"], "y") / resolution, file.number(e.get(key, e.get("v")), key))
@@ -106,6 +95,7 @@ def _beat_chart(
     in_beats.tempo = {beat: file.tempo(bpm) for beat, bpm in tempo if bpm > 0}
     in_beats.stops = [(beat, pulses / resolution) for beat, pulses in stops if pulses > 0]
     placed: dict[tuple[int, float], Placed] = {}
+    modes = {}
     for channel in song["sound_channels"]:
         name = str(channel.get("name") or "")
         notes = sorted(channel.get("notes") or (), key=lambda note: float(note["y"]))
@@ -117,6 +107,7 @@ def _beat_chart(
             if (key := int(note.get("x") or 0)) > 0 and not note.get("up"):
                 if length > 0:
                     placed[key, beat] = Placed(beat, HOLD, beat + length)
+                    modes[key, beat] = note.get("t") or info.get("ln_type") or 1
                 else:  # Notes of several channels in one place are one note with many sounds.
                     placed.setdefault((key, beat), Placed(beat, TAP))
     for (key, _), note in placed.items():
@@ -125,7 +116,7 @@ def _beat_chart(
         for mine in channel.get("notes") or ():
             if (key := int(mine.get("x") or 0)) > 0:
                 in_beats.keys[key].append(Placed(mine["y"] / resolution, MINE))
-    return in_beats
+    return in_beats, modes
 
 
 def _layout(hint: str, used: set[int]) -> list[int]:

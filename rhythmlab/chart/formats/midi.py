@@ -38,7 +38,7 @@ def read(file: ChartFile) -> list[Chart]:
     )
     lanes = min(max(_most_at_once(tones), FEWEST_LANES), MAX_LANES)
     details = {"stage": "lanes", "music_data": music, "tones": tones, "meta": {"format": "midi"}}
-    return [file.chart(starts, _lanes(tones, lanes), ends, lanes=lanes, **details)]
+    return [file.chart(starts, _lanes(tones, lanes), ends, line=0, lanes=lanes, **details)]
 
 
 def _tempo_map(
@@ -50,9 +50,8 @@ def _tempo_map(
         return (29.97 if frames == 29 else frames) * (division & 0xFF) / 2, MusicData(120)
     if division <= 0:
         raise file.error("has no ticks in a beat. Export it again.")
-    measure = int(meters[0]) if meters and meters[0] >= 1 and meters[0] % 1 == 0 else 4
     changes = [(tick / division, bpm) for tick, bpm in tempo.items()]
-    return division, timing.from_beats(120.0, changes, beats_per_measure=min(measure, 64))
+    return division, timing.from_beats(120.0, changes, beats_per_measure=meters[0] if meters else 4)
 
 
 def _busy_until(tone: Tone) -> float:

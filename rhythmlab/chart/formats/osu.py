@@ -2,7 +2,6 @@
 
 import math
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import md5
@@ -68,7 +67,7 @@ class TimingPoints:
         self.is_standard = mode == "standard"
         file.count_changes(len(section.rows))
         tempos: dict[float, tuple[float, float, int]] = {}
-        volumes: dict[float, str] = {}
+        volumes: dict[float, float] = {}
         has_ticks: dict[float, bool] = {}
         speeds, meters = {}, []
         for row, line in zip(section.rows, section.lines, strict=True):
@@ -85,7 +84,8 @@ class TimingPoints:
             ):
                 file.fault("this timing point is passed over. Write time,beatLength.", line)
                 continue
-            volumes[time] = fields[5] if len(fields) > 5 else ""
+            percent = fields[5].strip() if len(fields) > 5 else ""
+            volumes[time] = float(percent) / 100 if percent.isdecimal() else 1.0
             has_ticks[time] = has_ticks.get(time, True) and not math.isnan(beat_ms)
             if beat_ms < 0 or not sets_tempo:
                 speeds[time] = min(max(-100 / beat_ms, 0.01), 10.0) if beat_ms < 0 else 1.0
@@ -95,17 +95,15 @@ class TimingPoints:
         if speeds and not tempos:
             file.fault("no point sets a tempo, so it is 60 BPM. Write a beat length above 0.", line)
             tempos[min(speeds)] = (min(speeds), 60, line)
-        self.tempos, self.volumes = sorted(tempos.values()), sorted(volumes.items())
+        self.tempos, self._volumes = sorted(tempos.values()), sorted(volumes.items())
         self._has_ticks = sorted(has_ticks.items())
         self.scroll = timing.scroll_changes((dict.fromkeys(tempos, 1.0) | speeds).items())
         meter = file.number_or_none(meters[0] or "4", "the meter") if meters else None
         self.music_data = timing.from_times(file, self.tempos, meter or 4)
 
-    def volume(self, time: float) -> float:
-        """How loud a hit sound is at `time`, unless it has a volume of its own."""
-        point = max(bisect_right(self.volumes, time + 0.005, key=lambda point: point[0]) - 1, 0)
-        percent = self.volumes[point][1].strip() if self.volumes else ""
-        return float(percent) / 100 if percent.isdecimal() else 1.0
+    def volume(self, times: Numbers) -> Numbers:
+        """How loud hit sounds are at `times`, unless they have a volume of their own."""
+        return _in_force(self._volumes, times + 0.005, self._volumes[0][1] if self._volumes else 1)
 
     def seconds_per_beat(self, times: Numbers) -> Numbers:
         """How long sliders that start at `times` take over one beat's worth of their length."""
@@ -231,11 +229,10 @@ def _audio(
     name, line = settings.values.get("AudioFilename", ("", None))
     music = None if name.lower() == "virtual" else file.music(name, line)
     named: list[KeySound] = []
-    may_name_files = "." in "".join(objects.rows)
-    for row in range(len(time) if may_name_files else 0):
-        if "." in objects.rows[row][-6:] and (sample := _HIT_SAMPLE.search(objects.rows[row])):
-            seconds = float(time[row])
-            named.append((seconds, sample[2], int(sample[1]) / 100 or points.volume(seconds)))
+    if "." in "".join(objects.rows):  # Few charts name any file.
+        for row, seconds, usual in zip(objects.rows, time, points.volume(time), strict=True):
+            if "." in row[-6:] and (sample := _HIT_SAMPLE.search(row)):
+                named.append((float(seconds), sample[2], int(sample[1]) / 100 or float(usual)))
     if music and 2 * len(named) < len(time):
         return {"music": music}
     for ms, sound, volume in _SAMPLE.findall(file.text):

@@ -79,7 +79,7 @@ class Position:
     tempo: list[tuple[float, float]] = field(default_factory=list)
     delays: list[tuple[float, float]] = field(default_factory=list)
     scroll: list[tuple[float, float]] = field(default_factory=list)
-    first_measure: float | None = None
+    first_measure: float = 4.0
     runs: list[tuple[float, float, int, int]] = field(default_factory=list)
     """For each run of symbols: its start time, seconds per symbol, length and line."""
     symbols: list[str] = field(default_factory=list)
@@ -145,7 +145,9 @@ def _course(
         _play(position, song_rows)
         speed = position.scroll[-1][1]
         if len(songs) == 1 or "".join(position.symbols).strip("0"):
-            music_data = _music_data(position, bpm, first_beat)
+            music_data = timing.from_beats(
+                bpm, position.tempo, position.delays, (), first_beat, position.first_measure
+            )
             own_name = name if len(songs) == 1 else f"{name} {number - 1}".removesuffix(" 0")
             yield _chart(position, song_headers, music_data, own_name)
 
@@ -205,12 +207,6 @@ def _chart(position: Position, headers: dict[str, Row], music_data: MusicData, n
         music=file.music(text("WAVE"), headers.get("WAVE", (None,))[0]),
         meta=meta,
     )
-
-
-def _music_data(position: Position, bpm: float, first_beat: float) -> MusicData:
-    beats = position.first_measure or 4
-    measure = int(beats) if 1 <= beats <= 64 and beats % 1 == 0 else 4
-    return timing.from_beats(bpm, position.tempo, position.delays, (), first_beat, measure)
 
 
 def _table(values: dict[str, Any], default: Any, dtype: type) -> Any:
