@@ -1,8 +1,6 @@
 """`rhythmlab grade HAND-INS`: check each student's answers in a sandbox, and write the marks."""
 
-import os
 import shutil
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -10,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+import loky
 import psutil
 from tqdm import tqdm
 
@@ -141,8 +140,7 @@ def _course_folder(arguments: Namespace) -> Path | None:
 
 def _cores() -> int:
     """One job for each core that we may use, if there is half a gigabyte of memory for each."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return max(1, min(cores, 16, psutil.virtual_memory().available // (500 * 10**6)))
+    return max(1, min(loky.cpu_count(), 16, psutil.virtual_memory().available // (500 * 10**6)))
 
 
 def _mark_all(marker: Marker, submissions: list[Submission], jobs: int) -> list[Marks]:

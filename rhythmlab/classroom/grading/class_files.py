@@ -16,6 +16,8 @@ from rhythmlab.files.zips import Zip
 
 MOST_FILES = 500_000
 MAX_FILE_BYTES = 2 * MAX_BYTES
+NOTEBOOK_SUFFIX = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
+"""Some browsers add .txt or .json to a notebook's name."""
 _NOT_ENTERED = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
 
 
@@ -31,8 +33,7 @@ class File(NamedTuple):
 
     @property
     def is_notebook(self) -> bool:
-        """Some browsers add .txt or .json to a notebook's name."""
-        return re.search(r"\.ipynb(\.txt|\.json)?$", self.path.name, re.IGNORECASE) is not None
+        return NOTEBOOK_SUFFIX.search(self.path.name) is not None
 
     @property
     def is_work(self) -> bool:

@@ -9,7 +9,7 @@ from rhythmlab.classroom.grading.assignment import importing_from, load_assignme
 from rhythmlab.classroom.grading.handout import LIST, Handout, ask_about, build_handout, lesson_in
 from rhythmlab.classroom.grading.marking import Marker, Marks
 from rhythmlab.classroom.grading.rerun import Task
-from rhythmlab.classroom.grading.sandbox import SANDBOXES, why_not
+from rhythmlab.classroom.grading.sandbox import working_sandbox
 from rhythmlab.classroom.grading.stripping import TEXT_FILES
 from rhythmlab.classroom.hand_ins.archive import HandIn
 from rhythmlab.course.catalogue import is_exercise_file, own_exercises, python_text
@@ -32,8 +32,6 @@ _LABEL = re.compile(
 _STYLE = re.compile(r"</?(?!summary)\w+( [^<>]*)?>")
 """An HTML tag, other than that which hides its text until a click."""
 _HEADING = re.compile(r"(?im)^[#* ]*(solution)[*: ]*\n\s*(?=[^#\s])")
-_ALWAYS_WRITE = "from rhythmlab.files import saving; saving.holds = lambda path, data: False"
-"""Our own saving leaves a file alone that holds the same bytes, and so would go unnoticed."""
 
 
 def students_copy(source: Path) -> Handout:
@@ -86,8 +84,7 @@ def _check(files: dict[str, bytes], folder: Path, listed: set[str]) -> None:
     with importing_from(folder):  # The students' copy of the checks must run too.
         exercises = own_exercises({name: python_text(data, name) for name, data in checks.items()})
     # This is the teacher's own code, so it may run with no sandbox.
-    sandbox = next((one for one in SANDBOXES if not why_not(one)), None)
-    marker = Marker(load_assignment(folder, "all", starter=files), sandbox)
+    marker = Marker(load_assignment(folder, "all", starter=files), working_sandbox())
     own = {name: data for name, data in files.items() if not lesson_in(data)}
     solved = {name: read_bytes(folder / name, MAX_BYTES) for name in own}
     _refuse_if_solved(marker, own, exercises, listed)
@@ -139,7 +136,7 @@ def _refuse_if_solved(
 def _written_by(marker: Marker, files: dict[str, bytes]) -> set[str]:
     """Which of the files their notebooks write again."""
     notebooks, marks = [name for name in files if name.endswith(".ipynb")], Marks()
-    tasks = [Task(name, [_ALWAYS_WRITE, *_code(name, files[name])], [], []) for name in notebooks]
+    tasks = [Task(name, _code(name, files[name]), [], [], always_writes=True) for name in notebooks]
     marker.run(_as_hand_in(files), tasks, marks)
     return marks.written
 

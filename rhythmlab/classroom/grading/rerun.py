@@ -22,6 +22,7 @@ from rhythmlab.course.blame import hint_for
 from rhythmlab.course.catalogue import bundled_exercises, exercise_for, own_exercises
 from rhythmlab.course.exercise import NO_ERROR, TIME_LIMIT_S, CheckOutcome
 from rhythmlab.course.time_limit import interrupted_after
+from rhythmlab.files import saving
 from rhythmlab.files.notebooks import defines, parse_cell
 
 HIDDEN_CASE = "A case that only the grader has"
@@ -42,6 +43,8 @@ class Task(NamedTuple):
     """For each cell: "shows" or "given" if it is as it was handed out, or else "own"."""
     suspects: Sequence[str] = ()
     """Definitions to try afterwards, on each of the teacher's exercises, whatever their names."""
+    always_writes: bool = False
+    """Our own saving leaves a file alone that holds the same bytes, and so would go unnoticed."""
 
 
 class Runner:
@@ -82,6 +85,8 @@ class Runner:
             return feedback.CheckResult(exercise, judge(exercise.name, answer))
 
         feedback.check = check
+        if task.always_writes:
+            saving.holds = lambda path, data: False
         for index, cell in enumerate(cells_to_run(task)):
             error = self._run_cell(cell)
             if isinstance(error, KeyboardInterrupt):

@@ -29,15 +29,19 @@ _SYSTEM = (
 )
 
 
+def working_sandbox() -> Sandbox | None:
+    """The first that works on this computer."""
+    return next((one for one in SANDBOXES if not why_not(one)), None)
+
+
 def choose_sandbox(private: Iterable[Path]) -> Sandbox:
-    """The first sandbox that works here. Students' code must not be able to read `private`."""
+    """A sandbox for students' code, in which it cannot read `private`."""
     for path in private:
         if seen := [one for one in readable() if path.resolve().is_relative_to(one.resolve())]:
             message = f"is inside {seen[0]}, which students' code can read. Move it elsewhere."
             raise RhythmLabError(message, path)
-    for sandbox in SANDBOXES:
-        if not why_not(sandbox):
-            return sandbox
+    if sandbox := working_sandbox():
+        return sandbox
     raise RhythmLabError(
         "Grading runs students' code, and no sandbox works on this computer.\n  "
         + "\n  ".join(f"{sandbox}: {why_not(sandbox)}" for sandbox in SANDBOXES)

@@ -10,7 +10,7 @@ from itertools import combinations
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from rhythmlab.classroom.grading.class_files import File, files_in
+from rhythmlab.classroom.grading.class_files import NOTEBOOK_SUFFIX, File, files_in
 from rhythmlab.classroom.hand_ins.archive import MAX_BYTES, MAX_FILES, HandIn
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.notebooks import Notebook
@@ -200,7 +200,7 @@ def _read_loose(
             room -= file.size
             if room < 0:
                 raise RhythmLabError(f"was left out: the limit is {MAX_BYTES // 10**6} MB in all.")
-            shown = re.sub(r"(?i)\.ipynb(\.txt|\.json)?$", ".ipynb", str(name))
+            shown = NOTEBOOK_SUFFIX.sub(".ipynb", str(name))
             yield f"work/{shown}", file.read()
         except RhythmLabError as error:
             on_problem(f"{name} {error.message}")
