@@ -6,15 +6,17 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.publishing.files import Files, hash_of, unzip
+from rhythmlab.files.saving import save_file
+from rhythmlab.publishing.files import Files, hash_of, lay_out, unzip
 
 PYODIDE_VERSION = "314.0.8"
 PYTHON_VERSION = "3.14"
@@ -26,7 +28,7 @@ INSTALL_THE_EXTRA = 'In the folder of rhythmlab, run `pip install ".[publish]"`.
 def npm_package(name: str) -> Files:
     """The files of a package on npm, such as "pyodide@314.0.8"."""
     archive = _downloaded(name, [*node_tool("npm"), "pack", "--ignore-scripts", name])
-    with tarfile.open(archive) as package:
+    with tarfile.open(fileobj=BytesIO(archive)) as package:
         files = {member.name: package.extractfile(member) for member in package}
         return {path.removeprefix("package/"): file.read() for path, file in files.items() if file}
 
@@ -38,6 +40,11 @@ def pyodide() -> Files:
     return {name: files[name] for name in names.split()}
 
 
+def standard_library() -> Files:
+    """Python's own modules, as Pyodide has them."""
+    return unzip(pyodide()["python_stdlib.zip"])
+
+
 def wheel(requirement: str) -> Files:
     """The files of a wheel that runs on Pyodide, such as "numpy==2.6.0"."""
     command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
@@ -45,26 +52,28 @@ def wheel(requirement: str) -> Files:
     return unzip(_downloaded(f"{requirement}-{WHEEL_PLATFORM}", command))
 
 
-def cached(name: str, make: Callable[[Path], Path], made_from: bytes = b"") -> Path:
-    """The file that `make(an empty folder)` gives. It is kept, by its name and its input."""
+def cached(name: str, make: Callable[[], bytes], made_from: bytes = b"") -> bytes:
+    """What `make` gives. It is kept on disk, by its name and its input."""
     name = name.replace("/", "-")
     kept = user_cache_path("rhythmlab") / f"{name} {hash_of(made_from)}"
     if not kept.is_file():
-        kept.parent.mkdir(parents=True, exist_ok=True)
         for old in kept.parent.glob(f"{name} *"):
             with suppress(FileNotFoundError):  # Another build may be clearing up too.
                 if old.stat().st_mtime < time.time() - 24 * 3600:
                     old.unlink()
-        with tempfile.TemporaryDirectory(dir=kept.parent) as folder:
-            make(Path(folder)).replace(kept)
-    return kept
+        save_file(kept, make(), overwrite=True)
+    return kept.read_bytes()
 
 
-def run_in(folder: Path, command: list[str], failure: str) -> None:
-    """Run a build tool. If it fails, say `failure` and the end of what it printed."""
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        raise RhythmLabError(f"{failure}\n{done.stderr[-1500:]}")
+@contextmanager
+def built(command: list[str], files: Files, failure: str) -> Iterator[Path]:
+    """A folder of `files` in which a tool has run. If it fails, say `failure` and what it said."""
+    with tempfile.TemporaryDirectory() as folder:
+        lay_out(files, Path(folder))
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            raise RhythmLabError(f"{failure}\n{done.stderr[-1500:]}")
+        yield Path(folder)
 
 
 def node_tool(name: str) -> list[str]:
@@ -77,9 +86,10 @@ def node_tool(name: str) -> list[str]:
     raise RhythmLabError(f"Publishing needs Node.js. {INSTALL_THE_EXTRA}")
 
 
-def _downloaded(name: str, command: list[str]) -> Path:
-    def download(folder: Path) -> Path:
-        run_in(folder, command, f"Could not download {name}. Check the network, and try again.")
-        return next(folder.iterdir())
+def _downloaded(name: str, command: list[str]) -> bytes:
+    def download() -> bytes:
+        failure = f"Could not download {name}. Check the network, and try again."
+        with built(command, {}, failure) as folder:
+            return next(folder.iterdir()).read_bytes()
 
     return cached(name, download)

@@ -1,15 +1,12 @@
 """One page that is only one game: that game's files, and a runtime that is the same for all."""
 
-import json
 import re
 from functools import cache
 from importlib.metadata import distribution
-from pathlib import Path
 
 from rhythmlab.files.templates import render
-from rhythmlab.files.zips import zipped
 from rhythmlab.publishing import downloads
-from rhythmlab.publishing.bytecode import PAGES
+from rhythmlab.publishing.bytecode import PAGES, pyodide_with
 from rhythmlab.publishing.files import Files, hash_of, joined
 from rhythmlab.publishing.game_files import GameFiles
 from rhythmlab.publishing.page_python import page_python
@@ -32,15 +29,10 @@ def game_page(game: GameFiles, runtime: Files) -> Files:
 @cache
 def runtime() -> Files:
     """The files that every game's page has, in a folder of their own."""
-    pyodide, (snapshot, library, packages) = downloads.pyodide(), page_python()
+    snapshot, library, packages = page_python()
     ours = {path: data for path, data in packages.items() if path.startswith("rhythmlab")}
-    no_packages = json.loads(pyodide["pyodide-lock.json"]) | {"packages": {}}
     bundles = {
-        "python": {
-            **pyodide,
-            "pyodide-lock.json": json.dumps(no_packages).encode(),
-            "python_stdlib.zip": zipped(library, compress=False),
-        },
+        "python": pyodide_with(library),
         "snapshot": {"snapshot": snapshot},
         "packages": {path: data for path, data in packages.items() if path not in ours},
         "rhythmlab": ours | effects_made_beforehand(),
@@ -57,15 +49,10 @@ def runtime() -> Files:
 
 def _bundle(name: str, files: Files) -> bytes:
     """The files as Zstandard, which no host takes for its own compression, as some do gzip."""
+    import zstandard  # The lab's site imports this file too, and has no use for it.
+
     whole = joined(files)
-
-    def make(folder: Path) -> Path:
-        import zstandard  # The lab's site imports this file too, and has no use for it.
-
-        (folder / name).write_bytes(zstandard.compress(whole, level=19))
-        return folder / name
-
-    return downloads.cached(f"bundle-{name}", make, whole).read_bytes()
+    return downloads.cached(f"bundle-{name}", lambda: zstandard.compress(whole, level=19), whole)
 
 
 def _widget_code() -> bytes:

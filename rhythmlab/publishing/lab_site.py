@@ -7,7 +7,6 @@ from hashlib import sha256
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from rhythmlab.chart import bundled_songs, load_chart
 from rhythmlab.errors import RhythmLabError
@@ -16,11 +15,11 @@ from rhythmlab.files.templates import render
 from rhythmlab.files.zips import zipped
 from rhythmlab.publishing import downloads
 from rhythmlab.publishing.bytecode import PAGES, beside_source, bytecode_for, in_place_of_source
-from rhythmlab.publishing.files import Files, files_in, hash_of, joined, lay_out, unzip
+from rhythmlab.publishing.files import Files, files_in, hash_of, joined, unzip
 from rhythmlab.publishing.game_files import game_of_charts
 from rhythmlab.publishing.game_page import game_page, runtime
 from rhythmlab.publishing.lab_files import notebook_titles
-from rhythmlab.publishing.packages import python_packages
+from rhythmlab.publishing.packages import python_packages, site_packages
 
 EXTENSIONS = (
     "@jupyterlite/pyodide-kernel-extension",
@@ -55,9 +54,8 @@ def lab_site(contents: Files) -> Files:
 def lab_python() -> tuple[Files, dict[str, Files]]:
     """Pyodide's files, and each package's. What a game imports has bytecode too."""
     pyodide, packages = downloads.pyodide(), python_packages()
-    library = unzip(pyodide["python_stdlib.zip"])
-    every = {path: data for files in packages.values() for path, data in files.items()}
-    bytecode = bytecode_for(library, every)
+    library = downloads.standard_library()
+    bytecode = bytecode_for(library, site_packages())
     pyodide["python_stdlib.zip"] = zipped(in_place_of_source(library, bytecode))
     return pyodide, {name: beside_source(files, bytecode) for name, files in packages.items()}
 
@@ -74,16 +72,21 @@ def _jupyterlite(contents: Files) -> Files:
             }
         },
     }
+    options = {
+        "apps": ["lab"],
+        "federated_extensions": [str(path) for path in extensions.values()],
+        "ignore_sys_prefix": True,
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+    }
     source = {f"files/{name}": data for name, data in contents.items()}
     source["jupyter-lite.json"] = json.dumps({"jupyter-config-data": settings}).encode()
-    source["jupyter_lite_config.json"] = json.dumps(_build_options(extensions)).encode()
+    source["jupyter_lite_config.json"] = json.dumps({"LiteBuildConfig": options}).encode()
 
-    def build(folder: Path) -> Path:
-        lay_out(source, folder)
+    def build() -> bytes:
         command = [sys.executable, "-m", "jupyterlite_core", "build"]
-        downloads.run_in(folder, command, "JupyterLite could not build the site.")
-        (folder / "site.zip").write_bytes(zipped(files_in(folder / "_output"), compress=False))
-        return folder / "site.zip"
+        with downloads.built(command, source, "JupyterLite could not build the site.") as folder:
+            return zipped(files_in(folder / "_output"), compress=False)
 
     versions = [(path / "package.json").read_bytes() for path in extensions.values()]
     inputs = [zipped(source, compress=False), version("jupyterlite-core").encode(), *versions]
@@ -93,18 +96,6 @@ def _jupyterlite(contents: Files) -> Files:
     site["lab.js"] = (PAGES / "lab.js").read_bytes()
     kernel_wheels = extensions[EXTENSIONS[0]] / "static" / "pypi"
     return site | {f"static/pyodide/{n}": data for n, data in _pyodide(kernel_wheels).items()}
-
-
-def _build_options(extensions: dict[str, Path]) -> dict[str, Any]:
-    return {
-        "LiteBuildConfig": {
-            "apps": ["lab"],
-            "federated_extensions": [str(path) for path in extensions.values()],
-            "ignore_sys_prefix": True,
-            "no_sourcemaps": True,
-            "no_unused_shared_packages": True,
-        }
-    }
 
 
 def _extension(name: str) -> Path:

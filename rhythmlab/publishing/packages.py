@@ -63,6 +63,11 @@ def python_packages() -> dict[str, Files]:
     return packages
 
 
+def site_packages() -> Files:
+    """The files of all those packages, as they lie in one folder."""
+    return {path: data for files in python_packages().values() for path, data in files.items()}
+
+
 def installed_files(package: Distribution) -> Files:
     """The files of an installed package that run in a browser, with its licence."""
     paths = [path for path in package.files or () if not _NOT_NEEDED_TO_RUN.search(path.as_posix())]

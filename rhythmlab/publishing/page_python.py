@@ -12,7 +12,7 @@ from rhythmlab.files.zips import zipped
 from rhythmlab.publishing import downloads
 from rhythmlab.publishing.bytecode import bytecode_for, in_place_of_source, made_on_pyodide
 from rhythmlab.publishing.files import Files, joined, unzip
-from rhythmlab.publishing.packages import python_packages
+from rhythmlab.publishing.packages import site_packages
 from rhythmlab.publishing.page_modules import is_left_off_a_page, is_on_a_page
 
 _AFTER_THE_SNAPSHOT = ("numpy", "ipycanvas", "rhythmlab")
@@ -43,9 +43,8 @@ class PagePython(NamedTuple):
 @cache
 def compiled_python() -> tuple[Files, Files, Files]:
     """Python's own modules, the packages, and bytecode for those that every game imports."""
-    library = unzip(downloads.pyodide()["python_stdlib.zip"])
+    library, every = downloads.standard_library(), site_packages()
     library = _slim({p: data for p, data in library.items() if not is_left_off_a_page(_module(p))})
-    every = {path: data for files in python_packages().values() for path, data in files.items()}
     packages = {path: data for path, data in every.items() if _goes(path)}
     packages = _slim(packages) | _quicker_to_import(packages)
     songs = {path: data for path, data in every.items() if "/bundled/charts/" in path}
@@ -75,10 +74,8 @@ def page_python() -> PagePython:
 def _slim(files: Files) -> Files:
     sources = {path: data for path, data in files.items() if path.endswith(".py")}
 
-    def make(folder: Path) -> Path:
-        slim = {path: _only_code(source) for path, source in sources.items()}
-        (folder / "made").write_bytes(zipped(slim, compress=False))
-        return folder / "made"
+    def make() -> bytes:
+        return zipped({path: _only_code(code) for path, code in sources.items()}, compress=False)
 
     made_from = joined(sources) + Path(__file__).read_bytes()
     return files | unzip(downloads.cached("slim", make, made_from))

@@ -1,9 +1,8 @@
 // Run by trial/under_node.py, under Node: do one pickled job on Pyodide.
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
-const lock = { ...JSON.parse(readFileSync("pyodide-lock.json", "utf8")), packages: {} };
-const pyodide = await loadPyodide({ lockFileContents: lock });
+const pyodide = await loadPyodide();
 pyodide.mountNodeFS(pyodide._api.sitepackages, "packages");
 pyodide.runPython(`
 import contextlib, gc, pathlib, pickle, site, sys, types

@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.publishing import downloads
 from rhythmlab.publishing.bytecode import in_place_of_source, made_on_pyodide
-from rhythmlab.publishing.files import unzip
 from rhythmlab.publishing.packages import python_packages
 from rhythmlab.publishing.page_python import compiled_python
 from rhythmlab.publishing.trial.afresh import Trial, TrialResult
@@ -56,7 +55,7 @@ def _overflows(here: TrialResult, there: TrialResult) -> list[str]:
 def _run_on_pyodide(trial: Trial, code: Sequence[Statement]) -> TrialResult:
     """A page's files, and what the trial itself needs, which it hides from the game."""
     library, packages, bytecode = compiled_python()
-    whole = unzip(downloads.pyodide()["python_stdlib.zip"])
+    whole = downloads.standard_library()
     library = library | {path: whole[path] for path in whole if path.startswith("unittest/")}
     ours = python_packages()["rhythmlab"]
     packages = packages | {path: ours[path] for path in ours if "/publishing/trial/" in path}
