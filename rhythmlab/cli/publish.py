@@ -2,7 +2,6 @@
 
 import argparse
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -13,12 +12,11 @@ from rhythmlab.classroom.grading.handout import LIST
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.reading import as_path
 from rhythmlab.publishing.files import Files
-from rhythmlab.publishing.game_files import game_in
+from rhythmlab.publishing.game_files import game_to_publish
 from rhythmlab.publishing.game_page import game_page, runtime
 from rhythmlab.publishing.lab_files import course_files, teachers_files
 from rhythmlab.publishing.lab_site import lab_site
 from rhythmlab.publishing.site import check_place, listing, save_site
-from rhythmlab.publishing.trial.under_node import try_on_pyodide
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,9 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     if folder is None or (folder.is_dir() and not _is_one_song(folder)):
         site = _lab(folder)
     else:
-        game = game_in(arguments.what)
-        try_on_pyodide(game.trial, game.statements)
-        game = replace(game, title=arguments.title or game.title)
+        game = game_to_publish(arguments.what, arguments.title)
         _say(f"Publishing the game {game.title!r}, with", listing(game.files))
         _say("Its code", game.code.splitlines())
         site = game_page(game, runtime())

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -41,6 +42,7 @@ from rhythmlab.publishing.trial.choosing import choose
 from rhythmlab.publishing.trial.comparing import differences
 from rhythmlab.publishing.trial.facts import Facts, subject_of
 from rhythmlab.publishing.trial.scratch import HOME, apart
+from rhythmlab.publishing.trial.under_node import try_on_pyodide
 from rhythmlab.study.study import Study
 
 MAX_FILE_BYTES = 200 * 2**20
@@ -60,6 +62,26 @@ class GameFiles:
     def code(self) -> str:
         """The program that the page runs."""
         return self.files[MAIN].decode()
+
+
+def game_to_publish(what: object, title: str | None) -> GameFiles:
+    """The files for anything that `rl.publish` takes, once they have passed every trial."""
+    if isinstance(what, Game):
+        game = game_of_notebook(what, get_ipython())
+    elif isinstance(what, Study):
+        with closing(play(what)) as running:
+            game = game_of_notebook(running, get_ipython())
+    elif isinstance(what, Chart):
+        game = game_of_charts([what])
+    elif isinstance(what, str | os.PathLike):
+        game = game_in(str(what))
+    else:
+        raise RhythmLabError(
+            f"Cannot publish a {type(what).__name__}. Write `game = rl.play(...)` in one cell, "
+            "and `rl.publish(game)` in the next."
+        )
+    try_on_pyodide(game.trial, game.statements)
+    return replace(game, title=title or game.title)
 
 
 def game_in(source: str | Path) -> GameFiles:

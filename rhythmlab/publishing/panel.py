@@ -2,26 +2,20 @@
 
 import json
 import sys
-from contextlib import closing
-from dataclasses import replace
 from importlib import import_module
 from os import PathLike
 
 import ipywidgets
-from IPython.core.getipython import get_ipython
 from markupsafe import Markup
 
 from rhythmlab.app.game import Game
-from rhythmlab.app.play import play
 from rhythmlab.chart import Chart
-from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.saving import safe_name
 from rhythmlab.on_pyodide import download
 from rhythmlab.publishing.files import Files
-from rhythmlab.publishing.game_files import GameFiles, game_in, game_of_charts, game_of_notebook
+from rhythmlab.publishing.game_files import GameFiles, game_to_publish
 from rhythmlab.publishing.game_page import game_page, runtime
 from rhythmlab.publishing.site import LIST, as_zip, listing
-from rhythmlab.publishing.trial.under_node import try_on_pyodide
 from rhythmlab.study.study import Study
 from rhythmlab.ui import Download, Panel, paragraph
 
@@ -60,22 +54,7 @@ def publish(
 
     Give the variable that holds your `rl.play(...)` or a Study; a chart; or a song or `.py` file.
     """
-    if isinstance(what, Game):
-        game = game_of_notebook(what, get_ipython())
-    elif isinstance(what, Study):
-        with closing(play(what)) as running:
-            game = game_of_notebook(running, get_ipython())
-    elif isinstance(what, Chart):
-        game = game_of_charts([what])
-    elif isinstance(what, str | PathLike):
-        game = game_in(str(what))
-    else:
-        raise RhythmLabError(
-            f"Cannot publish a {type(what).__name__}. Write `game = rl.play(...)` in one cell, "
-            "and `rl.publish(game)` in the next."
-        )
-    try_on_pyodide(game.trial, game.statements)
-    return PublishPanel(replace(game, title=title or game.title))
+    return PublishPanel(game_to_publish(what, title))
 
 
 def _runtime_of_this_site() -> Files:

@@ -32,7 +32,7 @@ def files(tmp_path, monkeypatch):
     build_once(runtime)
     monkeypatch.chdir(tmp_path)
     # A browser is about to play these on Pyodide anyway.
-    monkeypatch.setattr("rhythmlab.cli.publish.try_on_pyodide", lambda *_: None)
+    monkeypatch.setattr("rhythmlab.publishing.game_files.try_on_pyodide", lambda *_: None)
     server = FileServer(tmp_path / "www")
     yield server
     server.stop()

@@ -144,7 +144,7 @@ def test_other_honest_games_are_published(notebook, cells, kept):
 def test_a_study_is_published_without_being_played_first(notebook, monkeypatch):
     trials = "trials = [{'task': lambda: Show(1), 'level': 'easy'}]"
     shell = notebook(START, SHOW, OTHER_ANSWER, trials, "mine = rl.Study(trials, name='Our study')")
-    monkeypatch.setattr("rhythmlab.publishing.panel.get_ipython", lambda: shell)
+    monkeypatch.setattr(game_files, "get_ipython", lambda: shell)
     page = rl.publish(shell.user_ns["mine"]).game
     assert page.title == "Our study" and "['1', 9, 9]" in shown_on(page) and "LEAK" not in page.code
 
