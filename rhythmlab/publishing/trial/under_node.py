@@ -20,6 +20,8 @@ from rhythmlab.publishing.trial.cells import Statement
 from rhythmlab.publishing.trial.integers import run_with_integers
 from rhythmlab.publishing.trial.scratch import apart
 
+TIME_LIMIT_S = 300
+
 
 def try_on_pyodide(trial: Trial | None, code: Sequence[Statement]) -> None:
     """Refuse code that fails there, or makes another game. A browser has tried it there already."""
@@ -62,5 +64,6 @@ def _run_on_pyodide(trial: Trial, code: Sequence[Statement]) -> TrialResult:
     packages |= {f"rhythmlab/{p}": data for p, data in trial.files.items() if p[:8] == "bundled/"}
     packages["job"] = pickle.dumps((run_with_integers, (trial, code)))
     library, packages = (in_place_of_source(one, bytecode) for one in (library, packages))
-    result: TrialResult = pickle.loads(made_on_pyodide("trial.mjs", library, packages, None))
+    made = made_on_pyodide("trial.mjs", library, packages, TIME_LIMIT_S)
+    result: TrialResult = pickle.loads(made)
     return result
