@@ -1,24 +1,17 @@
 // Asks the kernel for the class board every few seconds, while it can be seen.
 
 import { Kernel } from "../../ui/kernel.js";
+import { make, makeButton } from "../../ui/make.js";
 
 const EVERY = 5000; // Milliseconds.
-
-/** @param {string} label */
-const button = (label) =>
-  Object.assign(document.createElement("button"), {
-    textContent: label,
-    className: "jupyter-button",
-  });
 
 export default {
   /** @param {{model: any, el: HTMLElement, signal: AbortSignal}} props */
   render({ model, el, signal }) {
-    const [names, full] = [button("Show names"), button("Full screen")];
-    const status = document.createElement("small");
-    const [header, board] = [document.createElement("header"), document.createElement("main")];
-    header.append(names, full, status);
-    el.append(header, board);
+    const [names, full] = [makeButton("Show names"), makeButton("Full screen")];
+    const status = make("small");
+    const board = make("main");
+    el.append(make("header", {}, names, full, status), board);
     el.classList.add("rhythmlab-board", "mathjax_ignore", "tex2jax_ignore");
 
     const kernel = new Kernel(model);

@@ -2,6 +2,7 @@
 // reloads it after an upload. Otherwise its next autosave would offer to overwrite the upload.
 
 import { Kernel } from "../../ui/kernel.js";
+import { make } from "../../ui/make.js";
 
 /** The names of the other notebooks that may be open, in this browser tab or in another.
  * @param {any} context The notebook's document context, in JupyterLab or Notebook 7. */
@@ -23,11 +24,8 @@ const nameOf = (path) => path.split("/").at(-1) ?? "";
 
 /** The reload removes the panel, so its message needs a place of its own. @param {string} text */
 function announce(text) {
-  const dialog = Object.assign(document.createElement("dialog"), {
-    className: "rhythmlab-uploaded",
-  });
-  const button = Object.assign(document.createElement("button"), { textContent: "OK" });
-  dialog.append(Object.assign(document.createElement("p"), { textContent: text }), button);
+  const button = make("button", {}, "OK");
+  const dialog = make("dialog", { className: "rhythmlab-uploaded" }, make("p", {}, text), button);
   dialog.onkeydown = (event) => event.stopPropagation();
   button.onclick = () => dialog.close();
   dialog.onclose = () => dialog.remove();
