@@ -13,4 +13,4 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 if sys.platform == "emscripten":  # In a browser.
     from rhythmlab import on_pyodide
 
-    on_pyodide.install()
+    sys.meta_path.append(on_pyodide.OnDemand())

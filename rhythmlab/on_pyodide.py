@@ -5,7 +5,6 @@ hook downloads without `await`, which a browser allows in the worker that runs P
 """
 
 import json
-import sys
 import sysconfig
 import zipfile
 from collections.abc import Sequence
@@ -18,11 +17,6 @@ from typing import Any
 from rhythmlab.errors import RhythmLabError
 
 ON_DEMAND_IMPORTS = ("matplotlib", "pandas", "PIL", "scipy", "soundfile")
-
-
-def install() -> None:
-    """Set the hook. `import rhythmlab` calls this, on Pyodide only."""
-    sys.meta_path.append(OnDemand())
 
 
 def download(address: str) -> bytes:

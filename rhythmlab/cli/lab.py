@@ -11,12 +11,11 @@ from pathlib import Path
 
 from rhythmlab.cli import COMMANDS
 from rhythmlab.errors import RhythmLabError
-from rhythmlab.files.notebooks import Notebook, read_notebook
+from rhythmlab.files.notebooks import FIRST_NOTEBOOK, Notebook, read_notebook
 from rhythmlab.files.reading import as_path
 from rhythmlab.files.saving import save_file
 from rhythmlab.publishing.files import bundled_course
 
-FIRST_NOTEBOOK = "01-play.ipynb"
 DEFAULT_FOLDER = "rhythmlab-notebooks"
 JUPYTER_CONFIG = Path(__file__).with_name("jupyter")
 """Turns `rhythmlab.server` on, and JupyterLab's look-ups of news, updates and extensions off."""

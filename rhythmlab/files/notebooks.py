@@ -15,6 +15,7 @@ from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.reading import parse_json, read_bytes
 
 MAX_BYTES = 200 * 10**6
+FIRST_NOTEBOOK = "01-play.ipynb"
 ONLY_SHOWS = "only-shows"
 """The tag of a cell that shows something, and makes nothing that another cell needs."""
 

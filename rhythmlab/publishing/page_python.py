@@ -4,7 +4,7 @@ import ast
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import anywidget._version
 
@@ -30,16 +30,6 @@ _NEVER_SIGNALS = b"""class Signal:
 """
 
 
-class PagePython(NamedTuple):
-    """What a page adds to Pyodide's WebAssembly."""
-
-    snapshot: bytes
-    """The memory of a Python that has started, and has imported all that it can beforehand."""
-    library: Files
-    """The rest of Python's own modules."""
-    packages: Files
-
-
 @cache
 def compiled_python() -> tuple[Files, Files, Files]:
     """Python's own modules, the packages, and bytecode for those that every game imports."""
@@ -52,8 +42,11 @@ def compiled_python() -> tuple[Files, Files, Files]:
     return library, packages, bytecode_for(library, packages | songs, PYTHONNODEBUGRANGES="1")
 
 
-def page_python() -> PagePython:
-    """Gather, compile and start it, under Node."""
+def page_python() -> tuple[bytes, Files, Files]:
+    """What a page adds to Pyodide: a snapshot, the rest of Python's own modules, and the packages.
+
+    The snapshot is the memory of a Python that has started under Node, and imported all it can.
+    """
     library, packages, bytecode = compiled_python()
     early = {p: code for p, code in bytecode.items() if not p.startswith(_AFTER_THE_SNAPSHOT)}
     others = {p: data for p, data in packages.items() if not p.startswith(_AFTER_THE_SNAPSHOT)}
@@ -68,7 +61,7 @@ def page_python() -> PagePython:
     def not_yet_imported(files: Files) -> Files:
         return in_place_of_source({p: files[p] for p in files if p not in early}, bytecode)
 
-    return PagePython(snapshot, not_yet_imported(library), not_yet_imported(packages))
+    return snapshot, not_yet_imported(library), not_yet_imported(packages)
 
 
 def _slim(files: Files) -> Files:

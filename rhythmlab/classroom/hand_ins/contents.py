@@ -12,12 +12,11 @@ from rhythmlab.chart.loading import ARCHIVES
 from rhythmlab.classroom.hand_ins import archive
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.names import folded
-from rhythmlab.files.notebooks import MAX_BYTES, notebook_in
+from rhythmlab.files.notebooks import FIRST_NOTEBOOK, MAX_BYTES, notebook_in
 from rhythmlab.files.reading import read_bytes
 
 WRITING = (".ipynb", ".py", ".md")
 CHARTS = {*READERS, *ARCHIVES, ".osr"} - {".csv", ".tsv", ".zip"}
-FIRST_NOTEBOOK = "01-play.ipynb"
 
 _UNUSED = "no notebook names it"
 _ROUTINE = {".ipynb_checkpoints", "__pycache__", ".DS_Store", ".virtual_documents", "Thumbs.db"}

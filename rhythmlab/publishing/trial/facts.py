@@ -9,9 +9,10 @@ from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cached_property, partial
+from inspect import ismodule
 from numbers import Number
 from pathlib import Path, PurePath
-from types import CodeType, FunctionType, GeneratorType, MethodType, ModuleType
+from types import CodeType, FunctionType, GeneratorType, MethodType
 from typing import Any
 
 import ipywidgets
@@ -153,7 +154,7 @@ class Facts:
                 return repr(sorted(repr(one) for one in value if isinstance(one, (*_PLAIN, tuple))))
             case list() | tuple() | deque() | dict():
                 return f"a {type(value).__name__} of {len(value)}"
-        name = getattr(value, "__name__", "") if callable(value) or _is_module(value) else ""
+        name = getattr(value, "__name__", "") if callable(value) or ismodule(value) else ""
         return f"{type(value).__name__} {name}".strip()
 
     def _parts(self, value: Any) -> Iterator[tuple[str, object]]:
@@ -232,7 +233,7 @@ def _attributes(value: Any) -> dict[str, object]:
             found |= {name: getattr(value, name, None) for name in slots}
         if _is_own(type(value)):
             found["class"] = type(value)
-    elif isinstance(value, type) or _is_module(value):
+    elif isinstance(value, type) or ismodule(value):
         found = {}
     elif is_dataclass(value):
         found = {field.name: getattr(value, field.name, None) for field in fields(value)}
@@ -256,13 +257,9 @@ def _is_own(value: object) -> bool:
     elif isinstance(value, type):
         variables = getattr(sys.modules.get(value.__module__), "__dict__", {})
     else:
-        variables = vars(value) if _is_module(value) else {}
+        variables = vars(value) if ismodule(value) else {}
     file = variables.get("__file__")
     return variables.get("__name__") == "__main__" or (file is not None and not is_library(file))
-
-
-def _is_module(value: object) -> bool:
-    return isinstance(value, ModuleType)
 
 
 def _hash(data: str | bytes) -> str:
