@@ -5,16 +5,9 @@ import { loadPyodide } from "./pyodide.mjs";
 const pyodide = await loadPyodide({ env: JSON.parse(process.argv[2]) });
 pyodide.mountNodeFS(pyodide._api.sitepackages, "packages");
 pyodide.runPython(`
-import functools, gc, importlib.machinery, importlib.util, marshal, pathlib, site, sys, zipfile, zipimport
+import gc, importlib.util, marshal, pathlib, site, sys, zipfile
 gc.disable()
 sys.dont_write_bytecode = True
-
-@functools.cache
-def compile_once(source, path):
-    return compile(source, path, "exec", dont_inherit=True)
-
-importlib.machinery.SourceFileLoader.source_to_code = lambda _, *file: compile_once(*file)
-zipimport._compile_source = lambda path, source: compile_once(source, path)
 
 import rhythmlab.publishing.in_page
 rhythmlab.play()
@@ -30,6 +23,6 @@ with zipfile.ZipFile("/made", "w") as bytecode:
     for path in sorted(imported):
         name = path.removeprefix(packages + "/").removeprefix(library.filename + "/")
         source = library.read(name) if name in library.NameToInfo else open(path, "rb").read()
-        bytecode.writestr(name, UNCHECKED + marshal.dumps(compile_once(source, path)))
+        bytecode.writestr(name, UNCHECKED + marshal.dumps(compile(source, path, "exec")))
 `);
 writeFileSync("made", pyodide.FS.readFile("/made"));
