@@ -127,6 +127,14 @@ def test_with_no_roster_a_moodle_number_is_never_imported(tmp_path, no_marking, 
     assert "may be a group's" in capsys.readouterr().out
 
 
+def test_a_file_with_a_wide_space_can_be_copied_to_the_roster(tmp_path, no_marking):
+    put(tmp_path, {"class/宿題\u3000一.ipynb": notebook(BLEND), "roster.csv": "id,name\n1,Ana Lee"})
+    main(["grade", "class", "--roster=roster.csv"])
+    put(tmp_path, {"roster.csv": f"id,name,file\n1,Ana Lee,{table('grades.csv')[2][2]}"})
+    main(["grade", "class", "--roster=roster.csv", "--force"])
+    assert [row[:3] for row in table("grades.csv")[1:]] == [["1", "Ana Lee", "宿題\u3000一.ipynb"]]
+
+
 def test_a_second_run_replaces_all_of_the_first_or_none(tmp_path, no_marking, monkeypatch):
     put(tmp_path, {"class/Anna.ipynb": notebook(BLEND)})
     main(["grade", "class", "--unpack=read"])

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from unicodedata import category
 
 from rhythmlab.classroom.grading.assignment import Assignment
 from rhythmlab.classroom.grading.owners import is_named
@@ -94,4 +95,5 @@ def number(points: float | None) -> float | None:
 
 
 def printable(text: object) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in str(text))
+    """Spaces of any width stay, so that a file's name can be copied to the roster."""
+    return "".join(c if c.isprintable() or category(c) == "Zs" else "?" for c in str(text))
