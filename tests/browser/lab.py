@@ -35,7 +35,8 @@ patch("rhythmlab.game.song.song.OUTRO_S", 0.5).start()
 
 def chromium_path():
     """The system's Chromium, or the browser that $CHROMIUM names."""
-    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    names.append("chromium-headless-shell")  # With no toolbar to build, it opens a page sooner.
     return next(filter(None, map(shutil.which, names)), None)
 
 
