@@ -12,9 +12,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rhythmlab.course.blame import hint_for, own_lines
+from rhythmlab.course.hints import hint_for
 from rhythmlab.course.time_limit import interrupted_after
 from rhythmlab.errors import RhythmLabError
+from rhythmlab.link.tracebacks import own_lines
 
 TIME_LIMIT_S = 10.0
 """A check stops an answer after this long. A right one takes under a second."""

@@ -9,7 +9,7 @@ from time import monotonic
 from types import FrameType
 from typing import Any
 
-from rhythmlab.course.blame import is_students
+from rhythmlab.link.tracebacks import is_own
 
 
 def interrupted_after(seconds: float) -> AbstractContextManager[None]:
@@ -54,7 +54,7 @@ def before_each_line(action: Callable[[], None]) -> Iterator[None]:
         return on_line
 
     outer = sys.gettrace()
-    sys.settrace(lambda frame, event, argument: on_line if is_students(frame) else None)
+    sys.settrace(lambda frame, event, argument: on_line if is_own(frame) else None)
     try:
         yield
     finally:

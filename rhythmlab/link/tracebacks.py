@@ -4,6 +4,7 @@ import os
 import site
 import traceback
 from pathlib import Path
+from types import FrameType
 
 from IPython.core.getipython import get_ipython
 
@@ -21,14 +22,28 @@ def is_library(path: str | Path) -> bool:
     return f"{path}{os.sep}".startswith((*_LIBRARIES, "<frozen "))
 
 
+def is_own(frame: FrameType) -> bool:
+    """Whether a call runs code that the user wrote, and not this package, Python or a library."""
+    file, function = frame.f_code.co_filename, frame.f_code.co_name
+    is_generated = file == "<string>" and function.startswith("__")  # As by a dataclass.
+    # A teacher's checks have our name, but not our files.
+    is_ours = str(frame.f_globals.get("__name__")).startswith("rhythmlab.")
+    return not (is_generated or is_ours or is_library(file))
+
+
+def own_lines(error: BaseException) -> traceback.StackSummary:
+    """The calls in the user's own code that led to `error`."""
+    calls = traceback.walk_tb(error.__traceback__)
+    return traceback.StackSummary.extract(call for call in calls if is_own(call[0]))
+
+
 def describe(error: BaseException) -> str:
     """The traceback, with cells called by their numbers. Lines of libraries are left out."""
-    stack = traceback.extract_tb(error.__traceback__)
-    own = [entry for entry in stack if not is_library(entry.filename)]
+    stack = own_lines(error) or traceback.extract_tb(error.__traceback__)
     lines = [
         f"{_place(entry.filename)}, line {entry.lineno}, in {entry.name}\n"
         + (f"    {entry.line}\n" if entry.line else "")  # A page has only our bytecode.
-        for entry in (own or stack)[-20:]
+        for entry in stack[-20:]
     ]
     message = "".join(traceback.format_exception_only(error))
     return "".join(lines) + message.removeprefix("rhythmlab.errors.")

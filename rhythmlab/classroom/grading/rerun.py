@@ -18,9 +18,9 @@ from traitlets.config import Config
 
 from rhythmlab.classroom.grading.stripping import CODE, stripped
 from rhythmlab.course import feedback
-from rhythmlab.course.blame import hint_for
 from rhythmlab.course.catalogue import bundled_exercises, exercise_for, own_exercises
 from rhythmlab.course.exercise import NO_ERROR, TIME_LIMIT_S, CheckOutcome
+from rhythmlab.course.hints import hint_for
 from rhythmlab.course.time_limit import interrupted_after
 from rhythmlab.files import saving
 from rhythmlab.files.notebooks import defines, parse_cell

@@ -1,10 +1,6 @@
-"""An error that an answer raised: which of the student's lines it came from, and what to try."""
+"""What to try when an answer raises an error."""
 
 import re
-import traceback
-from types import FrameType
-
-from rhythmlab.link.tracebacks import is_library
 
 _HINTS = {
     r"RhythmLabError": "rhythmlab refused something in your code. Its message says why.",
@@ -33,19 +29,6 @@ _HINTS = {
     r"ValueError.*truth value": "That compares item by item. Put `list(...)` around the column.",
 }
 """By a pattern for the error's type and message."""
-
-
-def is_students(frame: FrameType) -> bool:
-    """Whether a call runs the student's code, and not this package, Python or a library."""
-    # A teacher's checks, and the methods that a dataclass writes, have our name but not our files.
-    is_ours = str(frame.f_globals.get("__name__")).startswith("rhythmlab.")
-    return not is_ours and not is_library(frame.f_code.co_filename)
-
-
-def own_lines(error: BaseException) -> traceback.StackSummary:
-    """The calls in the student's code that led to `error`."""
-    calls = traceback.walk_tb(error.__traceback__)
-    return traceback.StackSummary.extract(call for call in calls if is_students(call[0]))
 
 
 def hint_for(error: BaseException) -> str:
