@@ -1,10 +1,6 @@
 """A student answers exercises, downloads their work, and uploads it to a blank course."""
 
-import shutil
-import time
-
 from rhythmlab.classroom.hand_ins.archive import HandIn
-from rhythmlab.server import ADVICE, WIDGET
 from tests.browser.hand_in_trip import round_trip
 from tests.browser.lab import Server
 from tests.classroom.work import hand_in, put, shown_check
@@ -31,19 +27,3 @@ def test_the_class_board_refreshes_by_itself_and_hides_names(notebook, tmp_path)
     board.get_by_role("button", name="Show names").click()
     board.get_by_text("<i>Ana</i>").wait_for()
     assert notebook.page_errors == []
-
-
-def test_a_saved_widget_whose_kernel_has_gone_says_what_to_do(notebook, server):
-    def saved_output():
-        return server.api(f"contents/{notebook.name}")["content"]["cells"][0]["outputs"][0]["data"]
-
-    notebook.run("from rhythmlab import course\ncourse.hand_in()")
-    notebook.command("docmanager:save")
-    assert WIDGET in saved_output()
-    shutil.copy(server.root / notebook.name, server.root / "no-kernel.ipynb")
-    assert WIDGET not in str(server.api("contents/no-kernel.ipynb"))
-    time.sleep(1)  # Linux tells when a process began only to the second.
-    notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    notebook.page.reload()
-    notebook.page.get_by_text(ADVICE).wait_for()
-    assert WIDGET in (server.root / notebook.name).read_text()

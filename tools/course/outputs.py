@@ -8,9 +8,9 @@ from typing import Any
 import nbformat
 from PIL import Image
 
-from rhythmlab.server import WIDGET
 from tools.course.lesson import Lesson
 
+WIDGET = "application/vnd.jupyter.widget-view+json"
 COLOURS = 256
 """A plot with this many looks the same as the original, in a third of the bytes."""
 
