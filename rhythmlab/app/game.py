@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from rhythmlab.chart import Chart
 from rhythmlab.engine import Scene
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.folders import home
+from rhythmlab.files.json_values import plain
 from rhythmlab.files.saving import save_under_free_name
 from rhythmlab.judging import Replay
 from rhythmlab.judging.files.own import to_bytes
@@ -117,17 +117,10 @@ def _as_file(result: object) -> tuple[str, bytes]:
     replay = _replay_of(result)
     if replay:
         return f"{unique_name(replay.chart.title)}.json", to_bytes(replay)
-    text = json.dumps(result, default=_plain, skipkeys=True, indent=2)
+    text = json.dumps(plain(result), indent=2)
     return f"{unique_name('result')}.json", text.encode()
 
 
 def _replay_of(result: object) -> Replay | None:
     replay = getattr(result, "replay", result)
     return replay if isinstance(replay, Replay) else None
-
-
-def _plain(value: Any) -> object:
-    """numpy's values as numbers, a dataclass as its fields, and anything else as text."""
-    if is_dataclass(value):
-        return vars(value)
-    return value.tolist() if hasattr(value, "tolist") else str(value)

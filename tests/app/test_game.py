@@ -69,6 +69,16 @@ def test_a_modes_own_value_is_saved_beside_the_play_and_not_again_when_it_is_wat
     assert [json.loads(file.read_text()) for file in home.glob("results/*")] == [{"lives": 2}]
 
 
+def test_a_value_with_no_number_or_with_pairs_as_keys_is_saved_whole_as_valid_json(home):
+    class Reporting(rl.InGame):
+        def on_finish(self, result, frame):
+            self.report({"mean": float("nan"), (0, 1): "a chord"})
+
+    run(start(rl.play(CHART, mode=Reporting)))
+    (file,) = home.glob("results/*")
+    assert json.loads(file.read_text()) == {"mean": None, "(0, 1)": "a chord"}
+
+
 class Counting(rl.InGame):
     judged = 0
 
