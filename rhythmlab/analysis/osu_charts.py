@@ -11,11 +11,12 @@ from rhythmlab.analysis.cache import Cache, by_status
 from rhythmlab.analysis.progress_bar import with_progress
 from rhythmlab.chart import Chart
 from rhythmlab.chart.formats import osu
-from rhythmlab.chart.loading import chart_files, read_file
+from rhythmlab.chart.loading import chart_files
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.files.folders import home
 from rhythmlab.files.reading import read_bytes
 from rhythmlab.judging import Replay, load_replay
+from rhythmlab.judging.files.osr import chart_with_md5, may_hold_charts
 from rhythmlab.judging.files.osr_layout import chart_md5, unpack
 from rhythmlab.judging.files.osr_mods import refuse_unsupported
 
@@ -78,10 +79,10 @@ def _chart_md5(replay: Path) -> str:
 
 @lru_cache(maxsize=1)  # The replays of one chart follow each other.
 def _read_chart(md5: str, place: str) -> Chart:
-    for file in chart_files(Path(place), on_error=lambda _: None):
-        if md5 in osu.hashes(file.data):
-            return read_file(file)[0]
-    raise ChartNotFound("has been changed or moved since the play was read.", place)
+    chart = chart_with_md5(md5, Path(place), on_error=lambda _: None)
+    if chart is None:
+        raise ChartNotFound("has been changed or moved since the play was read.", place)
+    return chart
 
 
 def _why_no_chart(replay: Path) -> RhythmLabError:
@@ -100,7 +101,7 @@ def _why_no_chart(replay: Path) -> RhythmLabError:
 
 def _likely_charts(replays: Sequence[Path], roots: Sequence[Path]) -> Iterator[Iterator[Path]]:
     folders = dict.fromkeys(replay.absolute().parent for replay in replays)
-    yield (file for folder in folders for file in folder.glob("*") if _is_chart(file.name))
+    yield (file for folder in folders for file in folder.glob("*") if may_hold_charts(file))
     above = (up for folder in folders for up in [folder, *folder.parents][:LEVELS_UP])
     for folder in dict.fromkeys([*(up / "Songs" for up in above), *roots, home() / "songs"]):
         yield _charts_under(folder)
@@ -110,11 +111,7 @@ def _charts_under(place: Path) -> Iterator[Path]:
     if place.is_file():
         yield place
     for parent, _, names in os.walk(place):
-        yield from (Path(parent, name) for name in names if _is_chart(name))
-
-
-def _is_chart(name: str) -> bool:
-    return name.lower().endswith((".osu", ".osz", ".olz")) and name[0] != "."
+        yield from filter(may_hold_charts, (Path(parent, name) for name in names))
 
 
 def _search(files: list[Path], missing: set[str]) -> dict[str, Path]:

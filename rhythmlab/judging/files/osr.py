@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rhythmlab.chart import Chart
 from rhythmlab.chart.formats import osu
-from rhythmlab.chart.loading import chart_files, read_file
+from rhythmlab.chart.loading import OnError, chart_files, read_file
 from rhythmlab.chart.playfield import playfield_of
 from rhythmlab.errors import RhythmLabError
 from rhythmlab.estimate import Floats
@@ -155,6 +155,19 @@ def _check_count(count: int, what: str) -> None:
         )
 
 
+def may_hold_charts(file: Path) -> bool:
+    """Whether a file is named as osu! names a chart, or a set of them."""
+    return file.suffix.lower() in (".osu", ".osz", ".olz") and not file.name.startswith(".")
+
+
+def chart_with_md5(md5: str, place: Path, on_error: OnError) -> Chart | None:
+    """The chart with this hash in a file, zip or folder, if there is one."""
+    for file in chart_files(place, on_error):
+        if file.path.suffix.lower() == ".osu" and md5 in osu.hashes(file.data).split():
+            return read_file(file)[0]
+    return None
+
+
 def _find_chart(md5: str, chart: Chart | Path | None, folder: Path) -> Chart:
     """The chart with this hash. With no `chart` to check or to search, it is in `folder`."""
     if isinstance(chart, Chart):
@@ -163,13 +176,10 @@ def _find_chart(md5: str, chart: Chart | Path | None, folder: Path) -> Chart:
         cause = f"was not played on this chart, {chart.title!r} [{chart.name}]"
     else:
         unreadable: list[RhythmLabError] = []
-        beside = (
-            path for path in folder.glob("*") if path.suffix.lower() in (".osu", ".osz", ".olz")
-        )
-        for place in [chart] if chart else beside:
-            for file in chart_files(place, unreadable.append):
-                if file.path.suffix.lower() == ".osu" and md5 in osu.hashes(file.data).split():
-                    return read_file(file)[0]
+        for place in [chart] if chart else filter(may_hold_charts, folder.glob("*")):
+            found = chart_with_md5(md5, place, unreadable.append)
+            if found is not None:
+                return found
         if chart and chart.is_file():
             if unreadable:
                 raise unreadable[0]
