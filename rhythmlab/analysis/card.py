@@ -73,19 +73,19 @@ def _figures(analysis: "Analysis") -> list[tuple[str, str, str]]:
         combo = f"{recorded} in the game, {combo} here"
     values = {"Longest combo": combo}
     if summary["hits"] == 1:
-        values["The one hit"] = f"{summary['mean_ms']:+.1f} ms"
+        values["The one hit"] = f"{summary['mean_ms']:+z.1f} ms"
     if summary["hits"] > 1:
         low, high = summary["mean_ci_ms"]
         values |= {
-            "Mean error": f"{summary['mean_ms']:+.1f} ms (95%: {low:+.1f} to {high:+.1f})",
-            "Median error": f"{summary['median_ms']:+.1f} ms",
-            "Largest error": f"{summary['largest_ms']:+.0f} ms",
+            "Mean error": f"{summary['mean_ms']:+z.1f} ms (95%: {low:+z.1f} to {high:+z.1f})",
+            "Median error": f"{summary['median_ms']:+z.1f} ms",
+            "Largest error": f"{summary['largest_ms']:+z.0f} ms",
             "Spread (SD)": f"{summary['sd_ms']:.1f} ms",
             "Unstable rate": f"{summary['unstable_rate']:.0f}",
         }
     fit = analysis.bias_and_spread
     if fit and fit.spread_ms.value > 1.03 * summary["sd_ms"]:
-        whole = f"mean {fit.bias_ms.value:+.0f} ms, SD {fit.spread_ms.value:.0f} ms"
+        whole = f"mean {fit.bias_ms.value:+z.0f} ms, SD {fit.spread_ms.value:.0f} ms"
         values["With the tails put back"] = whole
     if analysis.key_down_ms:
         key_down = np.median(np.concatenate(list(analysis.key_down_ms.values())))

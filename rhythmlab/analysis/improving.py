@@ -69,7 +69,7 @@ def compare(first: Play, second: Play) -> Comparison:
         if min(old.spread_ms.value, new.spread_ms.value) > 0:
             log_ratio = log_spread_ratio(old, new)
             ratio, effect = exponential(log_ratio), effect_size(old, new)
-        words = f"bias moved from {old.bias_ms.value:+.0f} to {new.bias_ms.value:+.0f} ms"
+        words = f"bias moved from {old.bias_ms.value:+z.0f} to {new.bias_ms.value:+z.0f} ms"
         add("bias_ms", old.bias_ms, new.bias_ms, words)
         change = "narrowed" if new.spread_ms.value < old.spread_ms.value else "widened"
         words = f"spread {change} from {old.spread_ms.value:.0f} to {new.spread_ms.value:.0f} ms"

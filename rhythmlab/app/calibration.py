@@ -60,7 +60,7 @@ def _conclude(task: Task, taps: list[float]) -> list[str]:
         doubt = "The taps do not fall at one place in the beat. Tap once on each beat."
         return ["No clear offset", doubt, unchanged]
     interval = (
-        f"95% interval: {found.low:+.0f} to {found.high:+.0f} ms, from {estimate.matched} taps."
+        f"95% interval: {found.low:+z.0f} to {found.high:+z.0f} ms, from {estimate.matched} taps."
     )
     if (found.high - found.low) / 2 > MAX_HALF_INTERVAL_MS:
         again = "Try again, as steadily as you can."

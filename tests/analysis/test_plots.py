@@ -158,3 +158,14 @@ def test_the_plots_of_taps_bots_pairs_and_nothing():
     for draw in (rl.plots.progress, partial(rl.plots.group, [])):
         assert figure_of(draw).axes[0].texts[0].get_text().startswith("No ")
     assert rl.plots.students([]).get_suptitle() == "No hits"
+
+
+def test_a_figure_that_rounds_to_zero_has_no_minus_sign():
+    times = np.arange(1, 81) * 0.5
+    errors = np.tile([0.01, -0.01], 40) * np.linspace(1, 0.99, 80) - 0.00002
+    replay = rl.Replay.from_presses(rl.Chart.from_notes(times), [(t, 0) for t in times + errors])
+    result = rl.judge(replay)
+    ax = rl.plots.spread_over_time(result, ax=StandaloneFigure().add_subplot())
+    (label,) = ax.get_legend().get_texts()
+    assert "+0 (" in label.get_text() and "-0 " not in label.get_text()
+    assert "+0.0 ms" in result._repr_html_() and "-0.0" not in result._repr_html_()

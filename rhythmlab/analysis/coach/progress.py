@@ -97,7 +97,7 @@ def _words(log: Estimate, plays: int, charts: int, conditions: str, is_rated: bo
     if change.high >= WIDEST_INTERVAL * change.low:
         return f"{scope}, your errors vary too much to show a trend."
     if 0 in log:
-        interval = f"{change.low - 1:+.0%} to {change.high - 1:+.0%}"
+        interval = f"{change.low - 1:+z.0%} to {change.high - 1:+z.0%}"
         return f"{scope}, no change in the size of your errors shows yet (95% interval {interval})."
     low, high = sorted(abs(end - 1) for end in (change.low, change.high))
     interval = f"95% interval {low:.0%} to {high:.0%}"

@@ -69,7 +69,7 @@ def miss(play: Play, note: int | None = None, *, ax: Axes | None = None) -> Axes
     ax.plot(places.real, places.imag, "x", color=style.HIT, markeredgewidth=2, label="presses")
     if row["key"] >= 0 and np.isfinite(row["aim_error"]):
         own = field.heads[row["note"]] + field.radius * complex(row["aim_x"], row["aim_y"])
-        words = f"its press: {row['press_ms']:+.0f} ms, {row['aim_error']:.2f} radii off"
+        words = f"its press: {row['press_ms']:+z.0f} ms, {row['aim_error']:.2f} radii off"
         ax.plot(own.real, own.imag, "X", color=style.MISS, mec="k", markersize=9, label=words)
     box = ax.dataLim
     ax.update_datalim([(box.x0, box.y0 - 0.3 * max(box.height, box.width / 2))])  # For the legend.

@@ -41,7 +41,7 @@ def skill_over_time(plays: Coach | Sources = None, *, ax: Axes | None = None) ->
     size = 4 if len(values) < 200 else 2
     ax.plot(number, values, "o", color=style.HIT, markersize=size, label="a play")
     if change:
-        span = f"{change.value - 1:+z.0%} ({change.low - 1:+.0%} to {change.high - 1:+.0%})"
+        span = f"{change.value - 1:+z.0%} ({change.low - 1:+z.0%} to {change.high - 1:+z.0%})"
         ax.plot(number, progress.trend, color=style.MISS, label=f"trend {span}")
     ax.set_ylim(bottom=0)
     ax.locator_params(axis="x", integer=True)

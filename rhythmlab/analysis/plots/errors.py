@@ -50,7 +50,7 @@ def histogram(play: Play, *, ax: Axes | None = None) -> Axes:
     height = counts.max() * 1.05
     ax.plot(summary["mean_ci_ms"], [height] * 2, color=style.MISS, linewidth=2)
     ax.plot(summary["mean_ms"], height, "D", color=style.MISS, markersize=4)
-    words = f"◆ mean {summary['mean_ms']:+.1f} ms\nSD {summary['sd_ms']:.1f} ms"
+    words = f"◆ mean {summary['mean_ms']:+z.1f} ms\nSD {summary['sd_ms']:.1f} ms"
     ax.text(0.99, 0.98, words, transform=ax.transAxes, ha="right", va="top", size="small")
     return ax
 
@@ -84,7 +84,7 @@ def errors_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
         ends = hits.time[[0, -1]]
         line = drift.change_ms.value * (ends - hits.time.mean()) / np.ptp(ends)
         is_real = beyond_noise(drift.change_ms)
-        label = f"trend {drift.change_ms.value:+.0f} ms" if is_real else "trend (not certain)"
+        label = f"trend {drift.change_ms.value:+z.0f} ms" if is_real else "trend (not certain)"
         ax.plot(ends, hits.error_ms.mean() + line, "--", color="black", linewidth=1, label=label)
     ax.set_ylim(-1.2 * reach, 1.05 * reach)
     style.legend(ax, columns=3, room=0.2)
@@ -108,7 +108,7 @@ def spread_over_time(play: Play, *, ax: Axes | None = None) -> Axes:
         return style.say(ax, "Too few hits for a trend")
     time, _, sd = running(analysis.hits.time, analysis.hits.error_ms)
     change = analysis.drift.spread_change_ms
-    label = f"start to end: {change:+.0f} ms, {certainty(change)}"
+    label = f"start to end: {change:+z.0f} ms, {certainty(change)}"
     ax.plot(time, sd, color=style.HIT, label=label)
     ax.set_ylim(0, max(sd.max(), 1))
     return style.legend(ax)

@@ -97,12 +97,12 @@ class Timekeeping:
             return f"The taps cannot be told from random ones ({test})."
         sentence = (
             f"The taps follow the beat ({test}). Onset by onset, the mean asynchrony is "
-            f"{level.bias_ms:+.1f} ms and the SD {level.spread_ms:.1f} ms."
+            f"{level.bias_ms:+z.1f} ms and the SD {level.spread_ms:.1f} ms."
         )
         doubts = sum(taps.other_lag_ms is not None for taps in self.trials)
         if self.other_mean_ms is not None:
             sentence += (
-                f" The mean may equally be {self.other_mean_ms:+.0f} ms, since the taps are far "
+                f" The mean may equally be {self.other_mean_ms:+z.0f} ms, since the taps are far "
                 "from the beat. Give the equipment's delay as offset_ms, or use Taps.paired."
             )
         elif doubts:

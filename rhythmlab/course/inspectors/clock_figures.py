@@ -36,9 +36,9 @@ def clock_errors(play: Play = None, *, ax: Axes | None = None, **conditions: flo
     for name, added, verdicts in machine.retimed():
         marker, colour = _LOOKS[name]
         mean = added.mean() if len(added) else 0
-        label = f"{name}\n{mean:+.0f} ms, scores {verdicts.accuracy:.0%}"
+        label = f"{name}\n{mean:+z.0f} ms, scores {verdicts.accuracy:.0%}"
         ax.plot(replay.time[some], added[some], marker, color=colour, markersize=6, label=label)
-        sentences.append(f"{name}: {mean:+.0f} ms on average, accuracy {verdicts.accuracy:.0%}.")
+        sentences.append(f"{name}: {mean:+z.0f} ms on average, accuracy {verdicts.accuracy:.0%}.")
     ax.set_label(f"{title}. {' '.join(sentences)}")
     style.legend(ax, room=0.2)
     return ax
@@ -58,7 +58,7 @@ def clock_drift(play: Play = None, *, ax: Axes | None = None, **conditions: floa
     ):
         ahead = (readings - frames) * 1000
         ax.plot(frames, ahead.round(6), line, color=colour, linewidth=2, label=name)
-        sentences.append(f"{name} {ahead[-1]:+.0f} ms")
+        sentences.append(f"{name} {ahead[-1]:+z.0f} ms")
     ax.set_label(f"{title}. After {frames[-1]:.0f} s: {', '.join(sentences)}.")
     style.legend(ax)
     return ax
