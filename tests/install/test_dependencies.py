@@ -13,22 +13,31 @@ from tools.deploy.environments import ROOT
 RUN_AS_PROGRAMS = {"jupyterlab"}
 
 
-def imported():
-    for path in (ROOT / "rhythmlab").rglob("*.py"):
+def libraries_imported_in(*folders):
+    """The distributions that hold the modules."""
+    modules = set()
+    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
+                modules |= {alias.name.partition(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.level == 0:
-                yield node.module.partition(".")[0]
+                modules.add(node.module.partition(".")[0])
+    modules -= {*sys.stdlib_module_names, "rhythmlab", "tests", "tools", "benchmarks"}
+    distributions = packages_distributions()
+    return {canonicalize_name(distributions.get(module, [module])[0]) for module in modules}
+
+
+def declared(extra=None):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    lines = project["optional-dependencies"][extra] if extra else project["dependencies"]
+    return {canonicalize_name(Requirement(line).name) for line in lines}
 
 
 def test_the_imports_and_the_declared_dependencies_are_the_same():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    required, optional = (
-        {canonicalize_name(Requirement(line).name) for line in lines}
-        for lines in (project["dependencies"], project["optional-dependencies"]["publish"])
-    )
-    distributions = packages_distributions()
-    modules = set(imported()) - sys.stdlib_module_names - {"rhythmlab"}
-    used = {canonicalize_name(distributions.get(module, [module])[0]) for module in modules}
-    assert used - optional == required - RUN_AS_PROGRAMS
+    used = libraries_imported_in("rhythmlab")
+    assert used - declared("publish") == declared() - RUN_AS_PROGRAMS
+
+
+def test_what_the_tests_import_is_declared_too():
+    used = libraries_imported_in("tests", "tools/course")
+    assert used - declared() - declared("publish") - declared("test") == set()
