@@ -5,6 +5,13 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.lab import QUICK_SONGS, Notebook, Server, launch_chromium
 
+LONGEST = ("test_published.py", "test_real_life.py", "test_inputs.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that the cores finish together."""
+    items.sort(key=lambda item: item.path.parts[-2:] not in [("browser", one) for one in LONGEST])
+
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
