@@ -67,7 +67,6 @@ def one_play(notes, folder):
         return figure_of(partial(getattr(rl.plots, name), fresh)).png()
 
     asked = {
-        "`rl.judge`, to compare": lambda fresh: rl.judge(fresh.replay),
         "`summary()`": lambda fresh: fresh.summary(),
         "`suggest_offset`": rl.suggest_offset,
         **{

@@ -52,7 +52,6 @@ def jobs(notes):
     return {
         "`rl.load_chart` (our CSV)": lambda: rl.load_chart(csv),
         "`rl.simulate`": lambda: rl.simulate(chart),
-        "`rl.judge`": lambda: rl.judge(replay),
         "`replay.save`": lambda: replay.save("again.json"),
         "`rl.load_replay`": lambda: rl.load_replay(play),
         "`rl.play`, which also makes a backing track": lambda: Page(rl.play(chart).screen).still(),
@@ -63,7 +62,7 @@ def jobs(notes):
         "`inspectors.stepper`": lambda: inspectors.stepper(rl.InGame(chart)),
         "`editor.edit`": lambda: editor.edit(chart),
         "`rhythmlab check`": command("check", csv),
-        "`rhythmlab convert` to .osu": lambda: (
+        "`rhythmlab convert` to .osu, with a backing track": lambda: (
             Path("out.osu").unlink(missing_ok=True),
             command("convert", csv, "out.osu")(),
         ),

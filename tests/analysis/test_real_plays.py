@@ -53,6 +53,12 @@ def test_real_plays_wander_more_than_the_textbook_allows(corpus):
     assert ours > max(0.7 * len(pairs), 1.5 * textbook)
 
 
+def test_phase_correction_explains_about_half_of_the_real_plays(corpus):
+    results = [result for result in osr_results(corpus) if not result.replay.simulated]
+    models = [rl.analyse(result).timekeeping.phase_correction for result in results]
+    assert 0.4 < np.mean([model.fits for model in models if model]) < 0.6
+
+
 def test_difficulty_ranks_real_errors_on_songs_that_the_fit_has_not_seen(corpus):
     plays = real_plays(corpus)
     fitted = fit([sample_of(play) for play in plays if not play.is_set_aside])
