@@ -75,7 +75,9 @@ def silent_speakers(folder):
         yield {}
         return
     socket = f"module-native-protocol-unix socket={folder / 'socket'} auth-anonymous=1"
-    command = ["pulseaudio", "-n", "--exit-idle-time=-1", "-L", "module-null-sink", "-L", socket]
+    # By default it takes two seconds of sound at a time, so a new stream's clock may stop.
+    sink = "module-null-sink norewinds=1"
+    command = ["pulseaudio", "-n", "--exit-idle-time=-1", "-L", sink, "-L", socket]
     private = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(folder))
     with running(command, os.environ | private):
         yield {"PULSE_SERVER": f"unix:{folder / 'socket'}"}

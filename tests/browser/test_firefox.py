@@ -6,7 +6,7 @@ import rhythmlab as rl
 from tests.browser.firefox import BINARY, launch_firefox
 from tests.browser.songs import play_cell
 
-TIMES = [0.5, 1.0, 1.5]
+TIMES = [1.2, 1.6, 2.0]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import rhythmlab as rl
-from tests.browser.lab import Player, Server, write_notebook
+from tests.browser.lab import Notebook, Player, Server, write_notebook
 from tests.browser.songs import play_cell
 
 CELL = "import rhythmlab as rl\n" + play_cell([0.5, 1.0], lane=[0, 1])
@@ -34,9 +34,9 @@ def start_server(tmp_path):
 
 
 def test_notebook_7_plays_and_its_capturing_shortcuts_get_no_game_key(start_server, browser):
-    server = start_server("notebook")
+    server = start_server("notebook", "--JupyterNotebookApp.expose_app_in_browser=True")
     player = Player(browser, f"{server.url}/notebooks/game.ipynb?token={server.token}")
-    player.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    Notebook.wait_for_kernel(player)  # The page's own indicator says "idle" before there is one.
     player.page.locator(".jp-Cell .cm-content").click()
     player.page.keyboard.press("Control+Enter")
     player.game().click()

@@ -6,7 +6,8 @@ import rhythmlab as rl
 from tests.browser.songs import play_cell
 from tests.browser.webkit import IS_INSTALLED, launch_webkit
 
-TIMES = [0.5, 1.0, 1.5]
+TIMES = [1.2, 1.6, 2.0]
+"""WebKitGTK's audio clock steps by 60 ms as the music starts, and the probe is slow to follow."""
 
 
 @pytest.mark.skipif(not IS_INSTALLED, reason="WebKitWebDriver, Xvfb or PulseAudio is missing")
