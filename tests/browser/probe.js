@@ -50,8 +50,8 @@
   probe.momentOf = (songTime) => {
     const music = probe.music();
     const context = probe.contexts[music.context];
-    // WebKitGTK's own stamp is wrong.
-    const stamp = /Chrome|Firefox/.test(navigator.userAgent)
+    // WebKitGTK's own stamp is wrong, and Firefox's can freeze the page.
+    const stamp = /Chrome/.test(navigator.userAgent)
       ? getOutputTimestamp.call(context)
       : {
           contextTime: context.currentTime - context.baseLatency,

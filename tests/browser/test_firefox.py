@@ -22,6 +22,14 @@ document.addEventListener("visibilitychange", () => document.hidden && (localSto
   document.querySelector(".rhythmlab-game").dataset.state, probe.music() ? "sounding" : "silent"
 ]));
 """
+NOTE_RISKY_CALLS = """
+window.risky = [];
+AudioContext.prototype.getOutputTimestamp = () => void risky.push("getOutputTimestamp");
+Object.defineProperty(AudioContext.prototype, "outputLatency", {
+  get: () => void risky.push("outputLatency"),
+});
+"""
+"""Either can freeze Firefox, but too seldom for a test to wait for it."""
 
 
 def visit_another_tab(firefox, server):
@@ -38,12 +46,14 @@ def visit_another_tab(firefox, server):
 
 def test_a_song_plays_in_firefox_and_waits_while_another_tab_is_in_front(server, firefox):
     firefox.open_game(server, "import rhythmlab as rl\n" + play_cell(TIMES, title="fox"))
+    firefox.run(NOTE_RISKY_CALLS)
     firefox.start()
     firefox.wait("probe.music()")
     assert visit_another_tab(firefox, server) == "paused,silent"
     firefox.wait("document.querySelector('[data-state=paused] .rhythmlab-banner:empty')")
     firefox.start()
     pressed = firefox.play(TIMES)
+    assert firefox.run("return [...new Set(risky)]") == []
     (saved,) = (server.root / "my-rhythmlab" / "plays").glob("*fox*")
     replay = rl.load_replay(saved)
     # One raw reading of Firefox's audio clock, which the probe takes, is good to about 10 ms.

@@ -19,6 +19,27 @@ function measureStep() {
   return Number(step.toFixed(2));
 }
 
+/** One reading of audio time less page time, and which quantile of such readings to believe.
+ * @param {AudioContext} context */
+function compareClocks(context) {
+  const now = performance.now() / 1000;
+  // Asking Firefox for its stamp or its latency can freeze the page for good. Its stamp takes the
+  // latency off both clocks, so it would tell no more than this.
+  if (navigator.userAgent.includes("Firefox/")) {
+    return { reading: context.currentTime - now, share: 0.5 };
+  }
+  const latency = (context.outputLatency || 0) + (context.baseLatency || 0);
+  const rough = context.currentTime - latency - now;
+  const stamp = context.getOutputTimestamp?.() ?? {};
+  const exact = (stamp.contextTime ?? NaN) - (stamp.performanceTime ?? NaN) / 1000;
+  // Older Safari reports a stamp that hardly moves, and WebKitGTK one that lies in the future.
+  const isMoving = Number(stamp.contextTime) > context.currentTime / 2;
+  const isPast = Number(stamp.performanceTime) / 1000 < now + 0.03;
+  if (isMoving && isPast && Math.abs(exact - rough) < 0.5) return { reading: exact, share: 0.5 };
+  // `currentTime` moves in steps, so only the highest rough readings are up to date.
+  return { reading: rough, share: 0.9 };
+}
+
 export class Clock {
   /** @type {AudioContext | null} */
   context = null;
@@ -72,19 +93,10 @@ export class Clock {
   read() {
     const { context } = this;
     if (!context || !this.isRunning || context.currentTime === 0) return;
-    const now = performance.now() / 1000;
-    const latency = (context.outputLatency || 0) + (context.baseLatency || 0);
-    const rough = context.currentTime - latency - now;
-    const stamp = context.getOutputTimestamp?.() ?? {};
-    const exact = (stamp.contextTime ?? NaN) - (stamp.performanceTime ?? NaN) / 1000;
-    // Older Safari reports a stamp that hardly moves, and WebKitGTK one that lies in the future.
-    const isMoving = Number(stamp.contextTime) > context.currentTime / 2;
-    const isPast = Number(stamp.performanceTime) / 1000 < now + 0.03;
-    const isTrusted = isMoving && isPast && Math.abs(exact - rough) < 0.5;
-    this.#readings.push(isTrusted ? exact : rough);
+    const { reading, share } = compareClocks(context);
+    this.#readings.push(reading);
     if (this.#readings.length > SAMPLES) this.#readings.shift();
-    // `currentTime` moves in steps, so only the highest rough readings are up to date.
-    if (this.isAudible) this.#offset = quantile(this.#readings, isTrusted ? 0.5 : 0.9);
+    if (this.isAudible) this.#offset = quantile(this.#readings, share);
   }
 
   /** Set the clock to read `time` at the page's `moment`, in milliseconds.
